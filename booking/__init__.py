@@ -1,0 +1,1 @@
+"""Availability, reviews, reservations, payments, the waitlist and guests' mail."""

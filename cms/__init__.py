@@ -1,0 +1,1 @@
+"""What people see: the guest page, and the owner's, desk's and operator's screens."""

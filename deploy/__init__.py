@@ -1,0 +1,1 @@
+"""Settings, URLs, the `reunion` command, embedded services and the demo."""

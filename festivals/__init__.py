@@ -1,0 +1,1 @@
+"""What is on sale: outlets, festivals, slots, menus, rules, prices and published copy."""

@@ -1,0 +1,1 @@
+"""Restaurants, their domains and schemas, and the job queue."""
