@@ -1,0 +1,27 @@
+"""The ways in which the stand-in can be told to misbehave."""
+
+from pydantic import BaseModel, ConfigDict, NonNegativeFloat, NonNegativeInt
+
+
+class Faults(BaseModel):
+    model_config = ConfigDict(extra="forbid", validate_assignment=True)
+
+    # Every API call is answered 503, and has no effect.
+    down: bool = False
+    # Only the next so many are.
+    fail_next: NonNegativeInt = 0
+    # The next so many take effect, but the connection closes before the answer.
+    lose_next: NonNegativeInt = 0
+    # Seconds that each API call waits first. Lowering it lets waiting calls go.
+    delay: NonNegativeFloat = 0
+    # How often each webhook is sent: 0 drops it, 2 repeats it.
+    webhook_copies: NonNegativeInt = 1
+    webhook_delay: NonNegativeFloat = 0
+
+    def change(self, **changes: object) -> None:
+        valid = Faults.model_validate({**self.model_dump(), **changes})
+        for name in changes:
+            setattr(self, name, getattr(valid, name))
+
+    def clear(self) -> None:
+        self.change(**Faults().model_dump())
