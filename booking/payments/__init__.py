@@ -1,0 +1,1 @@
+"""Money: the ledger, Stripe, transfers and refunds."""
