@@ -1,0 +1,178 @@
+"""Django's settings. Every default is the safe one; docs/operations.md lists the variables."""
+
+from pathlib import Path
+from urllib.parse import urlsplit
+
+from deploy.settings.apps import INSTALLED_APPS, SHARED_APPS, TENANT_APPS  # noqa: F401
+from deploy.settings.environment import env, installation
+
+# The platform's address. Restaurants are its subdomains, with the same scheme and port.
+PLATFORM_URL: str = env.str("PLATFORM_URL", "https://localhost").lower().rstrip("/")
+PLATFORM_DOMAIN: str = urlsplit(PLATFORM_URL).hostname or ""
+_HTTPS = PLATFORM_URL.startswith("https:")
+
+DEBUG = False
+SECRET_KEY = env.str("SECRET_KEY", "") or installation.secret("secret_key", length=32)
+ALLOWED_HOSTS = ["*"]  # tenants.middleware answers 404 to any host that it does not know
+TRUSTED_PROXIES: list[str] = env.list("TRUSTED_PROXIES", default=[])
+ORIGIN_TRIAL_TOKEN: str = env.str("ORIGIN_TRIAL_TOKEN", "")
+
+ROOT_URLCONF = "deploy.urls.restaurant"
+PLATFORM_URLCONF = "deploy.urls.platform"
+
+# Every guest's request pays for each of these.
+MIDDLEWARE = [
+    "deploy.middleware.trust_proxies",
+    "django.middleware.security.SecurityMiddleware",
+    "deploy.middleware.static_files",
+    "tenants.middleware.route_by_host",
+    "deploy.middleware.content_security_policy",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "django.middleware.common.CommonMiddleware",
+    "django.middleware.csrf.CsrfViewMiddleware",
+    "deploy.middleware.staff_only",
+]
+# These run only under STAFF_PATHS, and get no process_view hook. Guests have no session or user.
+STAFF_PATHS = ("/admin/", "/console/")
+STAFF_MIDDLEWARE = [
+    "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.locale.LocaleMiddleware",
+    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "django_otp.middleware.OTPMiddleware",
+    "django.contrib.messages.middleware.MessageMiddleware",
+    "axes.middleware.AxesMiddleware",
+]
+SILENCED_SYSTEM_CHECKS = ["axes.W002"]  # it looks for its middleware in MIDDLEWARE alone
+
+TEMPLATES = [
+    {
+        "BACKEND": "django.template.backends.django.DjangoTemplates",
+        "APP_DIRS": True,
+        "OPTIONS": {
+            "context_processors": [
+                "django.template.context_processors.request",
+                "django.contrib.auth.context_processors.auth",
+                "django.contrib.messages.context_processors.messages",
+            ]
+        },
+    }
+]
+
+# Data
+
+# Until the embedded server has started, the address is a socket that nothing listens on.
+_database = env.db_url_config(env.str("DATABASE_URL", "postgresql:///reunion"))
+DATABASES = {
+    "default": _database
+    | {
+        "ENGINE": "tenants.backend",
+        "HOST": _database["HOST"] if env.str("DATABASE_URL", "") else str(installation.path),
+        "CONN_MAX_AGE": None,
+        "CONN_HEALTH_CHECKS": True,
+        "OPTIONS": {"connect_timeout": 5} | _database.get("OPTIONS", {}),
+    }
+}
+DATABASE_ROUTERS = ["django_tenants.routers.TenantSyncRouter"]
+DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+TENANT_MODEL = "tenants.Restaurant"
+TENANT_DOMAIN_MODEL = "tenants.Domain"
+
+_PER_RESTAURANT = {"KEY_FUNCTION": "django_tenants.cache.make_key"}
+CACHES = {
+    "default": {"BACKEND": "django.core.cache.backends.locmem.LocMemCache", **_PER_RESTAURANT},
+    # One process cannot tell another that an image was replaced.
+    "renditions": {"BACKEND": "django.core.cache.backends.dummy.DummyCache", **_PER_RESTAURANT},
+}
+
+MEDIA_ROOT = installation.media
+MEDIA_URL = "/media/"
+STATIC_URL = "/static/"
+# The `reunion` command collects, hashes and compresses them. Otherwise they are read in place.
+STATIC_ROOT = env.str("STATIC_ROOT", None)
+WHITENOISE_USE_FINDERS = WHITENOISE_AUTOREFRESH = not STATIC_ROOT
+STORAGES = {
+    "default": {"BACKEND": "tenants.storage.RestaurantFileStorage"},
+    "staticfiles": {
+        "BACKEND": "whitenoise.storage.CompressedManifestStaticFilesStorage"
+        if STATIC_ROOT
+        else "django.contrib.staticfiles.storage.StaticFilesStorage"
+    },
+}
+
+# Jobs
+
+CELERY_BROKER_URL: str = env.str("REDIS_URL", f"redis+socket://{installation.path}/no-broker")
+CELERY_BROKER_TRANSPORT_OPTIONS = {"socket_connect_timeout": 1, "socket_timeout": 5}
+CELERY_BROKER_CONNECTION_MAX_RETRIES = None
+CELERY_BROKER_CONNECTION_RETRY_ON_STARTUP = True
+CELERY_BEAT_SCHEDULER = "celery.beat:Scheduler"  # in memory: a sweep has no history to keep
+CELERY_DB_REUSE_MAX = 10_000
+CELERY_TASK_IGNORE_RESULT = True
+CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
+CELERY_WORKER_HIJACK_ROOT_LOGGER = False
+CELERY_WORKER_PREFETCH_MULTIPLIER = 1
+
+# Mail and money
+
+vars().update(env.email_url_config(env.str("EMAIL_URL", "smtp://localhost:25")))
+EMAIL_TIMEOUT = 15
+DEFAULT_FROM_EMAIL: str = env.str("DEFAULT_FROM_EMAIL", f"bookings@{PLATFORM_DOMAIN}")
+
+STRIPE_SECRET_KEY: str = env.str("STRIPE_SECRET_KEY", "")
+STRIPE_WEBHOOK_SECRET: str = env.str("STRIPE_WEBHOOK_SECRET", "")
+STRIPE_API_BASE: str = env.str("STRIPE_API_BASE", "")
+
+# Safety
+
+SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")  # see middleware.trust_proxies
+SECURE_SSL_REDIRECT = SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = _HTTPS
+SECURE_HSTS_SECONDS = 365 * 24 * 3600 if _HTTPS else 0
+SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = _HTTPS
+# A browser lets no sibling subdomain, and so no other restaurant, set a cookie with this prefix.
+SESSION_COOKIE_NAME = "__Host-session" if _HTTPS else "sessionid"
+CSRF_COOKIE_NAME = "__Host-csrftoken" if _HTTPS else "csrftoken"
+MESSAGE_STORAGE = "django.contrib.messages.storage.session.SessionStorage"
+DATA_UPLOAD_MAX_NUMBER_FIELDS = 5000  # a long festival's grid is one form
+
+AUTHENTICATION_BACKENDS = [
+    "axes.backends.AxesStandaloneBackend",
+    "django.contrib.auth.backends.ModelBackend",
+]
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
+    for name in ("UserAttributeSimilarity", "MinimumLength", "CommonPassword", "NumericPassword")
+]
+LOGIN_URL = "wagtailadmin_login"
+AXES_LOCKOUT_PARAMETERS = [["username", "ip_address"]]
+AXES_CLIENT_IP_CALLABLE = "tenants.addresses.client_address"
+AXES_FAILURE_LIMIT = 5
+AXES_COOLOFF_TIME = 0.25  # hours
+AXES_RESET_ON_SUCCESS = True
+AXES_ENABLE_ADMIN = False
+
+# Language
+
+LANGUAGE_CODE = "en"
+LANGUAGES = [("en", "English"), ("zh-hans", "简体中文")]
+LOCALE_PATHS = [Path(__file__).parents[2] / "cms" / "locale"]
+TIME_ZONE = "UTC"
+
+# Wagtail
+
+WAGTAIL_SITE_NAME = "Reunion"
+WAGTAIL_ENABLE_UPDATE_CHECK = False
+WAGTAIL_ENABLE_WHATS_NEW_BANNER = False
+WAGTAIL_GRAVATAR_PROVIDER_URL = None
+WAGTAIL_WORKFLOW_ENABLED = False
+WAGTAILADMIN_COMMENTS_ENABLED = False
+WAGTAILADMIN_PERMITTED_LANGUAGES = LANGUAGES
+WAGTAILIMAGES_EXTENSIONS = ["avif", "gif", "jpeg", "jpg", "png", "webp"]
+SILENCED_SYSTEM_CHECKS += ["wagtailadmin.W003"]  # no one base URL fits every restaurant
+
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "handlers": {"stderr": {"class": "logging.StreamHandler"}},
+    "root": {"handlers": ["stderr"], "level": "WARNING"},
+    "loggers": {"django": {"handlers": [], "level": "ERROR"}},
+}

@@ -1,0 +1,49 @@
+"""The django-tenants backend, with switching restaurant made free until a query needs it."""
+
+import select
+from typing import Any
+
+from django_tenants.postgresql_backend import base
+from psycopg import sql
+from psycopg.pq import TransactionStatus
+
+
+class DatabaseWrapper(base.DatabaseWrapper):
+    search_path_set_schemas: tuple[str, ...] | None
+
+    def set_tenant(self, tenant: Any, include_public: bool = True) -> None:
+        # The stock method also forgets the search path, which costs each request a round trip,
+        # and empties the content-type cache, which one shared table makes needless.
+        self.tenant = tenant
+        self.schema_name = tenant.schema_name
+        self.include_public_schema = include_public
+
+    def _handle_search_path(self, cursor: Any = None) -> None:
+        wanted = tuple(self._get_cursor_search_paths())
+        if wanted == self.search_path_set_schemas or self._transaction_failed():
+            return
+        path = sql.SQL(", ").join(map(sql.Identifier, wanted))
+        with self.wrap_database_errors:
+            self.connection.execute(sql.SQL("SET search_path = {}").format(path))
+        self.search_path_set_schemas = wanted
+
+    def connect(self) -> None:
+        self.search_path_set_schemas = None
+        super().connect()
+
+    def _commit(self) -> None:
+        # PostgreSQL answers COMMIT of a failed transaction with a rollback, which undoes SET.
+        if self.connection is not None and self._transaction_failed():
+            self.search_path_set_schemas = None
+        super()._commit()
+
+    def _transaction_failed(self) -> bool:
+        return bool(self.connection.pgconn.transaction_status == TransactionStatus.INERROR)
+
+    def is_usable(self) -> bool:
+        """Spare each request a `SELECT 1`: a server that hangs up leaves the socket readable."""
+        if self.connection is None or self.connection.closed:
+            return False
+        socket = select.poll()
+        socket.register(self.connection.fileno(), select.POLLIN)
+        return (not self.errors_occurred and not socket.poll(0)) or bool(super().is_usable())

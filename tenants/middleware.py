@@ -1,0 +1,36 @@
+"""Host routing: each request runs inside the restaurant that its host names."""
+
+from collections.abc import Callable
+
+from django.conf import settings
+from django.http import HttpRequest, HttpResponse, HttpResponseNotFound
+from django.http.request import split_domain_port
+
+from tenants.context import entered
+from tenants.directory import directory
+
+Handler = Callable[[HttpRequest], HttpResponse]
+
+
+def route_by_host(get_response: Handler) -> Handler:
+    def middleware(request: HttpRequest) -> HttpResponse:
+        # Wagtail's preview makes up a request whose host may be anyone's.
+        if getattr(request, "is_dummy", False):
+            return get_response(request)
+
+        host, _port = split_domain_port(request.META.get("HTTP_HOST", ""))
+        if host == settings.PLATFORM_DOMAIN:
+            request.urlconf = settings.PLATFORM_URLCONF  # type: ignore[attr-defined]
+            with entered(None):
+                return get_response(request)
+
+        route = directory.route(host)
+        if route is None:
+            return HttpResponseNotFound("Not found\n", content_type="text/plain")
+        with entered(route.restaurant):
+            response = get_response(request)
+        if route.origin_trial_token:
+            response["Origin-Trial"] = route.origin_trial_token
+        return response
+
+    return middleware

@@ -1,0 +1,114 @@
+"""The public schema: restaurants, their domains and Stripe accounts, and everyone's jobs."""
+
+import secrets
+import uuid
+
+from django.conf import settings
+from django.db import models
+from django.db.models import Q
+from django.utils import timezone
+
+
+class Restaurant(models.Model):
+    """A tenant. Change its row with `update()`, then call `versions.raise_version()`."""
+
+    slug = models.SlugField(max_length=40, unique=True)
+    schema_name = models.CharField(max_length=63, unique=True)
+    name = models.CharField(max_length=100)
+    name_zh = models.CharField(max_length=100, blank=True)
+    country = models.CharField(max_length=2)
+    currency = models.CharField(max_length=3)
+    owner_email = models.EmailField()
+    primary_domain = models.CharField(max_length=253, blank=True)
+    version = models.BigIntegerField(default=1)
+    ready = models.BooleanField(default=False)
+    suspended = models.BooleanField(default=False)
+    created_at = models.DateTimeField(default=timezone.now)
+
+    # True on a copy whose version was raised by a transaction that may yet roll back.
+    provisional = False
+
+    class Meta:
+        ordering = ["slug"]
+
+    def __str__(self) -> str:
+        return self.name
+
+    @property
+    def host(self) -> str:
+        return self.primary_domain or f"{self.slug}.{settings.PLATFORM_DOMAIN}"
+
+    def url(self, path: str = "/") -> str:
+        """The absolute address of `path` at this restaurant."""
+        return (
+            settings.PLATFORM_URL.replace(f"//{settings.PLATFORM_DOMAIN}", f"//{self.host}") + path
+        )
+
+
+def new_challenge() -> str:
+    return secrets.token_hex(16)
+
+
+class Domain(models.Model):
+    """A restaurant's own host name, served only once it is verified."""
+
+    restaurant = models.ForeignKey(Restaurant, models.CASCADE, related_name="domains")
+    name = models.CharField(max_length=253, unique=True)
+    challenge = models.CharField(max_length=32, default=new_challenge)
+    verified_at = models.DateTimeField(null=True, blank=True)
+    origin_trial_token = models.TextField(blank=True)
+
+    class Meta:
+        ordering = ["name"]
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class StripeAccount(models.Model):
+    """A connected account. Old ones stay, as their payments may still be refunded."""
+
+    restaurant = models.ForeignKey(Restaurant, models.PROTECT, related_name="stripe_accounts")
+    account_id = models.CharField(max_length=255, unique=True)
+    current = models.BooleanField(default=True)
+    can_charge = models.BooleanField(default=False)
+    details = models.JSONField(default=dict, blank=True)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                fields=["restaurant"], condition=Q(current=True), name="one_current_stripe_account"
+            )
+        ]
+
+    def __str__(self) -> str:
+        return self.account_id
+
+
+class Job(models.Model):
+    """Work to do inside a restaurant, at or after `due`."""
+
+    class State(models.TextChoices):
+        PENDING = "pending"
+        DONE = "done"
+        FAILED = "failed"
+
+    uuid = models.UUIDField(default=uuid.uuid4, editable=False)
+    restaurant = models.ForeignKey(Restaurant, models.CASCADE, related_name="jobs")
+    name = models.CharField(max_length=200)
+    arguments = models.JSONField(default=dict)
+    state = models.CharField(max_length=10, choices=State, default=State.PENDING)
+    due = models.DateTimeField()
+    leased_until = models.DateTimeField(null=True, blank=True)
+    attempts = models.PositiveSmallIntegerField(default=0)
+    error = models.TextField(blank=True)
+    finished_at = models.DateTimeField(null=True, blank=True)
+
+    class Meta:
+        indexes = [
+            models.Index(fields=["due", "id"], condition=Q(state="pending"), name="jobs_pending"),
+            models.Index(fields=["restaurant"], condition=Q(state="failed"), name="jobs_failed"),
+        ]
+
+    def __str__(self) -> str:
+        return self.name

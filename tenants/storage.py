@@ -1,0 +1,42 @@
+"""Uploads. Each restaurant's files lie under its own prefix, and it can name no others."""
+
+from pathlib import Path
+
+from django.conf import settings
+from django.core.files.storage import FileSystemStorage, default_storage
+from django.http import FileResponse, Http404, HttpRequest
+from django.utils.encoding import filepath_to_uri
+from django.views.decorators.http import require_safe
+
+from tenants.context import current_restaurant
+
+# Where Wagtail puts what it has re-encoded. Originals and receipts lie elsewhere.
+RENDITIONS = "images/"
+
+
+def media_url(name: str | None) -> str:
+    return f"{settings.MEDIA_URL}{current_restaurant().slug}/{filepath_to_uri(name)}"
+
+
+class RestaurantFileStorage(FileSystemStorage):
+    @property
+    def base_location(self) -> str:  # type: ignore[override]
+        return self.location
+
+    @property
+    def location(self) -> str:  # type: ignore[override]
+        return str(Path(settings.MEDIA_ROOT, current_restaurant().slug))
+
+    def url(self, name: str | None) -> str:
+        return media_url(name)
+
+
+@require_safe
+def serve_rendition(request: HttpRequest, slug: str, name: str) -> FileResponse:
+    """Serve a re-encoded image: the only kind of upload that the public can fetch."""
+    path = RENDITIONS + name
+    if slug != current_restaurant().slug or not default_storage.exists(path):
+        raise Http404
+    response = FileResponse(default_storage.open(path))
+    response["Cache-Control"] = "public, max-age=86400"
+    return response

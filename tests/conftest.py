@@ -1,0 +1,4 @@
+pytest_plugins = [
+    "tests.fixtures.database",
+    "tests.fixtures.restaurants",
+]
