@@ -20,11 +20,11 @@ def media_url(name: str | None) -> str:
 
 class RestaurantFileStorage(FileSystemStorage):
     @property
-    def base_location(self) -> str:  # type: ignore[override]
+    def base_location(self) -> str:
         return self.location
 
     @property
-    def location(self) -> str:  # type: ignore[override]
+    def location(self) -> str:
         return str(Path(settings.MEDIA_ROOT, current_restaurant().slug))
 
     def url(self, name: str | None) -> str:
