@@ -1,8 +1,12 @@
 """An installation's data directory: its database, uploads and secrets."""
 
+import fcntl
+import json
 import os
 import secrets
 import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -44,10 +48,31 @@ class Installation:
     def media(self) -> Path:
         return self.path / "media"
 
+    def remember(self, variables: dict[str, str]) -> None:
+        """Keep the settings that it was started with, for other commands to find."""
+        write_private(self.directory("run") / "environment.json", json.dumps(variables, indent=2))
+
+    def remembered(self) -> dict[str, str]:
+        """Those settings. The embedded database is not among them: see `database_url_file`."""
+        file = self.path / "run" / "environment.json"
+        return json.loads(file.read_text()) if file.exists() else {}
+
     @property
-    def environment_file(self) -> Path:
-        """The settings that it was last started with, for other commands to find."""
-        return self.path / "environment.json"
+    def database_url_file(self) -> Path:
+        """Holds the embedded database's address while it runs."""
+        return self.path / "run" / "database-url"
+
+    @contextmanager
+    def claimed(self) -> Iterator[bool]:
+        """True if this process may now run the services; False if another already does."""
+        with (self.directory("run") / "lock").open("w") as lock:
+            try:
+                fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            except BlockingIOError:
+                ours = False
+            else:
+                ours = True
+            yield ours
 
     def directory(self, name: str) -> Path:
         self.path.mkdir(mode=0o700, parents=True, exist_ok=True)

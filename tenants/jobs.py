@@ -150,6 +150,9 @@ def _attempt(claimed: Job) -> None:
         else:
             wait = min(FIRST_RETRY * 2 ** (claimed.attempts - 1), LONGEST_RETRY)
             outcome |= {"due": timezone.now() + wait}
+    except KeyboardInterrupt:
+        _while_ours(claimed).update(leased_until=None)  # nobody need wait for the lease to end
+        raise
     else:
         outcome = {"state": Job.State.DONE, "finished_at": timezone.now(), "error": ""}
     _while_ours(claimed).update(leased_until=None, **outcome)

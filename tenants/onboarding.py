@@ -6,6 +6,7 @@ from collections.abc import Callable
 from babel.numbers import get_currency_precision, get_territory_currencies
 from django.core.exceptions import ValidationError
 from django.db import transaction
+from django.utils import timezone
 
 from tenants.context import current_restaurant, entered
 from tenants.jobs import enqueue, job, jobs_of, retry
@@ -57,7 +58,9 @@ def begin(restaurant: Restaurant) -> Job:
     """Have a worker set up a registered restaurant. Gives the job, whose state is the progress."""
     with entered(restaurant):
         retry(jobs_of(set_up))
-        return jobs_of(set_up).filter(state=Job.State.PENDING).first() or enqueue(set_up)
+        pending = jobs_of(set_up).filter(state=Job.State.PENDING)
+        pending.update(due=timezone.now(), error="")
+        return pending.first() or enqueue(set_up)
 
 
 @job

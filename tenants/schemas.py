@@ -1,9 +1,15 @@
-"""Creating and migrating schemas."""
+"""Creating schemas, migrating them, and telling which need it."""
+
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from functools import cache
 
 from django.core.management import call_command
-from django.db import connection
+from django.db import connection, connections
+from django.db.migrations.loader import MigrationLoader
 
 from tenants.context import entered
+from tenants.models import Restaurant
 
 PUBLIC = "public"
 
@@ -15,7 +21,40 @@ def create_schema(name: str) -> None:
 
 def migrate_schema(name: str) -> None:
     """Apply what is missing. Each migration commits alone, so an interrupted run resumes."""
-    with entered(None):  # the command ends in the public schema; this brings the caller back
+    # The command ends in the public schema; `entered` brings the caller back.
+    with _one_migrator(name), entered(None):
         call_command(
             "migrate_schemas", schema_name=name, interactive=False, verbosity=0, skip_checks=True
         )
+
+
+def is_migrated(name: str) -> bool:
+    table = f"{connection.ops.quote_name(name)}.django_migrations"
+    with connection.cursor() as cursor:
+        cursor.execute("SELECT to_regclass(%s)", [table])
+        if cursor.fetchone() == (None,):
+            return False
+        cursor.execute(f"SELECT app, name FROM {table}")
+        return _newest_migrations() <= set(cursor.fetchall())
+
+
+def outdated_schemas() -> list[str]:
+    """Those that lack a migration, the public one first. Onboarding sees to unready ones."""
+    outdated = [] if is_migrated(PUBLIC) else [PUBLIC]
+    if Restaurant._meta.db_table not in connection.introspection.table_names():
+        return outdated
+    names = Restaurant.objects.filter(ready=True).values_list("schema_name", flat=True)
+    return outdated + [name for name in names if not is_migrated(name)]
+
+
+@cache
+def _newest_migrations() -> set[tuple[str, str]]:
+    return set(MigrationLoader(None).graph.leaf_nodes())
+
+
+@contextmanager
+def _one_migrator(name: str) -> Iterator[None]:
+    """A lock on a connection of its own, as migrating closes the usual one."""
+    with closing(connections.create_connection("default")) as holder, holder.cursor() as cursor:
+        cursor.execute("SELECT pg_advisory_lock(hashtext(%s))", [f"migrate {name}"])
+        yield

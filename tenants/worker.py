@@ -1,12 +1,19 @@
 """Celery. Its messages carry nothing but "look at the job table", so losing them loses nothing."""
 
-from celery import Celery
+import django
+from celery import Celery, signals
 from django.db import close_old_connections
 
 SWEEP_SECONDS = 3
 
-app = Celery("reunion")
+# Celery's own Django support would load every app into beat, which needs none of them.
+app = Celery("reunion", fixups=[])
 app.config_from_object("django.conf:settings", namespace="CELERY")
+
+
+@signals.worker_init.connect
+def set_up_django(**_: object) -> None:
+    django.setup()
 
 
 @app.task(name="run_jobs")

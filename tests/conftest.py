@@ -1,4 +1,6 @@
 pytest_plugins = [
     "tests.fixtures.database",
     "tests.fixtures.restaurants",
+    "tests.fixtures.live",
+    "tests.fixtures.browser",
 ]

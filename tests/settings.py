@@ -5,16 +5,15 @@ import os
 import shutil
 import tempfile
 
+from deploy.settings_names import forget_operators_settings
+
 # Processes that a test starts are given their own installation, and keep it.
 if "REUNION_TEST_CHILD" not in os.environ:
-    for name in ("DATABASE_URL", "REDIS_URL", "EMAIL_URL", "STATIC_ROOT", "STRIPE_API_BASE"):
-        os.environ.pop(name, None)
+    forget_operators_settings()
     os.environ.update(
         REUNION_DATA=tempfile.mkdtemp(prefix="reunion-test-"),
         PLATFORM_URL="http://localhost",
         SECRET_KEY="only-for-tests",
-        STRIPE_SECRET_KEY="",
-        STRIPE_WEBHOOK_SECRET="",
     )
     atexit.register(shutil.rmtree, os.environ["REUNION_DATA"], ignore_errors=True)
 

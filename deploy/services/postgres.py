@@ -15,7 +15,7 @@ from typing import Any
 import psycopg
 from psycopg import sql
 
-from deploy.installation import Installation
+from deploy.installation import Installation, write_private
 from deploy.services.processes import LOOPBACK, Process, free_port
 from deploy.services.programs import program
 
@@ -74,7 +74,12 @@ def postgres(installation: Installation, *, durable: bool = True) -> Iterator[Po
         process.wait_until(server.answers)
         if (DATABASE,) not in server.execute("SELECT datname FROM pg_database"):
             server.execute("CREATE DATABASE {}", DATABASE)
-        yield server
+        installation.directory("run")
+        write_private(installation.database_url_file, server.url())
+        try:
+            yield server
+        finally:
+            installation.database_url_file.unlink(missing_ok=True)
 
 
 def _create_cluster(installation: Installation, data: Path, log: Path) -> None:

@@ -48,6 +48,7 @@ class Process:
         self.start()
 
     def start(self) -> None:
+        self._asked_to_stop = False
         output = self.log.open("ab") if self.log else None
         self._child = subprocess.Popen(
             self._command,
@@ -87,7 +88,9 @@ class Process:
             raise self._problem(f"failed with status {self._child.returncode}")
 
     def ask_to_stop(self) -> None:
-        self._child.send_signal(self.stop_signal)
+        if not self._asked_to_stop:  # some programs take a second signal as an order to abort
+            self._child.send_signal(self.stop_signal)
+        self._asked_to_stop = True
 
     def stop(self) -> None:
         self.ask_to_stop()
@@ -96,6 +99,7 @@ class Process:
         self.kill()
 
     def kill(self) -> None:
+        self._asked_to_stop = True
         with suppress(ProcessLookupError, PermissionError):
             os.killpg(self.pid, signal.SIGKILL)
         self._child.wait()

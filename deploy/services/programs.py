@@ -8,6 +8,7 @@ import sys
 from pathlib import Path
 
 from deploy.installation import Problem, cache_directory
+from deploy.terminal import stage
 
 VERSIONS = {"postgresql": "18", "valkey-server": "9", "mailpit": "1", "caddy": "2"}
 
@@ -29,9 +30,10 @@ def _download(package: str, prefix: Path) -> None:
         if (prefix / "complete").exists():
             return
         command = [sys.executable, "-m", __name__, f"{package} {VERSIONS[package]}.*", str(prefix)]
-        result = subprocess.run(
-            command, capture_output=True, text=True, umask=0o022, cwd=Path(__file__).parents[2]
-        )
+        with stage(f"Downloading {package}, for this and every later run"):
+            result = subprocess.run(
+                command, capture_output=True, text=True, umask=0o022, cwd=Path(__file__).parents[2]
+            )
         if result.returncode:
             cause = result.stderr.strip().rpartition("\n")[2]
             raise Problem(f"Could not download {package} from conda-forge: {cause}")

@@ -12,6 +12,7 @@ PLATFORM_DOMAIN: str = urlsplit(PLATFORM_URL).hostname or ""
 _HTTPS = PLATFORM_URL.startswith("https:")
 
 DEBUG = False
+DEMO: bool = env.bool("REUNION_DEMO", False)  # set by `reunion demo`, which listens on loopback
 SECRET_KEY = env.str("SECRET_KEY", "") or installation.secret("secret_key", length=32)
 ALLOWED_HOSTS = ["*"]  # tenants.middleware answers 404 to any host that it does not know
 TRUSTED_PROXIES: list[str] = env.list("TRUSTED_PROXIES", default=[])
@@ -106,7 +107,6 @@ CELERY_BROKER_TRANSPORT_OPTIONS = {"socket_connect_timeout": 1, "socket_timeout"
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None
 CELERY_BROKER_CONNECTION_RETRY_ON_STARTUP = True
 CELERY_BEAT_SCHEDULER = "celery.beat:Scheduler"  # in memory: a sweep has no history to keep
-CELERY_DB_REUSE_MAX = 10_000
 CELERY_TASK_IGNORE_RESULT = True
 CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
 CELERY_WORKER_HIJACK_ROOT_LOGGER = False

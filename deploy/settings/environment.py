@@ -1,6 +1,5 @@
 """Where settings come from: the environment, then what the installation was last started with."""
 
-import json
 import os
 
 import environ
@@ -9,8 +8,9 @@ from deploy.installation import Installation
 
 installation = Installation.from_environment()
 
-_file = installation.environment_file
-_remembered = json.loads(_file.read_text()) if _file.exists() else {}
+_remembered = installation.remembered()
+if installation.database_url_file.exists():
+    _remembered.setdefault("DATABASE_URL", installation.database_url_file.read_text())
 
 env = environ.Env()
 env.ENVIRON = _remembered | {name: value for name, value in os.environ.items() if value}

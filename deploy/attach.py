@@ -1,0 +1,27 @@
+"""Gives a one-off command its database, whether or not the installation is running."""
+
+import os
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+
+import django
+from django.db import OperationalError, connections
+
+from deploy.installation import Installation, Problem
+from deploy.services.postgres import postgres
+
+
+@contextmanager
+def attached(installation: Installation) -> Iterator[None]:
+    with ExitStack() as stack:
+        remembered = installation.remembered()
+        external = os.environ.get("DATABASE_URL") or remembered.get("DATABASE_URL")
+        if not external and stack.enter_context(installation.claimed()):
+            stack.enter_context(postgres(installation))
+        os.environ["DJANGO_SETTINGS_MODULE"] = "deploy.settings"
+        django.setup()
+        stack.callback(connections.close_all)
+        try:
+            yield
+        except OperationalError as error:
+            raise Problem(f"The database did not answer: {error}") from error

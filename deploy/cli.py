@@ -1,0 +1,83 @@
+"""The `reunion` command. Each subcommand is the `run` function of a module in deploy.commands."""
+
+import argparse
+import os
+import signal
+import sys
+from importlib import import_module
+from pathlib import Path
+from typing import Any
+
+from deploy.installation import Installation, Problem
+
+STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
+
+
+def port(text: str) -> int:
+    if not (text.isdecimal() and 0 < int(text) < 65536):
+        raise argparse.ArgumentTypeError("a port is a number from 1 to 65535")
+    return int(text)
+
+
+def command(group: Any, name: str, target: str, summary: str, *, starts: bool = False) -> Any:
+    """Add a subcommand. Unless it `starts` the services, it runs with Django and the database."""
+    parser = group.add_parser(name, help=summary, description=summary)
+    parser.set_defaults(target=target, starts=starts)
+    parser.add_argument("--data", type=Path, metavar="DIR", help="the same as REUNION_DATA")
+    return parser
+
+
+def build_parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="reunion", description="A platform on which restaurants sell festival banquets."
+    )
+    commands = parser.add_subparsers(required=True, metavar="COMMAND")
+
+    demo = command(commands, "demo", "demo:run", "run it all, with made-up data", starts=True)
+    demo.add_argument("--port", type=port, default=8000, help="default: %(default)s")
+    demo.add_argument("--no-bookings", action="store_true", help="add no sample bookings")
+
+    restaurant = commands.add_parser("restaurant", help="onboard and manage restaurants")
+    restaurants = restaurant.add_subparsers(required=True, metavar="ACTION")
+    add = command(restaurants, "add", "restaurant:add", "onboard one, and invite its owner")
+    add.add_argument("slug", help="its address will be SLUG.<platform domain>")
+    add.add_argument("--name", required=True)
+    add.add_argument("--name-zh", default="", help="its name in Chinese")
+    add.add_argument("--country", required=True, help="such as MY or SG; sets the currency")
+    add.add_argument("--owner", required=True, metavar="EMAIL")
+    return parser
+
+
+def main() -> None:
+    options = vars(build_parser().parse_args())
+    target, starts, data = options.pop("target"), options.pop("starts"), options.pop("data")
+    if data:
+        os.environ["REUNION_DATA"] = str(data)
+    elif target == "demo:run":
+        os.environ.setdefault("REUNION_DATA", ".data/demo")
+    for number in STOP_SIGNALS:
+        signal.signal(number, _stop)
+    try:
+        if starts:
+            _load(target)(**options)
+        else:
+            from deploy.attach import attached
+
+            with attached(Installation.from_environment()):
+                _load(target)(**options)
+    except (Problem, OSError) as problem:
+        sys.exit(f"reunion: {problem}")
+    except KeyboardInterrupt:
+        sys.exit(0 if starts else "reunion: interrupted.")
+
+
+def _load(target: str) -> Any:
+    module, function = target.split(":")
+    return getattr(import_module(f"deploy.commands.{module}"), function)
+
+
+def _stop(*_: object) -> None:
+    """Unwind, and let no second signal cut the clearing up short."""
+    for number in STOP_SIGNALS:
+        signal.signal(number, signal.SIG_IGN)
+    raise KeyboardInterrupt

@@ -1,0 +1,41 @@
+"""`reunion restaurant …`."""
+
+import time
+
+from django.core.exceptions import ValidationError
+
+from deploy.commands.upgrade import migrate_platform
+from deploy.installation import Problem
+from deploy.terminal import stage, terminal
+from tenants import jobs, onboarding
+from tenants.models import Job
+
+OPTIONS = {"slug": "SLUG", "name_zh": "--name-zh", "owner_email": "--owner"}
+
+
+def add(*, slug: str, name: str, name_zh: str, country: str, owner: str) -> None:
+    migrate_platform()
+    try:
+        restaurant = onboarding.register(
+            slug=slug, name=name, name_zh=name_zh, country=country, owner_email=owner
+        )
+    except ValidationError as error:
+        faults = error.message_dict.items()
+        raise Problem(
+            " ".join(f"{OPTIONS.get(field, f'--{field}')}: {why[0]}" for field, why in faults)
+        ) from error
+    with stage(f"Setting up {restaurant.name}"):
+        setting_up = onboarding.begin(restaurant)
+        # Whichever comes first does it: this process, or a worker.
+        while setting_up.state == Job.State.PENDING and not setting_up.error:
+            if not jobs.run_next(restaurant):
+                time.sleep(0.2)
+            setting_up.refresh_from_db()
+    if setting_up.error:
+        raise Problem(f"{setting_up.error}\nPut that right, then run this command again.")
+    jobs.run_due(restaurant)
+    terminal.print(f"{restaurant.name} is at {restaurant.url('/admin/')}")
+    if unsent := restaurant.jobs.exclude(error="").first():
+        terminal.print(f"The invitation is not sent yet, and will be tried again: {unsent.error}")
+    else:
+        terminal.print(f"Its owner is invited at {restaurant.owner_email}.")

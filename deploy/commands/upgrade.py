@@ -1,0 +1,24 @@
+"""`reunion upgrade`."""
+
+from deploy.terminal import stage, terminal
+from tenants.schemas import PUBLIC, is_migrated, migrate_schema, outdated_schemas
+
+
+def run() -> None:
+    migrate_everything()
+    terminal.print("Every schema is up to date.")
+
+
+def migrate_platform() -> None:
+    if not is_migrated(PUBLIC):
+        with stage("Migrating the platform's tables"):
+            migrate_schema(PUBLIC)
+
+
+def migrate_everything() -> None:
+    """Only what lacks a migration is touched, so a second run takes up where the first stopped."""
+    migrate_platform()
+    outdated = outdated_schemas()
+    for number, name in enumerate(outdated, 1):
+        with stage(f"Migrating {name} ({number} of {len(outdated)})"):
+            migrate_schema(name)

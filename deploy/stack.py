@@ -1,0 +1,167 @@
+"""An installation's processes: started in order, restarted if they die, stopped together."""
+
+import http.client
+import os
+import socket
+import sys
+import time
+from contextlib import ExitStack
+from pathlib import Path
+from typing import Any, NoReturn
+
+from deploy.installation import Installation, Problem
+from deploy.services.mailpit import Mailpit, mailpit
+from deploy.services.postgres import Postgres, postgres
+from deploy.services.processes import LOOPBACK, Process, free_port, listens
+from deploy.services.valkey import valkey
+from deploy.terminal import terminal
+
+# The directory that holds Reunion's packages: children run this code, whatever else is installed.
+CODE = Path(__file__).parents[1]
+CELERY = ["celery", "--app=tenants.worker", "--quiet"]
+# More than the calls to Stripe that may wait at once, so that a slow Stripe leaves some free.
+THREADS_PER_WEB_PROCESS = 4
+
+
+def check_port(host: str, port: int) -> None:
+    """Granian would share a port with another server, and say nothing."""
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    for patience in range(20, -1, -1):  # a crashed run's server takes a moment to go
+        try:
+            return socket.create_server((host, port), family=family).close()
+        except OSError as error:
+            if not patience:
+                cause = os.strerror(error.errno or 0).lower()
+                raise Problem(
+                    f"Cannot listen on port {port} of {host}: {cause}. Choose another with --port."
+                ) from error
+            time.sleep(0.1)
+
+
+def fetch(port: int, host: str, path: str, address: str = LOOPBACK) -> http.client.HTTPResponse:
+    """GET from a local server by name. Python may not resolve `*.localhost` as browsers do."""
+    connection = http.client.HTTPConnection(address, port, timeout=60)
+    try:
+        connection.request("GET", path, headers={"Host": host})
+        response = connection.getresponse()
+        response.read()
+        return response
+    finally:
+        connection.close()
+
+
+class Stack(ExitStack):
+    """`settings` is what the Django processes are told. Starting a service adds to it."""
+
+    def __init__(self, installation: Installation, settings: dict[str, str], *, quiet: bool):
+        super().__init__()
+        self.installation, self.settings, self.quiet = installation, settings, quiet
+        self.processes: dict[str, Process] = {}
+        self._ours: list[Process] = []
+
+    def claim(self) -> None:
+        if not self.enter_context(self.installation.claimed()):
+            raise Problem(f"Reunion is already running on the data in {self.installation.path}.")
+
+    def start_postgres(self) -> Postgres:
+        server = self.enter_context(postgres(self.installation))
+        self.processes["postgres"] = server.process
+        return server
+
+    def start_valkey(self) -> None:
+        server = self.enter_context(valkey(self.installation))
+        self.processes["valkey"] = server.process
+        self.settings["REDIS_URL"] = server.url
+
+    def start_mailpit(self) -> Mailpit:
+        server = self.enter_context(mailpit(self.installation))
+        self.processes["mail"] = server.process
+        self.settings["EMAIL_URL"] = server.smtp_url
+        return server
+
+    def start_standin(self) -> int:
+        # Open Checkout pages are stored by address, so it keeps its port while it can.
+        kept = self.installation.directory("stripe") / "port"
+        port = int(kept.read_text()) if kept.exists() else 0
+        if not port or listens(port):
+            port = free_port()
+            kept.write_text(str(port))
+        key = f"sk_test_{self.installation.secret('standin_key')}"
+        secret = f"whsec_{self.installation.secret('standin_webhook')}"
+        self.settings |= {
+            "STRIPE_API_BASE": f"http://{LOOPBACK}:{port}",
+            "STRIPE_SECRET_KEY": key,
+            "STRIPE_WEBHOOK_SECRET": secret,
+        }
+        self.start(
+            "stripe",
+            ["deploy.standin", "--port", port, "--data", kept.parent, "--secret-key", key],
+            f"--webhook-url={self.settings['PLATFORM_URL']}/stripe/webhook",
+            f"--webhook-secret={secret}",
+        )
+        return port
+
+    def start_web(self, host: str, port: int, processes: int) -> Process:
+        return self.start(
+            "web",
+            ["granian", "deploy.wsgi:application", "--interface=wsgi", "--no-ws", "--http=1"],
+            f"--host={host}",
+            f"--port={port}",
+            f"--workers={processes}",
+            f"--blocking-threads={THREADS_PER_WEB_PROCESS}",
+            "--blocking-threads-idle-timeout=600",  # each keeps its database connection
+            "--respawn-failed-workers",
+            "--workers-kill-timeout=5",
+            "--log-level=warning",
+            f"--working-dir={self.installation.directory('run')}",
+        )
+
+    def start_worker(self, processes: int) -> Process:
+        alone = ["--without-gossip", "--without-mingle", "--without-heartbeat"]
+        return self.start("worker", [*CELERY, "worker", f"--concurrency={processes}"], *alone)
+
+    def start_beat(self) -> Process:
+        return self.start("beat", [*CELERY, "beat"])
+
+    def start(self, name: str, module: list[Any], *arguments: str) -> Process:
+        log = self.installation.directory("logs") / f"{name}.log" if self.quiet else None
+        process = self.enter_context(self.python(name, [*module, *arguments], log=log))
+        self.processes[name] = process
+        self._ours.append(process)
+        return process
+
+    def python(self, name: str, module: list[Any], *, log: Path | None = None) -> Process:
+        env = {
+            **os.environ,
+            "DJANGO_SETTINGS_MODULE": "deploy.settings",
+            "REUNION_DATA": str(self.installation.path),
+            "PYTHONPATH": str(CODE),
+            "C_FORCE_ROOT": "1",
+            **self.settings,
+        }
+        return Process(name, [sys.executable, "-P", "-m", *module], log=log, env=env)
+
+    def prepare(self, *tasks: str) -> None:
+        """Run tasks of deploy.preparation side by side. This process stays free of Django."""
+        with ExitStack() as running:
+            for process in [
+                running.enter_context(
+                    self.python(f"Preparing {task}", ["deploy.preparation", task])
+                )
+                for task in tasks
+            ]:
+                process.wait()
+
+    def supervise(self) -> NoReturn:
+        while True:
+            time.sleep(1)
+            for process in self.processes.values():
+                if not process.running:
+                    terminal.print(f"{process.name} stopped. Starting it again.", style="yellow")
+                    process.kill()
+                    process.start()
+
+    def __exit__(self, *details: Any) -> bool:
+        for process in self._ours:  # all at once, and before the services that they use
+            process.ask_to_stop()
+        return bool(super().__exit__(*details))
