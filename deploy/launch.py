@@ -46,7 +46,8 @@ def main() -> None:
         with Path(__file__).open() as lock:
             fcntl.flock(lock, fcntl.LOCK_EX)
             install(sys.argv[1])
-    os.execve(PYTHON, [PYTHON, "-P", *sys.argv[2:]], {**os.environ, "PYTHONPATH": str(ROOT)})
+    os.environ["PYTHONPATH"] = str(ROOT)
+    os.execv(PYTHON, [str(PYTHON), "-P", *sys.argv[2:]])
 
 
 if __name__ == "__main__":

@@ -28,7 +28,8 @@ def check_port(host: str, port: int) -> None:
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
     for patience in range(20, -1, -1):  # a crashed run's server takes a moment to go
         try:
-            return socket.create_server((host, port), family=family).close()
+            socket.create_server((host, port), family=family).close()
+            break
         except OSError as error:
             if not patience:
                 cause = os.strerror(error.errno or 0).lower()
@@ -53,7 +54,9 @@ def fetch(port: int, host: str, path: str, address: str = LOOPBACK) -> http.clie
 class Stack(ExitStack):
     """`settings` is what the Django processes are told. Starting a service adds to it."""
 
-    def __init__(self, installation: Installation, settings: dict[str, str], *, quiet: bool):
+    def __init__(
+        self, installation: Installation, settings: dict[str, str], *, quiet: bool
+    ) -> None:
         super().__init__()
         self.installation, self.settings, self.quiet = installation, settings, quiet
         self.processes: dict[str, Process] = {}
