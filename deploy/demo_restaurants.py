@@ -3,6 +3,7 @@
 from django.contrib.auth.models import User
 from django.db import transaction
 
+from deploy import demodata
 from deploy.commands.upgrade import migrate_everything
 from deploy.demo_logins import OPERATOR, login
 from deploy.installation import Installation
@@ -32,8 +33,9 @@ def furnish(restaurant: Restaurant, installation: Installation, *, bookings: boo
         StripeAccount.objects.create(
             restaurant=restaurant, account_id=demo_account_id(restaurant.slug), can_charge=True
         )
-        # The demo data is loaded here: deploy.demodata.load(restaurant.slug), and then,
-        # if bookings, deploy.demodata.add_sample_bookings(restaurant.slug)
+        demodata.load(restaurant.slug)
+        if bookings:
+            demodata.add_sample_bookings(restaurant.slug)
 
 
 def prepare(*, bookings: bool = False) -> None:

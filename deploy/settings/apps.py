@@ -23,6 +23,8 @@ SHARED_APPS = [
 
 # Reunion's come first, so that their templates override Wagtail's.
 TENANT_APPS = [
+    "booking",
+    "festivals",
     "wagtail.snippets",
     "wagtail.users",  # for its profiles; deploy.urls.restaurant closes its screens
     "wagtail.images",

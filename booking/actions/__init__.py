@@ -1,0 +1,1 @@
+"""Each change to a reservation, one to a module."""

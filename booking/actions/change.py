@@ -1,0 +1,175 @@
+"""Changing a reservation: all or nothing, with the same reference, status, terms and money."""
+
+from collections import Counter
+from collections.abc import Sequence
+from decimal import Decimal
+
+from django.db import transaction
+from django.utils.timezone import now
+
+from booking.actions.secure import advance
+from booking.actors import Actor
+from booking.alternatives import offering_alternatives
+from booking.amendments import amended
+from booking.bought import bought, copy_figures, replace_rows
+from booking.inputs import invalid
+from booking.limits import require_under_limit
+from booking.locking import lock_with_stock
+from booking.mail.notices import Notice, tell_guest
+from booking.mail.reminders import plan_chaser, plan_menu_chasers, plan_reminders
+from booking.models import Reservation, Status
+from booking.orders import Change
+from booking.payments.ledger import balance, owe_refund
+from booking.priced import PricedExtra, Proposal, Quote
+from booking.quotes import quote, require_in_time
+from booking.staleness import require_as_agreed, require_revision
+from booking.stock import claims_for, take
+from booking.waitlist import offer_free_tables
+from festivals.prices import ZERO, cents, percent_of
+from festivals.terms import DepositKind
+from festivals.text import Text
+
+
+def propose_change(
+    reservation: Reservation,
+    wishes: Change,
+    *,
+    actor: Actor,
+    staff_lines: Sequence[PricedExtra] | None = None,
+) -> Proposal:
+    """Price a change and look at the stock. `staff_lines`, if given, replace the present ones."""
+    catalog, before = reservation.catalog, bought(reservation)
+    with offering_alternatives(catalog, amended(catalog, before, wishes), actor, before):
+        proposal = _priced(reservation, before, wishes, actor, staff_lines)
+        claims_for(catalog, proposal.quote, actor=actor, replacing=reservation)
+    return proposal
+
+
+def change(
+    reservation: Reservation,
+    wishes: Change,
+    *,
+    agreed: Proposal,
+    actor: Actor,
+    revision: int | None = None,
+    note: Text | None = None,
+) -> Reservation:
+    """Carry out a proposed change, and mail the guest, with the `note`."""
+    catalog, before, after = reservation.catalog, bought(reservation), agreed.quote
+    order = amended(catalog, before, wishes)
+    with offering_alternatives(catalog, order, actor, before), transaction.atomic():
+        unpaid = reservation.hold_until or not reservation.deposit
+        if reservation.address and unpaid and not actor.staff:
+            _require_room_to_grow(reservation, after)
+        reservation = lock_with_stock(
+            reservation.pk, slots=after.slot_ids, add_ons=after.add_on_ids
+        )
+        require_revision(reservation, revision)
+        catalog, before = reservation.catalog, bought(reservation)
+        staff_lines = [extra for extra in after.extras if not extra.add_on_id]
+        fresh = _priced(reservation, before, wishes, actor, staff_lines if actor.staff else None)
+        require_as_agreed(catalog, fresh, agreed)
+        if not actor.staff:
+            offer_free_tables(catalog, after.slot_ids)
+
+        # A note for the kitchen is not a change that worsens the guest's refund.
+        reordered = (before.tables, before.extras) != (after.tables, after.extras)
+        if reordered and not actor.override:
+            reservation.refund_cap = reservation.refund_percent()
+        reservation.revision += 1
+        reservation.forfeited += agreed.forfeit
+        reservation.told_at = now()
+        copy_figures(reservation, after)
+        reservation.save()
+        if reordered:
+            replace_rows(reservation, after)
+        take(reservation, after, actor=actor)
+        reservation.record("changed", by=actor, note=_difference(reservation, before, after))
+        owe_refund(reservation, agreed.refund)
+        _follow_up(reservation, agreed, actor, note)
+        offer_free_tables(catalog, before.slot_ids)
+        return reservation
+
+
+def _require_room_to_grow(reservation: Reservation, after: Quote) -> None:
+    if len(after.tables) > reservation.table_count:
+        require_under_limit(
+            reservation.catalog,
+            phone=reservation.phone,
+            address=reservation.address,
+            own=reservation.pk,
+        )
+
+
+def _priced(
+    reservation: Reservation,
+    before: Quote,
+    wishes: Change,
+    actor: Actor,
+    staff_lines: Sequence[PricedExtra] | None,
+) -> Proposal:
+    catalog = reservation.catalog
+    if not (reservation.upcoming or (actor.staff and reservation.status == Status.SEATED)):
+        raise reservation.refuse_as_it_stands()
+    if not actor.staff:
+        require_in_time(catalog, before.terms, before.starts_at, field="")
+    order = amended(catalog, before, wishes)
+    after = quote(catalog, order, actor=actor, previous=before, staff_lines=staff_lines)
+    if after == before:
+        raise invalid("", "Nothing would change.", "没有任何更改。")
+    if before.menu_chosen and not after.menu_chosen:
+        raise invalid("setId", "Choose a set menu.", "请选择套餐。")
+
+    credit = balance(reservation).credit
+    share = ZERO if actor.override else cents(min(credit, before.deposit) * _dropped(before, after))
+    forfeit = share - percent_of(share, reservation.refund_percent())
+    left = credit - forfeit
+    # Nothing goes back that would only have to be paid again as deposit.
+    refund = min(share - forfeit, max(ZERO, left - after.deposit))
+    if after.menu_chosen:
+        refund = max(refund, left - after.total)
+    due = max(ZERO, after.deposit - (left - refund))
+    return Proposal(after, due=due, refund=refund, forfeit=forfeit)
+
+
+def _dropped(before: Quote, after: Quote) -> Decimal:
+    """The part of the deposit that the dropped tables stood for."""
+    count = len(before.tables) - len(after.tables)
+    if count <= 0:
+        return ZERO
+    by_value = before.menu_chosen and before.terms.deposit_kind == DepositKind.PERCENT
+    if not by_value or before.bill.subtotal <= 0:
+        return Decimal(count) / len(before.tables)
+    staying, unmatched = Counter(table.set_id for table in after.tables), []
+    for table in before.tables:
+        staying[table.set_id] -= 1
+        if staying[table.set_id] < 0:
+            unmatched.append(table.amount)
+    worth = sum(unmatched, ZERO) * count / len(unmatched)
+    return min(Decimal(1), worth / before.bill.subtotal)
+
+
+def _follow_up(reservation: Reservation, agreed: Proposal, actor: Actor, note: Text | None) -> None:
+    if not advance(reservation, actor=actor) and reservation.status != Status.SEATED:
+        tell_guest(reservation, Notice.CHANGED, note=note)
+        plan_reminders(reservation)
+        plan_menu_chasers(reservation)
+    if agreed.due and reservation.hold_until is None:
+        plan_chaser(reservation)
+
+
+def _difference(reservation: Reservation, before: Quote, after: Quote) -> str:
+    """For the history, and for a kitchen that wants to know what changed."""
+    catalog = reservation.catalog
+
+    def facts(quote: Quote) -> list[str]:
+        return [
+            f"{quote.starts_at:%Y-%m-%d %H:%M}",
+            ", ".join(f"{t.set_id or '?'} × {t.guests} {t.seating}" for t in quote.tables),
+            ", ".join(f"{extra.title} × {extra.quantity}" for extra in quote.extras),
+            ", ".join(quote.needs.dietary),
+            catalog.money(quote.total),
+        ]
+
+    pairs = zip(facts(before), facts(after), strict=True)
+    return "; ".join(f"{old or '–'} → {new or '–'}" for old, new in pairs if old != new)

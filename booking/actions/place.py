@@ -1,0 +1,47 @@
+"""Writing a new reservation, for a booking, a waitlist offer or an import."""
+
+import datetime as dt
+
+from django.utils.timezone import now
+
+from booking.actors import Actor
+from booking.bought import add_rows, copy_figures
+from booking.models import Reservation, Status
+from booking.orders import Contact
+from booking.priced import Quote
+from booking.references import unused_references
+from booking.stock import claims_for, save_claims
+from festivals.catalog import Catalog
+
+ONLINE_HOLD = dt.timedelta(minutes=20)
+
+
+def transfer_hold_end(catalog: Catalog, quote: Quote, *, since: dt.datetime) -> dt.datetime:
+    hours = dt.timedelta(hours=catalog.profile.transfer_hold_hours)
+    return max(since + ONLINE_HOLD, min(since + hours, quote.starts_at))
+
+
+def drafted(catalog: Catalog, quote: Quote, contact: Contact, actor: Actor) -> Reservation:
+    """An unsaved hold with no reference and no end."""
+    reservation = Reservation(
+        festival_id=catalog.festival.pk,
+        status=Status.HELD,
+        channel=actor.channel,
+        name=contact.name,
+        phone=contact.phone,
+        email=contact.email,
+        created_at=now(),
+    )
+    copy_figures(reservation, quote)
+    return reservation
+
+
+def place(reservation: Reservation, quote: Quote, *, actor: Actor, note: str = "") -> None:
+    """Save a draft with all its tables, or refuse it as SOLD_OUT. The caller holds the lock."""
+    catalog = reservation.catalog
+    claims = claims_for(catalog, quote, actor=actor)
+    [reservation.reference] = unused_references(catalog, 1)
+    reservation.save()
+    add_rows([(reservation, quote)])
+    save_claims(reservation, claims)
+    reservation.record("booked", by=actor, note=note)

@@ -1,0 +1,71 @@
+"""Booking a party's tables: all of them or none."""
+
+from collections.abc import Sequence
+
+from django.db import transaction
+
+from booking.actions.expire import plan_expiry
+from booking.actions.place import ONLINE_HOLD, drafted, place, transfer_hold_end
+from booking.actions.secure import advance
+from booking.actors import Actor
+from booking.alternatives import offering_alternatives
+from booking.limits import fingerprint, require_under_limit
+from booking.locking import lock_stock
+from booking.mail.notices import Notice, tell_guest
+from booking.mail.reminders import plan_chaser
+from booking.models import Reservation
+from booking.orders import Contact, Order
+from booking.priced import PricedExtra, Proposal
+from booking.quotes import quote
+from booking.staleness import require_as_agreed
+from booking.stock import claims_for
+from booking.waitlist import offer_free_tables
+from festivals.catalog import Catalog
+
+
+def propose_booking(
+    catalog: Catalog, order: Order, *, actor: Actor, staff_lines: Sequence[PricedExtra] = ()
+) -> Proposal:
+    """Price an order and look at the stock. It holds nothing."""
+    with offering_alternatives(catalog, order, actor):
+        priced = quote(catalog, order, actor=actor, staff_lines=staff_lines)
+        claims_for(catalog, priced, actor=actor)
+    return Proposal(priced, due=priced.deposit)
+
+
+def reserve(
+    catalog: Catalog, order: Order, *, agreed: Proposal, contact: Contact, actor: Actor
+) -> Reservation:
+    """Hold the tables at the agreed price; with no deposit to pay, confirm them."""
+    with offering_alternatives(catalog, order, actor), transaction.atomic():
+        address = "" if actor.staff else fingerprint(actor.address)
+        if address:
+            require_under_limit(catalog, phone=contact.phone, address=address)
+        slots, add_ons = agreed.quote.slot_ids, agreed.quote.add_on_ids
+        catalog = lock_stock(catalog.festival.pk, slots=slots, add_ons=add_ons)
+        staff_lines = [extra for extra in agreed.quote.extras if not extra.add_on_id]
+        priced = quote(catalog, order, actor=actor, staff_lines=staff_lines)
+        require_as_agreed(catalog, Proposal(priced, due=priced.deposit), agreed)
+        if not actor.staff:
+            offer_free_tables(catalog, slots)
+
+        reservation = drafted(catalog, priced, contact, actor)
+        reservation.address = address
+        reservation.lapses = not actor.staff
+        online = catalog.takes_cards and not actor.staff
+        reservation.hold_until = (
+            reservation.created_at + ONLINE_HOLD
+            if online
+            else transfer_hold_end(catalog, priced, since=reservation.created_at)
+        )
+        place(reservation, priced, actor=actor)
+
+        if not priced.deposit:
+            advance(reservation, actor=actor)
+            return reservation
+        plan_expiry(reservation)
+        plan_chaser(reservation)
+        # A guest who is about to pay by card needs no mail; the chaser brings their link.
+        if not online:
+            tell_guest(reservation, Notice.HELD)
+        return reservation

@@ -1,0 +1,103 @@
+"""The nearest choices that would work, for a refusal to offer."""
+
+import datetime as dt
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from itertools import islice
+from typing import Any
+
+from booking.actors import Actor
+from booking.availability import Level, bookable_sittings, levels
+from booking.orders import Order
+from booking.priced import Quote
+from booking.quotes import quote
+from booking.stock import claims_for
+from festivals.catalog import Catalog
+from festivals.models import DaySitting
+from festivals.refusals import Code, Refusal
+
+_MOST = 3
+_ABOUT_THE_SET = (Code.SEATING_NOT_ALLOWED, Code.MENU_NOT_OFFERED)
+_AVOIDABLE = (*_ABOUT_THE_SET, Code.SOLD_OUT, Code.SITTING_CLOSED, Code.TOO_LATE)
+
+
+@contextmanager
+def offering_alternatives(
+    catalog: Catalog, order: Order, actor: Actor, previous: Quote | None = None
+) -> Iterator[None]:
+    """Add alternatives to a refusal raised inside. Keep this outside the lock."""
+    try:
+        yield
+    except Refusal as refusal:
+        if refusal.code in _AVOIDABLE and refusal.field not in ("", "addOns"):
+            search = _Search(catalog, order, actor, previous)
+            refusal.alternatives = search.nearest(other_sets=refusal.code in _ABOUT_THE_SET)
+        raise
+
+
+class _Search:
+    def __init__(
+        self, catalog: Catalog, order: Order, actor: Actor, previous: Quote | None
+    ) -> None:
+        self.catalog, self.actor, self.previous = catalog, actor, previous
+        self.order = order
+        self.levels: dict[int, Level] = {}
+
+    def nearest(self, *, other_sets: bool) -> list[dict[str, Any]]:
+        sittings = sorted(bookable_sittings(self.catalog), key=self._distance)
+        found = self._first(self._other_sets(sittings[0])) if other_sets and sittings else []
+        # The nearest few sittings usually do, so the rest are counted only when needed.
+        for batch in (sittings[:4], sittings[4:]):
+            if len(found) < _MOST:
+                self._count(batch)
+                each = (one for s in batch for one in self._first(self._seatings(s)))
+                found += islice((one for one in each if one not in found), _MOST - len(found))
+        return found
+
+    def _distance(self, day_sitting: DaySitting) -> tuple[bool, dt.timedelta]:
+        sitting = self.catalog.sittings.get(self.order.sitting, day_sitting.sitting)
+        wanted = dt.datetime.combine(self.order.date, sitting.starts, self.catalog.outlet.zone)
+        return day_sitting.day.date != self.order.date, abs(day_sitting.starts_at - wanted)
+
+    def _count(self, sittings: Iterable[DaySitting]) -> None:
+        slots = [slot.pk for each in sittings for slot in self.catalog.slots_of(each).values()]
+        if uncounted := [pk for pk in slots if pk not in self.levels]:
+            self.levels |= levels(self.catalog, uncounted)
+
+    def _at(self, day_sitting: DaySitting, **changes: Any) -> Order:
+        when = {"date": day_sitting.day.date, "sitting": day_sitting.sitting.key}
+        return self.order.model_copy(update=when | changes)
+
+    def _seatings(self, day_sitting: DaySitting) -> Iterator[Order]:
+        slots = self.catalog.slots_of(day_sitting)
+        plan = self.order.table_plan
+        plan = plan and [wish.model_copy(update={"seating_type": None}) for wish in plan]
+        for key in sorted(slots, key=lambda key: key != self.order.seating_type):
+            level = self.levels.get(slots[key].pk)
+            if level and level.left(staff=self.actor.staff):
+                yield self._at(day_sitting, seating_type=key, table_plan=plan)
+
+    def _other_sets(self, day_sitting: DaySitting) -> Iterator[Order]:
+        self._count([day_sitting])
+        size, needs = self.order.party_size, set(self.order.dietary)
+        menus = [menu for menu in self.catalog.menus.values() if needs <= set(menu.dietary)]
+        for menu in sorted(menus, key=lambda menu: abs(menu.size - size)):
+            yield self._at(day_sitting, set_id=menu.key, table_plan=None, tables=None)
+
+    def _first(self, orders: Iterable[Order]) -> list[dict[str, Any]]:
+        for order in orders:
+            try:
+                priced = quote(self.catalog, order, actor=self.actor, previous=self.previous)
+                claims_for(self.catalog, priced, actor=self.actor, counted=self.levels)
+            except Refusal:
+                continue
+            sets = {table.set_id for table in priced.tables}
+            choice = {
+                "setId": sets.pop() if len(sets) == 1 else None,
+                "date": order.date.isoformat(),
+                "sitting": order.sitting,
+                "seatingType": priced.tables[0].seating,
+                "total": str(priced.total),
+            }
+            return [{name: value for name, value in choice.items() if value}]
+        return []

@@ -1,0 +1,119 @@
+"""Keeping a quote as a reservation's own rows, and reading it back."""
+
+import hashlib
+from collections.abc import Sequence
+from functools import lru_cache
+from uuid import UUID
+
+from booking.models import Extra, Reservation, SoldSet, Table
+from booking.models.reservation import OFFER, TERMS
+from booking.priced import Needs, PricedExtra, PricedTable, Quote
+from festivals.offers import SetOffer
+from festivals.prices import Bill
+from festivals.text import Text
+
+
+def bought(reservation: Reservation) -> Quote:
+    """What it bought, at the prices and on the terms of the time."""
+    slots = reservation.catalog.slots
+    return Quote(
+        day_sitting_id=reservation.day_sitting_id,
+        starts_at=reservation.when.starts_at,
+        tables=tuple(
+            PricedTable(
+                row.slot_id,
+                (slots.get(row.slot_id) or row.slot).seating.key,
+                row.sold.offer if row.sold else None,
+                row.guests,
+            )
+            for row in reservation.tables.select_related("sold")
+        ),
+        extras=tuple(
+            PricedExtra(
+                Text(row.name, row.name_zh),
+                row.price,
+                row.basis,
+                row.quantity,
+                row.add_on_id,
+                row.key,
+            )
+            for row in reservation.extras.all()
+        ),
+        needs=Needs(
+            tuple(reservation.dietary),
+            reservation.notes,
+            reservation.infants,
+            reservation.baby_chairs,
+            reservation.wheelchair,
+        ),
+        terms=reservation.terms,
+        bill=Bill(reservation.subtotal, reservation.service, reservation.tax),
+        deposit=reservation.deposit,
+    )
+
+
+def copy_figures(reservation: Reservation, quote: Quote) -> None:
+    """Set the reservation's own columns, without saving."""
+    reservation.day_sitting_id = quote.day_sitting_id
+    reservation.party_size = quote.party_size
+    reservation.table_count = len(quote.tables)
+    reservation.menu_chosen = quote.menu_chosen
+    reservation.dietary = list(quote.needs.dietary)
+    reservation.notes = quote.needs.notes
+    reservation.infants = quote.needs.infants
+    reservation.baby_chairs = quote.needs.baby_chairs
+    reservation.wheelchair = quote.needs.wheelchair
+    reservation.kept_terms = TERMS.dump_python(quote.terms, mode="json")
+    reservation.subtotal = quote.bill.subtotal
+    reservation.service = quote.bill.service
+    reservation.tax = quote.bill.tax
+    reservation.deposit = quote.deposit
+
+
+def add_rows(sales: Sequence[tuple[Reservation, Quote]]) -> None:
+    """Write the tables and extras of saved reservations, in three queries for any number."""
+    offers = {table.offer for _, quote in sales for table in quote.tables if table.offer}
+    # In one order, so that two bookings which both add the same rows cannot deadlock.
+    SoldSet.objects.bulk_create(
+        [
+            SoldSet(_digest(offer), offer.menu_id, OFFER.dump_python(offer, mode="json"))
+            for offer in sorted(offers, key=_digest)
+        ],
+        ignore_conflicts=True,
+    )
+    Table.objects.bulk_create(
+        Table(
+            reservation=reservation,
+            position=position,
+            slot_id=table.slot_id,
+            sold_id=_digest(table.offer) if table.offer else None,
+            guests=table.guests,
+        )
+        for reservation, quote in sales
+        for position, table in enumerate(quote.tables)
+    )
+    Extra.objects.bulk_create(
+        Extra(
+            reservation=reservation,
+            add_on_id=extra.add_on_id,
+            key=extra.key,
+            name=extra.title.en,
+            name_zh=extra.title.zh,
+            quantity=extra.quantity,
+            price=extra.price,
+            basis=extra.basis,
+        )
+        for reservation, quote in sales
+        for extra in quote.extras
+    )
+
+
+def replace_rows(reservation: Reservation, quote: Quote) -> None:
+    reservation.tables.all().delete()
+    reservation.extras.all().delete()
+    add_rows([(reservation, quote)])
+
+
+@lru_cache(maxsize=1024)
+def _digest(offer: SetOffer) -> UUID:
+    return UUID(bytes=hashlib.blake2b(OFFER.dump_json(offer), digest_size=16).digest())

@@ -1,0 +1,54 @@
+"""The one lock that keeps a table from being sold twice.
+
+Every write that takes, extends, frees or revives stock locks in one order: slots by id, add-ons
+by id, then the reservation. Afterwards it reads the rules, the clock and the count afresh.
+Make no network call while holding any of these.
+"""
+
+from collections.abc import Iterable
+
+from django.db import connection, transaction
+
+from booking.models import Reservation
+from festivals.catalog import Catalog, catalog_of
+from tenants.versions import refresh_restaurant
+
+
+def lock_rows(table: str, ids: Iterable[int]) -> None:
+    assert connection.in_atomic_block, "a lock ends with its transaction"
+    if wanted := sorted(set(ids)):
+        with connection.cursor() as cursor:
+            # NO KEY lets others go on inserting rows that point to these.
+            cursor.execute(
+                f"SELECT 1 FROM {table} WHERE id = ANY(%s) ORDER BY id FOR NO KEY UPDATE", [wanted]
+            )
+
+
+def lock_stock(festival_id: int, *, slots: Iterable[int], add_ons: Iterable[int] = ()) -> Catalog:
+    """Lock these, and give the festival as PostgreSQL now has it."""
+    lock_rows("festivals_slot", slots)
+    lock_rows("festivals_addon", add_ons)
+    refresh_restaurant()
+    return catalog_of(festival_id)
+
+
+def lock_with_stock(
+    reservation_id: int, *, slots: Iterable[int] = (), add_ons: Iterable[int] = ()
+) -> Reservation:
+    """Lock a reservation, all that it has bought, and whatever else it is about to take."""
+    slots, add_ons = set(slots), set(add_ons)
+    row = Reservation.objects.filter(pk=reservation_id)
+    while True:
+        own = list(row.values_list("festival", "revision", "tables__slot", "extras__add_on"))
+        festival_id, revision = own[0][:2]
+        savepoint = transaction.savepoint()
+        lock_stock(
+            festival_id,
+            slots=slots | {each[2] for each in own},
+            add_ons=add_ons | {each[3] for each in own if each[3]},
+        )
+        reservation = row.select_for_update(no_key=True).get()
+        if reservation.revision == revision:
+            return reservation
+        # It moved while we waited. Let go of everything, so that the order still holds.
+        transaction.savepoint_rollback(savepoint)

@@ -1,0 +1,66 @@
+"""A reservation, as the rows of a mail's table."""
+
+from decimal import Decimal
+
+from booking.models import Reservation
+from booking.payments.ledger import Balance
+from booking.priced import Quote
+from festivals.dietary import DIETARY_TEXT
+from festivals.text import Text, date_text, listed
+
+Fact = tuple[Text, Text]
+
+
+def reservation_facts(reservation: Reservation, quote: Quote) -> list[Fact]:
+    catalog, when, needs = reservation.catalog, reservation.when, quote.needs
+    tables = len(quote.tables)
+    seatings = dict.fromkeys(catalog.seatings[table.seating].title for table in quote.tables)
+    special = [DIETARY_TEXT[tag] for tag in needs.dietary]
+    if needs.infants:
+        special.append(Text(f"Infants × {needs.infants}", f"婴儿{needs.infants}位"))
+    if needs.baby_chairs:
+        special.append(Text(f"Baby chairs × {needs.baby_chairs}", f"儿童椅{needs.baby_chairs}张"))
+    if needs.wheelchair:
+        special.append(Text("Wheelchair access", "轮椅通道"))
+    facts = [
+        (Text("Reference", "预订编号"), Text(reservation.reference)),
+        (Text("Name", "姓名"), Text(reservation.name)),
+        (
+            Text("Day", "日期"),
+            Text("{day}, {date}", "{day} {date}").fill(
+                day=when.day.title, date=date_text(when.day.date)
+            ),
+        ),
+        (Text("Time", "时间"), Text(f"{when.starts_at:%H:%M}–{when.ends_at:%H:%M}")),
+        (
+            Text("Party", "人数"),
+            Text("{n} at {tables}, {where}", "{n}位，{where}{tables}").fill(
+                n=quote.party_size,
+                tables=Text(f"{tables} table{'s' * (tables > 1)}", f"{tables}桌"),
+                where=listed(seatings),
+            ),
+        ),
+        (Text("Menu", "菜单"), _ordered(quote)),
+        (Text("Needs", "特别需求"), listed(special)),
+        (Text("Notes", "备注"), Text(needs.notes)),
+    ]
+    return [fact for fact in facts if fact[1]]
+
+
+def money_facts(reservation: Reservation, money: Balance) -> list[Fact]:
+    priced = reservation.menu_chosen and reservation.upcoming
+    rest = reservation.total - max(money.credit, reservation.deposit)
+    sums: list[tuple[Text, Decimal | bool]] = [
+        (Text("Total, with service and tax", "总额（含税费）"), priced and reservation.total),
+        (Text("Paid", "已付"), money.paid),
+        (Text("Refund", "退款"), money.refunded + money.owed),
+        (Text("Kept under the terms", "按条款不退"), money.forfeited),
+        (Text("To pay on the day", "当天结付"), priced and not reservation.settled_at and rest),
+    ]
+    text = reservation.catalog.money
+    return [(label, Text(text(Decimal(amount)))) for label, amount in sums if amount > 0]
+
+
+def _ordered(quote: Quote) -> Text:
+    lines = [Text("{it} × {n}", "{it} × {n}").fill(it=x.title, n=x.quantity) for x in quote.lines]
+    return listed(lines if quote.menu_chosen else [quote.sets_text, *lines])

@@ -1,0 +1,271 @@
+"""A reservation, what it bought, and its history."""
+
+import datetime as dt
+import secrets
+from decimal import Decimal
+from functools import cached_property
+
+from django.db import models
+from django.db.models import Q
+from django.utils.timezone import now
+from django.utils.translation import gettext_lazy as _
+from pydantic import TypeAdapter
+
+from booking.actors import Actor, Channel
+from festivals.catalog import Catalog, catalog_of
+from festivals.models import AddOn, DaySitting, Festival, SetMenu, Slot
+from festivals.models.fields import money_field
+from festivals.offers import SetOffer
+from festivals.prices import ZERO
+from festivals.refusals import Code, Refusal
+from festivals.terms import Terms
+from festivals.text import Text
+
+TERMS = TypeAdapter(Terms)
+OFFER = TypeAdapter(SetOffer)
+
+
+def new_token() -> str:
+    return secrets.token_urlsafe(18)
+
+
+class Status(models.TextChoices):
+    HELD = "held", _("Held")
+    CONFIRMED = "confirmed", _("Confirmed")
+    SEATED = "seated", _("Arrived")
+    NO_SHOW = "noShow", _("No-show")
+    EXPIRED = "expired", _("Expired")
+    CANCELLED = "cancelled", _("Cancelled")
+
+
+STATUS_TEXT = {
+    "held": Text("Held", "已留位"),
+    "confirmed": Text("Confirmed", "已确认"),
+    "seated": Text("Seated", "已入座"),
+    "noShow": Text("Did not arrive", "未到"),
+    "expired": Text("Expired", "已过期"),
+    "cancelled": Text("Cancelled", "已取消"),
+}
+
+_NEXT: dict[str, set[str]] = {
+    Status.HELD: {Status.CONFIRMED, Status.SEATED, Status.EXPIRED, Status.CANCELLED},
+    Status.CONFIRMED: {Status.SEATED, Status.NO_SHOW, Status.CANCELLED},
+    Status.SEATED: {Status.CONFIRMED, Status.HELD},
+    Status.NO_SHOW: {Status.CONFIRMED, Status.SEATED},
+    Status.EXPIRED: {Status.HELD},
+    Status.CANCELLED: set(),
+}
+
+
+class ReservationQuerySet(models.QuerySet["Reservation"]):
+    def standing(self) -> "ReservationQuerySet":
+        """Those that use tables now."""
+        held = Q(status=Status.HELD) & (Q(lapses=False) | Q(hold_until__gt=now()))
+        return self.filter(Q(status__in=[Status.CONFIRMED, Status.SEATED]) | held)
+
+
+class Reservation(models.Model):
+    reference = models.CharField(max_length=24, unique=True)
+    token = models.CharField(max_length=32, unique=True, default=new_token)  # in the guest's links
+    festival = models.ForeignKey(Festival, models.PROTECT, "reservations")
+    day_sitting = models.ForeignKey(DaySitting, models.PROTECT, "reservations")
+    status = models.CharField(max_length=10, choices=Status)
+    revision = models.PositiveIntegerField(default=0)  # also its calendar event's SEQUENCE
+    channel = models.CharField(max_length=8, choices=Channel)
+    created_at = models.DateTimeField(default=now)
+    confirmed_at = models.DateTimeField(null=True, blank=True)
+    settled_at = models.DateTimeField(null=True, blank=True)  # at the restaurant's till
+
+    # A hold that does not lapse turns overdue. One that waits only for a menu has no end.
+    hold_until = models.DateTimeField(null=True, blank=True)
+    lapses = models.BooleanField(default=False)
+
+    name = models.CharField(max_length=120)
+    phone = models.CharField(max_length=32, blank=True)
+    email = models.EmailField(blank=True)
+    address = models.CharField(max_length=32, blank=True)  # a keyed hash, for the limits
+
+    party_size = models.PositiveIntegerField()
+    table_count = models.PositiveSmallIntegerField()
+    menu_chosen = models.BooleanField()
+    infants = models.PositiveSmallIntegerField(default=0)
+    baby_chairs = models.PositiveSmallIntegerField(default=0)
+    wheelchair = models.BooleanField(default=False)
+    dietary = models.JSONField(default=list, blank=True)
+    notes = models.TextField(blank=True)
+
+    kept_terms = models.JSONField()
+    subtotal = money_field()
+    service = money_field()
+    tax = money_field()
+    deposit = money_field()
+    forfeited = money_field(default=ZERO)
+    refund_cap = models.PositiveSmallIntegerField(default=100)  # the worst tier at any change
+
+    told_at = models.DateTimeField(null=True, blank=True)  # last confirmation, change or reminder
+    for_digest = models.BooleanField(default=False)
+
+    objects = ReservationQuerySet.as_manager()
+
+    class Meta:
+        permissions = [
+            ("view_kitchen", "See what to cook"),
+            ("work_desk", "Take, change and seat reservations"),
+            ("override_rules", "Set aside a rule, a price or a refund tier"),
+            ("view_reports", "See reports and exports"),
+        ]
+        indexes = [
+            models.Index(name="reservation_phone", fields=["phone"]),
+            models.Index(
+                name="reservation_holds", fields=["hold_until"], condition=Q(status=Status.HELD)
+            ),
+            models.Index(
+                name="reservation_no_deposit",
+                fields=["created_at"],
+                condition=Q(deposit=0) & ~Q(address=""),
+            ),
+        ]
+        constraints = [
+            models.CheckConstraint(name="status_is_known", condition=Q(status__in=Status.values)),
+            models.CheckConstraint(
+                name="lapsing_needs_a_time",
+                condition=Q(lapses=False) | Q(hold_until__isnull=False),
+            ),
+            models.CheckConstraint(
+                name="every_table_has_a_guest",
+                condition=Q(table_count__gte=1, party_size__gte=models.F("table_count")),
+            ),
+            models.CheckConstraint(
+                name="money_is_not_negative", condition=Q(deposit__gte=0, forfeited__gte=0)
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return self.reference
+
+    @property
+    def catalog(self) -> Catalog:
+        return catalog_of(self.festival_id)
+
+    @property
+    def when(self) -> DaySitting:
+        """Its sitting, with day and hours, from the catalog and so without a query."""
+        return self.catalog.day_sittings.get(self.day_sitting_id) or self.day_sitting
+
+    @cached_property
+    def terms(self) -> Terms:
+        return TERMS.validate_python(self.kept_terms)
+
+    @property
+    def total(self) -> Decimal:
+        return Decimal(self.subtotal + self.service + self.tax)
+
+    @property
+    def lapses_at(self) -> dt.datetime | None:
+        return self.hold_until if self.status == Status.HELD and self.lapses else None
+
+    @property
+    def current_status(self) -> Status:
+        """A hold is expired once its time is up, whether or not a worker has said so yet."""
+        lapsed = self.lapses_at is not None and self.lapses_at <= now()
+        return Status.EXPIRED if lapsed else Status(self.status)
+
+    @property
+    def status_text(self) -> Text:
+        return STATUS_TEXT[self.current_status]
+
+    @property
+    def upcoming(self) -> bool:
+        return self.current_status in (Status.HELD, Status.CONFIRMED)
+
+    @property
+    def overdue(self) -> bool:
+        waiting = self.status == Status.HELD and not self.lapses
+        return waiting and self.hold_until is not None and self.hold_until <= now()
+
+    def refund_percent(self) -> int:
+        today = self.terms.refund_percent(starts_at=self.when.starts_at, at=now())
+        return min(today, self.refund_cap)
+
+    def refuse_as_it_stands(self) -> Refusal:
+        message = Text(
+            "This reservation can no longer be changed. Its status is: {status}.",
+            "此预订{status}，无法再更改。",
+        )
+        return Refusal(Code.TOO_LATE, message.fill(status=self.status_text))
+
+    def move_to(self, status: Status, *, by: Actor, note: str = "") -> None:
+        """Save, with a new status. The caller holds the lock, and sees to the stock."""
+        if status not in _NEXT[self.status]:
+            raise self.refuse_as_it_stands()
+        self.status = status
+        self.save()
+        self.record(status.value, by=by, note=note)
+
+    def record(self, what: str, *, by: Actor, note: str = "") -> None:
+        Event.of(self, what, by=by, note=note).save()
+
+
+class SoldSet(models.Model):
+    """A set as it was sold, never edited. Every table that bought the same shares the row."""
+
+    digest = models.UUIDField(primary_key=True)
+    menu = models.ForeignKey(SetMenu, models.PROTECT, "sales")
+    kept_offer = models.JSONField()
+
+    @cached_property
+    def offer(self) -> SetOffer:
+        return OFFER.validate_python(self.kept_offer)
+
+
+class Table(models.Model):
+    reservation = models.ForeignKey(Reservation, models.PROTECT, "tables")
+    position = models.PositiveSmallIntegerField()
+    slot = models.ForeignKey(Slot, models.PROTECT, "reserved")
+    sold = models.ForeignKey(SoldSet, models.PROTECT, "tables", null=True)
+    guests = models.PositiveSmallIntegerField()
+
+    class Meta:
+        ordering = ["position"]
+
+
+class Extra(models.Model):
+    """An add-on as it was sold or, without one, a line that staff added."""
+
+    reservation = models.ForeignKey(Reservation, models.PROTECT, "extras")
+    add_on = models.ForeignKey(AddOn, models.PROTECT, "sales", null=True)
+    key = models.CharField(max_length=24, blank=True)
+    name = models.CharField(max_length=120)
+    name_zh = models.CharField(max_length=120, blank=True)
+    quantity = models.PositiveSmallIntegerField()
+    price = money_field()
+    basis = models.CharField(max_length=4)
+
+    class Meta:
+        ordering = ["id"]
+
+
+class Event(models.Model):
+    """One step in a reservation's history: a new status, `changed`, or another short word."""
+
+    reservation = models.ForeignKey(Reservation, models.PROTECT, "events")
+    at = models.DateTimeField(default=now)
+    what = models.CharField(max_length=24)
+    channel = models.CharField(max_length=8, choices=Channel)
+    by = models.CharField(max_length=254, blank=True)
+    note = models.TextField(blank=True)
+    override = models.TextField(blank=True)
+
+    class Meta:
+        ordering = ["id"]
+
+    @classmethod
+    def of(cls, reservation: Reservation, what: str, *, by: Actor, note: str = "") -> "Event":
+        return cls(
+            reservation=reservation,
+            what=what,
+            channel=by.channel,
+            by=by.name,
+            note=note,
+            override=by.override,
+        )

@@ -1,0 +1,63 @@
+from functools import cached_property
+
+from django.db import models
+from django.utils.timezone import now
+from pydantic import TypeAdapter
+
+from booking.actors import Channel
+from booking.models.reservation import Reservation, new_token
+from booking.priced import Proposal
+from festivals.catalog import Catalog, catalog_of
+from festivals.models import Festival
+
+PROPOSAL = TypeAdapter(Proposal)
+
+
+class Review(models.Model):
+    """A priced proposal to book, change or cancel. It holds nothing until a person confirms it."""
+
+    class Kind(models.TextChoices):
+        BOOK = "book"
+        CHANGE = "change"
+        CANCEL = "cancel"
+
+    class State(models.TextChoices):
+        OPEN = "open"
+        CONFIRMED = "confirmed"
+        DECLINED = "declined"
+
+    token = models.CharField(max_length=32, unique=True, default=new_token)
+    kind = models.CharField(max_length=8, choices=Kind)
+    state = models.CharField(max_length=10, choices=State, default=State.OPEN)
+    channel = models.CharField(max_length=8, choices=Channel)
+    # Reviews are read by token alone and soon deleted, so these need no index.
+    festival = models.ForeignKey(Festival, models.CASCADE, "+", db_index=False)
+    reservation = models.ForeignKey(Reservation, models.PROTECT, "+", null=True, db_index=False)
+    revision = models.PositiveIntegerField(default=0)
+    wishes = models.JSONField(default=dict)
+    kept_proposal = models.JSONField()
+    prefill = models.JSONField(default=dict)  # any of name, phone and email, until it ends
+    browser = models.CharField(max_length=32, blank=True)  # a keyed hash of the one that confirmed
+    expires_at = models.DateTimeField()
+
+    @property
+    def catalog(self) -> Catalog:
+        return catalog_of(self.festival_id)
+
+    @cached_property
+    def proposal(self) -> Proposal:
+        return PROPOSAL.validate_python(self.kept_proposal)
+
+    @property
+    def timed_out(self) -> bool:
+        return self.state == self.State.OPEN and self.expires_at <= now()
+
+
+class Miss(models.Model):
+    """A lookup that found nothing, counted against its address and its reference."""
+
+    key = models.CharField(max_length=32)
+    at = models.DateTimeField(default=now)
+
+    class Meta:
+        indexes = [models.Index(name="miss_count", fields=["key", "at"])]

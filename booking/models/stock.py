@@ -1,0 +1,33 @@
+from django.db import models
+from django.db.models import Q
+
+from booking.models.reservation import Reservation
+from festivals.models import AddOn, Slot
+
+
+class Claim(models.Model):
+    """What a reservation uses of one slot or add-on. Only `booking.stock` writes these."""
+
+    reservation = models.ForeignKey(Reservation, models.PROTECT, "claims")
+    slot = models.ForeignKey(Slot, models.PROTECT, "claims", null=True, db_index=False)
+    add_on = models.ForeignKey(AddOn, models.PROTECT, "claims", null=True)
+    quantity = models.PositiveIntegerField()
+    desk = models.PositiveIntegerField(default=0)  # how many of them staff booked
+    held = models.BooleanField(default=False)
+    until = models.DateTimeField(null=True)  # after which it no longer counts
+
+    class Meta:
+        indexes = [
+            models.Index(
+                name="claim_count", fields=["slot"], include=["quantity", "desk", "held", "until"]
+            )
+        ]
+        constraints = [
+            models.CheckConstraint(
+                name="claim_is_on_one_thing",
+                condition=Q(slot__isnull=True) ^ Q(add_on__isnull=True),
+            ),
+            models.CheckConstraint(
+                name="claim_adds_up", condition=Q(quantity__gte=1, desk__lte=models.F("quantity"))
+            ),
+        ]

@@ -1,0 +1,36 @@
+"""References such as JX-CNY27-7KQ4M, made to be read out over a phone."""
+
+import re
+import secrets
+import unicodedata
+
+from django.db import connection
+
+from festivals.catalog import Catalog
+
+# No two of these look or sound alike.
+_CHARACTERS = "234679CFHKMQRWY"
+_LENGTH = 5
+
+
+def unused_references(catalog: Catalog, count: int) -> list[str]:
+    start = f"{catalog.profile.reference_prefix}-{catalog.festival.code}-"
+    found: set[str] = set()
+    while (needed := count - len(found)) > 0:
+        tries = [
+            start + "".join(secrets.choice(_CHARACTERS) for _ in range(_LENGTH))
+            for _ in range(needed)
+        ]
+        with connection.cursor() as cursor:
+            cursor.execute(
+                "SELECT reference FROM booking_reservation WHERE reference = ANY(%s)", [tries]
+            )
+            found |= set(tries) - {taken for (taken,) in cursor.fetchall()}
+    return list(found)
+
+
+def reference_spellings(typed: str) -> list[str]:
+    """The references that this may be, whatever its case, spaces and hyphens."""
+    bare = re.sub("[^A-Z0-9]", "", unicodedata.normalize("NFKC", typed).upper())
+    start, end = bare[:-_LENGTH], bare[-_LENGTH:]
+    return [f"{start[:n]}-{start[n:]}-{end}" for n in range(1, 5)]

@@ -1,0 +1,190 @@
+"""One festival's published data, held in memory until the restaurant's version rises.
+
+Threads share a catalog and the rows in it: read them, and never change or save one.
+What is left of a slot is not here; `booking.availability` counts it in PostgreSQL.
+"""
+
+import datetime as dt
+from collections.abc import Iterable
+from dataclasses import dataclass
+from decimal import Decimal
+from functools import cached_property
+
+from festivals.copy import Copy
+from festivals.models import (
+    AddOn,
+    Day,
+    DaySitting,
+    Festival,
+    Outlet,
+    Profile,
+    Seating,
+    SetMenu,
+    Sitting,
+    Slot,
+)
+from festivals.offers import SetOffer
+from festivals.phones import phone_text
+from festivals.prices import bill, money_text
+from festivals.refusals import Code, Refusal
+from festivals.terms import RefundTier, Terms
+from festivals.text import Text
+from tenants.context import current_restaurant
+from tenants.models import Restaurant, StripeAccount
+from tenants.versions import per_version
+
+
+@dataclass(frozen=True, eq=False)
+class Catalog:
+    """For a preview, swap in a draft with `dataclasses.replace(catalog, copy=…)` or `menus=…`."""
+
+    restaurant: Restaurant
+    profile: Profile
+    festival: Festival
+    copy: Copy
+    takes_cards: bool
+    days: dict[dt.date, Day]
+    sittings: dict[str, Sitting]
+    seatings: dict[str, Seating]
+    day_sittings: dict[int, DaySitting]  # by id, in order of time
+    slots: dict[int, Slot]
+    menus: dict[str, SetMenu]  # the published ones
+    add_ons: dict[str, AddOn]  # those on sale
+
+    @property
+    def outlet(self) -> Outlet:
+        return self.festival.outlet
+
+    @property
+    def currency(self) -> str:
+        return str(self.restaurant.currency)
+
+    @property
+    def restaurant_title(self) -> Text:
+        return Text(self.restaurant.name, self.restaurant.name_zh)
+
+    @cached_property
+    def phone(self) -> str:
+        return phone_text(self.outlet.phone)
+
+    def money(self, amount: Decimal) -> str:
+        return money_text(amount, self.currency)
+
+    def sittings_on(self, date: dt.date) -> dict[str, DaySitting]:
+        return self._sittings_by_date.get(date, {})
+
+    def slots_of(self, day_sitting: DaySitting) -> dict[str, Slot]:
+        """A sitting's slots, by their seating's key."""
+        return self._slots_by_sitting.get(day_sitting.pk, {})
+
+    def offer(self, set_id: str, date: dt.date | None = None) -> SetOffer | None:
+        """A set as sold on a date, if it is; with no date, at its usual price."""
+        return self._offers.get((set_id, date))
+
+    def table_total(self, offer: SetOffer) -> Decimal:
+        """What a set costs for its own number of guests, with service and tax."""
+        return bill([(offer.amount(offer.size), offer.basis)], self.profile.rates).total
+
+    def terms(self, date: dt.date | None = None) -> Terms:
+        """A day's terms; with no date, the festival's usual ones."""
+        return self._terms[date]
+
+    @cached_property
+    def _sittings_by_date(self) -> dict[dt.date, dict[str, DaySitting]]:
+        found: dict[dt.date, dict[str, DaySitting]] = {}
+        for each in self.day_sittings.values():
+            found.setdefault(each.day.date, {})[each.sitting.key] = each
+        return found
+
+    @cached_property
+    def _slots_by_sitting(self) -> dict[int, dict[str, Slot]]:
+        found: dict[int, dict[str, Slot]] = {}
+        for slot in self.slots.values():
+            found.setdefault(slot.day_sitting_id, {})[slot.seating.key] = slot
+        return found
+
+    @cached_property
+    def _offers(self) -> dict[tuple[str, dt.date | None], SetOffer]:
+        offers: dict[tuple[str, dt.date | None], SetOffer] = {}
+        for key, menu in self.menus.items():
+            usual = offers[key, None] = menu.offer()
+            listed = {each.day_id: menu.offer(each.price) for each in menu.days.all()}
+            for date, day in self.days.items():
+                if day.pk in listed or not menu.only_listed_days:
+                    offers[key, date] = listed.get(day.pk, usual)
+        return offers
+
+    @cached_property
+    def _terms(self) -> dict[dt.date | None, Terms]:
+        return {
+            date: terms_for(self.profile, self.festival, day)
+            for date, day in [(None, None), *self.days.items()]
+        }
+
+
+def terms_for(profile: Profile, festival: Festival, day: Day | None = None) -> Terms:
+    deposit = day if day and day.deposit_kind else festival
+    tiers = day.refund_tiers if day and day.refund_tiers is not None else festival.refund_tiers
+    return Terms(
+        rates=profile.rates,
+        deposit_kind=str(deposit.deposit_kind),
+        deposit_value=deposit.deposit_value,
+        refund_tiers=tuple(sorted((RefundTier(**t) for t in tiers), key=lambda t: -t.hours)),
+        cutoff_minutes=festival.cutoff_minutes,
+        menu_later_deposit=festival.menu_later_deposit,
+        menu_deadline_days=festival.menu_deadline_days,
+    )
+
+
+def catalog_for(slug: str) -> Catalog:
+    """The festival with this slug, published or not."""
+    festival_id = festival_ids().get(slug)
+    if festival_id is None:
+        raise Refusal(Code.NOT_FOUND, Text("There is no such festival.", "找不到这个节庆。"))
+    return catalog_of(festival_id)
+
+
+@per_version
+def festival_ids() -> dict[str, int]:
+    """The restaurant's festivals by slug, newest first."""
+    return dict(Festival.objects.values_list("slug", "id"))
+
+
+@per_version
+def catalog_of(festival_id: int) -> Catalog:
+    restaurant = current_restaurant()
+    festival = Festival.objects.select_related("outlet").get(pk=festival_id)
+    days = {day.pk: day for day in festival.days.all()}
+    sittings = {sitting.pk: sitting for sitting in festival.sittings.all()}
+    seatings = {seating.pk: seating for seating in festival.seatings.all()}
+    day_sittings = _day_sittings(days, sittings)
+    menus = festival.menus.filter(live=True).select_related("photo")
+    cards = StripeAccount.objects.filter(restaurant=restaurant, current=True, can_charge=True)
+    return Catalog(
+        restaurant=restaurant,
+        profile=Profile.objects.select_related("logo", "transfer_qr").get(),
+        festival=festival,
+        copy=Copy.model_validate(festival.copy),
+        takes_cards=cards.exists(),
+        days={day.date: day for day in days.values()},
+        sittings={sitting.key: sitting for sitting in sittings.values()},
+        seatings={seating.key: seating for seating in seatings.values()},
+        day_sittings=day_sittings,
+        slots={slot.pk: slot for slot in _slots(day_sittings, seatings)},
+        menus={menu.key: menu for menu in menus.prefetch_related("courses", "days")},
+        add_ons={add_on.key: add_on for add_on in festival.add_ons.filter(on_sale=True)},
+    )
+
+
+def _day_sittings(days: dict[int, Day], sittings: dict[int, Sitting]) -> dict[int, DaySitting]:
+    rows = list(DaySitting.objects.filter(day__in=list(days), sitting__in=list(sittings)))
+    for row in rows:
+        row.day, row.sitting = days[row.day_id], sittings[row.sitting_id]
+    return {row.pk: row for row in sorted(rows, key=lambda row: (row.starts_at, row.pk))}
+
+
+def _slots(day_sittings: dict[int, DaySitting], seatings: dict[int, Seating]) -> Iterable[Slot]:
+    rows = Slot.objects.filter(day_sitting__in=list(day_sittings), seating__in=list(seatings))
+    for row in rows.order_by("seating_id", "id"):
+        row.day_sitting, row.seating = day_sittings[row.day_sitting_id], seatings[row.seating_id]
+        yield row
