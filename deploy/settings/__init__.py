@@ -131,6 +131,7 @@ SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = _HTTPS
 # A browser lets no sibling subdomain, and so no other restaurant, set a cookie with this prefix.
 SESSION_COOKIE_NAME = "__Host-session" if _HTTPS else "sessionid"
 CSRF_COOKIE_NAME = "__Host-csrftoken" if _HTTPS else "csrftoken"
+CSRF_FAILURE_VIEW = "cms.guest.views.errors.csrf_failure"
 MESSAGE_STORAGE = "django.contrib.messages.storage.session.SessionStorage"
 DATA_UPLOAD_MAX_NUMBER_FIELDS = 5000  # a long festival's grid is one form
 

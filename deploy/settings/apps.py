@@ -18,11 +18,13 @@ SHARED_APPS = [
     "django.contrib.messages",
     "django.contrib.postgres",
     "django.contrib.staticfiles",
+    "django_htmx",  # for its copy of htmx
     *_SIGN_IN,
 ]
 
 # Reunion's come first, so that their templates override Wagtail's.
 TENANT_APPS = [
+    "cms.guest",
     "booking",
     "festivals",
     "wagtail.snippets",

@@ -15,4 +15,9 @@ urlpatterns: list[URLPattern | URLResolver] = [
     re_path(r"^admin/(?:users|groups|bulk/auth)/", closed),
     path("admin/", include("wagtail.admin.urls")),
     re_path(r"^media/(?P<slug>[-a-z0-9]+)/images/(?P<name>\w[-\w.]{0,99})$", serve_rendition),
+    path("", include("cms.guest.urls")),
 ]
+
+handler400 = "cms.guest.views.errors.bad_request"
+handler403 = "cms.guest.views.errors.forbidden"
+handler404 = "cms.guest.views.errors.not_found"

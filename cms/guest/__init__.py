@@ -1,0 +1,1 @@
+"""The published page: what guests see."""

@@ -1,0 +1,82 @@
+"""What a guest typed, and what is wrong with it. The pydantic models do all the checking."""
+
+from dataclasses import dataclass, field
+
+from django.http import QueryDict
+
+from booking.inputs import invalid, parse_form
+from booking.orders import Contact, GuestDetails
+from festivals.catalog import Catalog
+from festivals.phones import read_phone
+from festivals.refusals import Refusal
+from festivals.text import Text
+
+LABELS = {
+    "partySize": Text("Guests", "人数"),
+    "date": Text("Day", "日期"),
+    "sitting": Text("Day and sitting", "日期与时段"),
+    "setId": Text("Set menu", "套餐"),
+    "seatingType": Text("Seating", "座位"),
+    "tables": Text("Number of tables", "桌数"),
+    "tablePlan": Text("Your tables", "各桌安排"),
+    "addOns": Text("Add-ons", "加点"),
+    "dietary": Text("Dietary needs", "饮食需求"),
+    "notes": Text("Notes for the restaurant", "备注"),
+    "infants": Text("Infants, who are free", "婴儿（免费）"),
+    "babyChairs": Text("Baby chairs", "婴儿椅"),
+    "wheelchair": Text("Wheelchair access", "需要轮椅通道"),
+    "maxTotal": Text("Budget, with service and tax", "总预算"),
+    "query": Text("Search", "搜索"),
+    "name": Text("Name", "姓名"),
+    "phone": Text("Phone", "电话"),
+    "email": Text("Email", "电邮"),
+    "agree": Text("Terms", "条款"),
+    "reference": Text("Reference", "订位编号"),
+}
+
+
+@dataclass
+class Form:
+    typed: QueryDict = field(default_factory=QueryDict)
+    refusal: Refusal | None = None
+
+    def label(self, name: str) -> Text:
+        return LABELS.get(name, Text())
+
+    @property
+    def status(self) -> int:
+        return self.refusal.http_status if self.refusal else 200
+
+    @property
+    def errors(self) -> dict[str, Text]:
+        """The first message for each field. One that is about no field is under ""."""
+        found: dict[str, Text] = {}
+        for each in [self.refusal, *self.refusal.others] if self.refusal else []:
+            found.setdefault(each.field if each.field in LABELS else "", each.message)
+        return found
+
+    @property
+    def problems(self) -> list[tuple[str, Text, Text]]:
+        return [(name, self.label(name), message) for name, message in self.errors.items()]
+
+    def values(self, *names: str) -> dict[str, object]:
+        return {name: self.typed[name] for name in names if name in self.typed}
+
+    def contact(self, catalog: Catalog) -> Contact:
+        """The guest's details, or a refusal that lists every fault in them at once."""
+        faults: list[Refusal] = []
+        country = catalog.restaurant.country
+        try:
+            details = parse_form(GuestDetails, self.values("name", "phone", "email"))
+        except Refusal as refusal:
+            faults += [refusal, *refusal.others]
+        try:
+            read_phone(self.typed.get("phone", ""), country)
+        except Refusal as refusal:
+            faults.append(refusal)
+        if self.typed.get("agree", "").lower() in ("", "0", "false", "no", "off"):
+            faults.append(invalid("agree", "Tick the box to agree.", "请勾选以示同意。"))
+        if faults:
+            faults[0].others = faults[1:]
+            raise faults[0]
+        return details.contact(country)

@@ -1,0 +1,75 @@
+"""Set menus and prices, as the page shows them."""
+
+from dataclasses import dataclass
+from decimal import Decimal
+
+from festivals.catalog import Catalog
+from festivals.models import SetMenu
+from festivals.offers import SetOffer
+from festivals.prices import Basis
+from festivals.text import Text, listed
+
+
+def quoted_price(catalog: Catalog, price: Decimal, basis: str) -> str:
+    """As a menu prints it: RM 1,288++."""
+    return catalog.money(price).removesuffix(".00") + (" nett" if basis == Basis.NETT else basis)
+
+
+@dataclass(frozen=True)
+class MenuCard:
+    catalog: Catalog
+    menu: SetMenu
+    offer: SetOffer
+
+    @property
+    def price(self) -> str:
+        return quoted_price(self.catalog, self.offer.price, self.offer.basis)
+
+    @property
+    def serves(self) -> Text:
+        if self.offer.per_head:
+            return Text("a guest, for {n} or more", "每位，{n}位起").fill(n=self.offer.size)
+        return Text("for {n} guests", "{n}位用").fill(n=self.offer.size)
+
+    @property
+    def total(self) -> Text:
+        words = Text("{sum} in all", "连服务费及税共 {sum}")
+        if self.offer.per_head:
+            words = Text("{sum} in all for {n}", "{n}位连服务费及税共 {sum}")
+        total = self.catalog.money(self.catalog.table_total(self.offer))
+        return words.fill(sum=total, n=self.offer.size)
+
+    @property
+    def extra_chairs(self) -> Text:
+        offer = self.offer
+        if offer.per_head or not offer.extra_chairs:
+            return Text()
+        return Text(
+            "Extra chairs: up to {n}, at {sum} each.", "每桌最多加{n}位，每位 {sum}。"
+        ).fill(
+            n=offer.extra_chairs,
+            sum=quoted_price(self.catalog, offer.extra_guest_price, offer.basis),
+        )
+
+    @property
+    def by_day(self) -> list[Text]:
+        """The days on which alone it is served, and those on which its price differs."""
+        days: dict[Decimal, list[Text]] = {}
+        for date, day in self.catalog.days.items():
+            if offer := self.catalog.offer(self.menu.key, date):
+                days.setdefault(offer.price, []).append(day.title)
+        notes = [
+            Text("{days}: {sum}.", "{days}：{sum}。").fill(
+                days=listed(titles), sum=quoted_price(self.catalog, price, self.offer.basis)
+            )
+            for price, titles in days.items()
+            if price != self.offer.price
+        ]
+        if self.menu.only_listed_days:
+            served = listed(title for titles in days.values() for title in titles)
+            notes.insert(0, Text("Served only on {days}.", "只在{days}供应。").fill(days=served))
+        return notes
+
+
+def menu_cards(catalog: Catalog) -> dict[str, MenuCard]:
+    return {key: MenuCard(catalog, menu, menu.offer()) for key, menu in catalog.menus.items()}

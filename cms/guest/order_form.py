@@ -1,0 +1,240 @@
+"""The one form with which a guest books or changes, and what it shows as they choose."""
+
+import json
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+from urllib.parse import urlencode
+
+from django.http import QueryDict
+from django.utils.safestring import SafeString
+
+from booking.actions.change import propose_change
+from booking.actions.reserve import propose_booking
+from booking.actors import GUEST
+from booking.availability import levels
+from booking.inputs import invalid
+from booking.models import Reservation
+from booking.orders import Change, Order
+from booking.priced import Proposal
+from cms.guest.forms import Form
+from cms.guest.grid import Grid, read_date, serves, stock_state
+from cms.guest.menus import menu_cards, quoted_price
+from cms.guest.order_fields import ADD_ON, CHOICES, COUNTS, plan_of, read, set_plan
+from cms.guest.pages import part
+from cms.guest.summary import Choice, choice, party_text
+from festivals.catalog import Catalog
+from festivals.dietary import DIETARY_TEXT
+from festivals.models import DaySitting, SetMenu
+from festivals.refusals import Code, Refusal
+from festivals.text import Text
+from tenants.versions import per_version
+
+USUAL_PARTY = 10
+
+
+@dataclass(kw_only=True)
+class OrderForm(Form):
+    """`refusal` is why a submitted form was refused; `objection`, why its choices would be."""
+
+    catalog: Catalog
+    reservation: Reservation | None = None
+    proposal: Proposal | None = field(default=None, init=False)
+    objection: Refusal | None = field(default=None, init=False)
+
+    def suggest(self) -> None:
+        """Fill in what a link left out, so that the usual party has little to do."""
+        typed, menus = self.typed, self.catalog.menus
+        party = typed.get("partySize", "")
+        if "setId" not in typed and menus:
+            size = int(party) if party.isdecimal() and len(party) < 5 else USUAL_PARTY
+            date = self.when.day.date if self.when else None
+            served = [menu for menu in menus.values() if self.catalog.offer(menu.key, date)]
+            best = min(served or menus.values(), key=lambda menu: abs(menu.size - size))
+            typed["setId"] = best.key
+        if not party:
+            typed["partySize"] = str(self.menu.size if self.menu else USUAL_PARTY)
+        if not typed.get("seatingType") and self.catalog.seatings:
+            seatings, set_id = self.catalog.seatings, typed.get("setId", "")
+            typed["seatingType"] = max(
+                seatings, key=lambda key: (serves(seatings[key], set_id), bool(self._left.get(key)))
+            )
+
+    def order(self) -> Order:
+        if not self.typed.get("sitting"):
+            raise invalid("sitting", "Choose a sitting.", "请选择时段。")
+        return read(Order, self.typed)
+
+    def price(self) -> None:
+        """Work out what the choices come to, or what stands in their way."""
+        try:
+            if self.reservation:
+                change = read(Change, self.typed)
+                self.proposal = propose_change(self.reservation, change, actor=GUEST)
+            else:
+                self.proposal = propose_booking(self.catalog, self.order(), actor=GUEST)
+        except Refusal as refusal:
+            self.objection = refusal
+
+    def rearrange(self, intent: str) -> None:
+        """Obey a button that starts, lengthens, shortens or ends the table-by-table plan."""
+        typed, plan = self.typed, plan_of(self.typed)
+        if intent == "plan":
+            set_plan(typed, self._tables_now())
+        elif intent == "add":
+            set_plan(typed, plan + plan[-1:])
+        elif intent.startswith("remove-") and len(plan) > 1:
+            set_plan(typed, [row for n, row in enumerate(plan, 1) if intent != f"remove-{n}"])
+        elif intent == "alike" and plan:
+            typed["setId"], typed["seatingType"] = plan[0]["setId"], plan[0]["seatingType"]
+            guests = [row["guests"] for row in plan if row["guests"].isdecimal()]
+            typed["partySize"] = str(sum(int(each[:4]) for each in guests))
+            set_plan(typed, [])
+
+    def _tables_now(self) -> list[dict[str, Any]]:
+        trial = OrderForm(self.typed, catalog=self.catalog, reservation=self.reservation)
+        trial.price()
+        if trial.proposal is None:
+            return [self.values("setId", "seatingType") | {"guests": self.typed.get("partySize")}]
+        return [
+            {"setId": table.set_id, "guests": table.guests, "seatingType": table.seating}
+            for table in trial.proposal.quote.tables
+        ]
+
+    @cached_property
+    def when(self) -> DaySitting | None:
+        date = read_date(self.typed.get("date"))
+        return self.catalog.sittings_on(date).get(self.typed.get("sitting", "")) if date else None
+
+    @property
+    def menu(self) -> SetMenu | None:
+        return self.catalog.menus.get(self.typed.get("setId", ""))
+
+    @property
+    def grid(self) -> Grid:
+        return Grid(
+            self.catalog,
+            week=read_date(self.typed.get("turn") or self.typed.get("week")),
+            date=read_date(self.typed.get("date")),
+            sitting=self.typed.get("sitting", ""),
+            as_choices=True,
+        )
+
+    @property
+    def set_choices(self) -> SafeString:
+        later = self.typed.get("setId") == ""
+        may_wait = not self.reservation.menu_chosen if self.reservation else None
+        may_wait = self.catalog.festival.menu_later if may_wait is None else may_wait
+        return _set_choices(self.catalog, self.menu.key if self.menu else "", may_wait, later)
+
+    @cached_property
+    def _left(self) -> dict[str, int]:
+        slots = self.catalog.slots_of(self.when) if self.when and not self.when.closed else {}
+        counts = levels(self.catalog, [slot.pk for slot in slots.values()]) if slots else {}
+        return {key: counts[slot.pk].left() for key, slot in slots.items() if slot.tables}
+
+    @property
+    def seatings(self) -> list[tuple[str, Text, Text]]:
+        """Each one's key and name, and what the guest should know of it."""
+        rows = []
+        for key, seating in self.catalog.seatings.items():
+            if not serves(seating, self.typed.get("setId", "")):
+                note = Text("Not with this set", "不适用此套餐")
+            elif seating.has_steps and self.typed.get("wheelchair"):
+                note = Text("Has steps", "有台阶")
+            elif key in self._left:
+                note = stock_state(self._left[key])[1]
+            else:
+                note = Text("Not open", "不开放") if self.when else Text()
+            rows.append((key, seating.title, note))
+        return rows
+
+    @cached_property
+    def plan(self) -> list[dict[str, str]]:
+        return plan_of(self.typed)
+
+    @property
+    def folds(self) -> SafeString:
+        """Add-ons and needs, which most parties leave alone."""
+        names = [*COUNTS, "dietary", "notes", "wheelchair"]
+        names += [ADD_ON + key for key in self.catalog.add_ons]
+        used = {name for name in names if self.typed.get(name) not in (None, "", "0")}
+        if not used and not self.refusal:
+            return _untouched_folds(self.catalog)
+        return _folds(self.catalog, self, used | self.errors.keys())
+
+    @property
+    def verdict(self) -> Refusal | None:
+        """An objection worth showing. A form that is only unfinished has none."""
+        refusal = self.objection
+        unfinished = refusal and refusal.code == Code.INVALID_INPUT
+        if unfinished and refusal and (not refusal.field or not self.typed.get("sitting")):
+            return None
+        return refusal
+
+    @property
+    def verdict_label(self) -> Text:
+        bad_input = self.verdict and self.verdict.code == Code.INVALID_INPUT
+        return self.label(self.verdict.field) if self.verdict and bad_input else Text()
+
+    @property
+    def alternatives(self) -> list[Choice]:
+        offered = self.objection.alternatives if self.objection else []
+        return [choice(self.catalog, each) for each in offered]
+
+    @property
+    def may_wait(self) -> bool:
+        refusal = self.objection
+        full = refusal and (refusal.code, refusal.field) == (Code.SOLD_OUT, "sitting")
+        return bool(full and self.catalog.festival.waitlist and not self.reservation)
+
+    @property
+    def party(self) -> Text:
+        return party_text(self.proposal.quote) if self.proposal else Text()
+
+    @property
+    def query(self) -> str:
+        """The choices as a deep link. Notes and needs stay out of addresses."""
+        return urlencode({name: str(value)[:40] for name, value in self.values(*CHOICES).items()})
+
+    @property
+    def selection(self) -> str:
+        """What an agent is told that the guest has chosen."""
+        try:
+            wishes = read(Change, self.typed).as_json()
+        except Refusal:
+            wishes = {name: str(value)[:40] for name, value in self.values(*CHOICES).items()}
+        wishes["addOns"] = [wish for wish in wishes.get("addOns", ()) if wish["quantity"]]
+        wishes.pop("notes", None)
+        if self.proposal:
+            wishes["total"] = str(self.proposal.quote.total)
+        if self.reservation:
+            wishes["reference"] = self.reservation.reference
+        return json.dumps({name: value for name, value in wishes.items() if value})
+
+
+@per_version
+def _set_choices(catalog: Catalog, chosen: str, may_wait: bool, later: bool) -> SafeString:
+    cards = menu_cards(catalog).values()
+    return part("set_choices", cards=cards, chosen=chosen, may_wait=may_wait, later=later)
+
+
+@per_version
+def _untouched_folds(catalog: Catalog) -> SafeString:
+    return _folds(catalog, Form(QueryDict()), set())
+
+
+def _folds(catalog: Catalog, form: Form, in_use: set[str]) -> SafeString:
+    add_ons = [
+        (item, quoted_price(catalog, item.price, item.basis), form.typed.get(ADD_ON + key, ""))
+        for key, item in catalog.add_ons.items()
+    ]
+    return part(
+        "folds",
+        form=form,
+        add_ons=add_ons,
+        add_ons_open=any(name.startswith("addOn") for name in in_use),
+        needs_open=bool(in_use & {*COUNTS, "dietary", "notes", "wheelchair"}),
+        diets=DIETARY_TEXT,
+        ticked=form.typed.getlist("dietary"),
+    )

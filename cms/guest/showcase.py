@@ -1,0 +1,76 @@
+"""The home and set views, which are the same for everyone."""
+
+from typing import Any
+
+from django.templatetags.static import static
+
+from booking.links import page_url
+from booking.quotes import require_selling
+from cms.guest.menus import MenuCard, menu_cards, quoted_price
+from cms.guest.pages import part
+from cms.guest.pictures import picture
+from cms.guest.structured_data import festival_things, json_ld, menu_thing
+from festivals.catalog import Catalog
+from festivals.models import SetMenu
+from festivals.refusals import Refusal
+from festivals.text import Text, date_text
+
+
+def why_not_selling(catalog: Catalog) -> Text:
+    """When booking opens, or that it is suspended; nothing while it is open."""
+    try:
+        require_selling(catalog)
+    except Refusal as refusal:
+        return refusal.message
+    return Text()
+
+
+def home_context(catalog: Catalog) -> dict[str, Any]:
+    copy, terms = catalog.copy, catalog.terms()
+    dates = Text()
+    if catalog.days:
+        first, last = date_text(min(catalog.days)), date_text(max(catalog.days))
+        dates = first if first == last else Text("{a} – {b}", "{a}至 {b}").fill(a=first, b=last)
+    title = f"{catalog.restaurant_title} · {catalog.festival.title}"
+    return {
+        "copy": copy,
+        "headline": copy.headline or catalog.festival.title,
+        "ornament": f"guest/ornament/{copy.theme}.svg",
+        "dates": dates,
+        "cards": menu_cards(catalog).values(),
+        "add_ons": [
+            (item, quoted_price(catalog, item.price, item.basis))
+            for item in catalog.add_ons.values()
+        ],
+        "terms": [terms.deposit_text(catalog.currency), terms.refund_text()],
+        "sharing": _sharing(catalog, "", title, copy.intro, copy.hero),
+        "json_ld": json_ld(*festival_things(catalog)),
+    }
+
+
+def set_context(catalog: Catalog, menu: SetMenu) -> dict[str, Any]:
+    card = MenuCard(catalog, menu, menu.offer())
+    title = f"{menu.title} · {catalog.restaurant_title}"
+    photo = menu.photo_id or catalog.copy.hero
+    return {
+        "menu": menu,
+        "price": card.price,
+        "serves": card.serves,
+        "printed": part("printed_menu", card=card),
+        "sharing": _sharing(catalog, f"?set={menu.key}", title, menu.description_text, photo),
+        "json_ld": json_ld(menu_thing(catalog, menu)),
+    }
+
+
+def _sharing(catalog: Catalog, rest: str, title: str, words: Text, image_id: int | None) -> str:
+    """The canonical link, and the preview that WhatsApp shows."""
+    found = picture(image_id, "share") if image_id else None
+    card = found.url if found else static(f"guest/share-{catalog.copy.theme}.jpg")
+    return part(
+        "sharing",
+        url=page_url(catalog, rest),
+        title=title,
+        description=str(words or catalog.festival.title),
+        image=catalog.restaurant.url(card),
+        site=str(catalog.restaurant_title),
+    )

@@ -1,0 +1,102 @@
+"""A party's booking in words, for reviews and for its own page."""
+
+import datetime as dt
+from collections import Counter
+from decimal import Decimal
+from typing import Any, NamedTuple
+from urllib.parse import urlencode
+
+from booking.priced import Needs, PricedTable, Quote
+from festivals.catalog import Catalog
+from festivals.dietary import DIETARY_TEXT
+from festivals.models import DaySitting
+from festivals.text import Text, date_text, listed
+
+
+class Fact(NamedTuple):
+    label: Text
+    lines: list[Text]
+    before: list[Text]  # what a change replaces
+
+
+def counted(number: int, one: str, many: str, zh: str) -> Text:
+    return Text(f"{number} {one if number == 1 else many}", f"{number}{zh}")
+
+
+def party_text(quote: Quote) -> Text:
+    return Text("{guests}, {tables}", "{guests}，{tables}").fill(
+        guests=counted(quote.party_size, "guest", "guests", "位"),
+        tables=counted(len(quote.tables), "table", "tables", "桌"),
+    )
+
+
+def facts(catalog: Catalog, quote: Quote, before: Quote | None = None) -> list[Fact]:
+    new = _described(catalog, quote)
+    old = _described(catalog, before) if before else new
+    return [
+        Fact(label, lines, [line for line in old[label] if line not in lines])
+        for label, lines in new.items()
+        if lines or old[label]
+    ]
+
+
+def _described(catalog: Catalog, quote: Quote) -> dict[Text, list[Text]]:
+    when = catalog.day_sittings.get(quote.day_sitting_id)
+    notes = quote.needs.notes
+    return {
+        Text("When", "时间"): [_when(when)] if when else [],
+        Text("Party", "人数"): [party_text(quote)],
+        Text("Tables", "桌席"): [_table(catalog, *each) for each in Counter(quote.tables).items()],
+        Text("Needs", "需求"): [needs] if (needs := _needs(quote.needs)) else [],
+        Text("Notes", "备注"): [Text(notes)] if notes else [],
+    }
+
+
+def _when(when: DaySitting) -> Text:
+    return Text("{day}, {date}, {hours}", "{day} {date}{hours}").fill(
+        day=when.day.title,
+        date=date_text(when.day.date),
+        hours=f"{when.starts_at:%H:%M}–{when.ends_at:%H:%M}",
+    )
+
+
+def _table(catalog: Catalog, table: PricedTable, count: int) -> Text:
+    seating = catalog.seatings.get(table.seating)
+    return Text("{times}{set} for {n}, {seating}", "{times}{set}（{n}位），{seating}").fill(
+        times=f"{count} × " if count > 1 else "",
+        set=table.offer.title if table.offer else Text("Menu to be chosen", "菜单待选"),
+        n=table.guests,
+        seating=seating.title if seating else table.seating,
+    )
+
+
+def _needs(needs: Needs) -> Text:
+    items = [DIETARY_TEXT[tag] for tag in needs.dietary]
+    if needs.infants:
+        items.append(counted(needs.infants, "infant", "infants", "名婴儿"))
+    if needs.baby_chairs:
+        items.append(counted(needs.baby_chairs, "baby chair", "baby chairs", "张婴儿椅"))
+    if needs.wheelchair:
+        items.append(Text("Wheelchair access", "轮椅通道"))
+    return listed(items)
+
+
+class Choice(NamedTuple):
+    """A bookable choice, as a refusal or the planner offers it."""
+
+    query: str  # that fills the booking form with it
+    when: Text
+    what: Text
+    total: str
+
+
+def choice(catalog: Catalog, offered: dict[str, Any]) -> Choice:
+    sittings = catalog.sittings_on(dt.date.fromisoformat(offered["date"]))
+    menu = catalog.menus.get(offered.get("setId", ""))
+    seating = catalog.seatings[offered["seatingType"]]
+    return Choice(
+        urlencode({name: value for name, value in offered.items() if name != "total"}),
+        sittings[offered["sitting"]].title,
+        listed([menu.title, seating.title] if menu else [seating.title]),
+        catalog.money(Decimal(offered["total"])),
+    )

@@ -1,0 +1,70 @@
+"""How the guest's templates write words, money and pictures."""
+
+import datetime as dt
+from decimal import Decimal
+from html import escape
+
+from django import template
+from django.utils.html import format_html
+from django.utils.safestring import SafeString
+
+from cms.guest.pictures import picture
+from festivals.catalog import Catalog
+from festivals.dietary import DIETARY_TEXT
+from festivals.text import Text, moment_text
+
+register = template.Library()
+
+
+@register.filter
+def both(text: Text | None) -> SafeString:
+    """English, then Chinese marked as such."""
+    en, zh = text or ("", "")
+    if not zh or zh == en:
+        return SafeString(escape(en))
+    return SafeString(f'{escape(en)} <span lang="zh-Hans">{escape(zh)}</span>'.lstrip())
+
+
+@register.filter
+def money(amount: Decimal, catalog: Catalog) -> str:
+    return catalog.money(amount)
+
+
+@register.filter
+def moment(at: dt.datetime, catalog: Catalog) -> SafeString:
+    """A time, as the outlet's clock shows it."""
+    return both(moment_text(at, catalog.outlet.zone))
+
+
+@register.filter
+def diet(tag: str) -> SafeString:
+    return both(DIETARY_TEXT.get(tag))
+
+
+@register.simple_tag
+def image(image_id: int | None, size: str, css: str = "", loading: str = "lazy") -> str:
+    found = picture(image_id, size) if image_id else None
+    if found is None:
+        return ""
+    return format_html(
+        '<img class="{}" src="{}" width="{}" height="{}" alt="{}" loading="{}">',
+        css,
+        *found,
+        loading,
+    )
+
+
+@register.inclusion_tag("guest/parts/field.html", takes_context=True)
+def field(
+    context: template.Context, name: str, kind: str = "text", **attributes: str
+) -> dict[str, object]:
+    """A labelled input of the page's `form`, with what was typed and what is wrong with it."""
+    form = context["form"]
+    return {
+        "name": name,
+        "kind": kind,
+        "label": form.label(name),
+        "value": form.typed.get(name, ""),
+        "error": form.errors.get(name),
+        "attributes": attributes.items(),
+    }

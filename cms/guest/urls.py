@@ -1,0 +1,32 @@
+from django.urls import URLPattern, URLResolver, include, path
+
+from cms.guest.views import crawlers, home, lookup, order, reservation, review, waitlist
+
+app_name = "guest"
+
+_reservation = [
+    path("", reservation.manage, name="manage"),
+    path("confirmation/", reservation.confirmation, name="confirmation"),
+    path("change/", order.change, name="change"),
+    path("cancel/", reservation.cancel, name="cancel"),
+    path("accept/", reservation.accept_offer, name="accept"),
+    path("invitation.ics", reservation.calendar_file, name="invitation"),
+]
+
+_festival: list[URLPattern | URLResolver] = [
+    path("", home.front, name="page"),
+    path("days/", home.days, name="days"),
+    path("book/", order.book, name="book"),
+    path("find/", lookup.lookup, name="lookup"),
+    path("review/<str:token>/", review.review_view, name="review"),
+    path("r/<str:token>/", include(_reservation)),
+    path("waitlist/", waitlist.join, name="join_waitlist"),
+    path("waitlist/<str:token>/", waitlist.place, name="waitlist"),
+]
+
+urlpatterns = [
+    path("<slug:festival>/", include(_festival)),
+    path("", home.root, name="root"),
+    path("robots.txt", crawlers.robots, name="robots"),
+    path("sitemap.xml", crawlers.sitemap, name="sitemap"),
+]

@@ -1,0 +1,107 @@
+"""The booking and change forms. Submitting one only opens a review."""
+
+from django.http import HttpRequest, HttpResponse, QueryDict
+from django.views.decorators.csrf import csrf_exempt
+from django.views.decorators.gzip import gzip_page
+from django.views.decorators.http import require_http_methods
+
+from booking.actors import GUEST
+from booking.amendments import order_of
+from booking.bought import bought
+from booking.lookup import by_token
+from booking.models import Review
+from booking.orders import Change, Wishes
+from booking.reviews import find_review, review_booking, review_change
+from cms.guest.order_fields import CHOICES, decoded, fill, read
+from cms.guest.order_form import OrderForm
+from cms.guest.pages import page, part, private_view, public_view, reservation_path
+from cms.guest.showcase import why_not_selling
+from cms.guest.views.review import show_review
+from cms.guest.views.waitlist import waitlist_form
+from festivals.catalog import Catalog
+from festivals.refusals import Refusal
+
+_methods = require_http_methods(["GET", "HEAD", "POST"])
+
+
+@csrf_exempt  # a review changes nothing, so booking needs no cookie until it is confirmed
+@_methods
+@gzip_page
+@public_view
+def book(request: HttpRequest, catalog: Catalog) -> HttpResponse:
+    if closed := why_not_selling(catalog):
+        return page(request, "not_open", catalog, closed=closed)
+    form = OrderForm(_typed(request, {}), catalog=catalog)
+    if request.method != "POST" or "use" in request.POST or "wishes" in request.POST:
+        form.suggest()
+    response = _answer(request, form)
+    response["Cache-Control"] = "private, no-cache"
+    return response
+
+
+@csrf_exempt  # the address is the secret, and a review changes nothing
+@_methods
+@private_view
+def change(request: HttpRequest, _: Catalog, token: str) -> HttpResponse:
+    reservation = by_token(token)
+    if not reservation.upcoming:
+        raise reservation.refuse_as_it_stands()
+    catalog, quote = reservation.catalog, bought(reservation)
+    wishes = order_of(catalog, quote).as_json()
+    del wishes["tables"]
+    if len({(table.set_id, table.seating) for table in quote.tables}) == 1:
+        del wishes["tablePlan"]
+    typed = _typed(request, {"setId": ""} | wishes)
+    form = OrderForm(typed, catalog=catalog, reservation=reservation)
+    manage = reservation_path(reservation)
+    return _answer(request, form, reservation=reservation, before=quote, manage=manage)
+
+
+def _typed(request: HttpRequest, initial: dict[str, object]) -> QueryDict:
+    if request.method != "POST":
+        typed = QueryDict(mutable=True)
+        fill(typed, initial)
+        if "review" in request.GET:
+            fill(typed, find_review(request.GET["review"]).wishes)
+        fill(typed, _choices(request.GET))
+        return typed
+    typed = request.POST.copy()
+    if when := typed.get("when"):
+        typed["date"], _, typed["sitting"] = when.partition("/")
+    if "use" in typed:  # the button of an alternative
+        fill(typed, _choices(QueryDict(typed.get("use", "")[:500])))
+    if "wishes" in typed:  # what the guest's agent asked about
+        fill(typed, decoded(Wishes, typed.get("wishes", "")).as_json())
+    return typed
+
+
+def _choices(query: QueryDict) -> dict[str, object]:
+    return {name: query[name] for name in (*CHOICES, "tables") if name in query}
+
+
+def _answer(request: HttpRequest, form: OrderForm, **context: object) -> HttpResponse:
+    intent = request.POST.get("intent", "")
+    try:
+        if intent == "review":
+            return show_review(request, _review(form), form.reservation)
+        if intent == "wait":
+            return waitlist_form(request, form.catalog, form.order())
+    except Refusal as refusal:
+        form.refusal = form.objection = refusal
+    else:
+        form.rearrange(intent)
+        form.price()
+    if intent == "total":
+        response = HttpResponse(part("order_live", form=form, catalog=form.catalog, **context))
+    else:
+        context |= {"form": form, "intent": intent, "turned": "turn" in request.POST}
+        response = page(request, "order", form.catalog, status=form.status, **context)
+    if request.method == "POST" and not form.reservation:
+        response["HX-Replace-Url"] = f"{request.path}?{form.query}"
+    return response
+
+
+def _review(form: OrderForm) -> Review:
+    if form.reservation:
+        return review_change(form.reservation, read(Change, form.typed), actor=GUEST)
+    return review_booking(form.catalog, form.order(), actor=GUEST)

@@ -1,0 +1,62 @@
+"""Joining and leaving the waitlist of a full sitting."""
+
+import json
+
+from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
+from django.views.decorators.http import require_http_methods, require_POST
+
+from booking import waitlist
+from booking.actors import Actor, Channel
+from booking.models import WaitlistEntry
+from booking.orders import Order
+from booking.quotes import quote
+from cms.guest.forms import Form
+from cms.guest.order_fields import decoded
+from cms.guest.pages import page, page_path, private_view, reservation_path
+from cms.guest.summary import counted, facts
+from festivals.catalog import Catalog, catalog_of
+from festivals.refusals import Refusal
+from tenants.addresses import client_address
+
+
+def waitlist_form(
+    request: HttpRequest, catalog: Catalog, order: Order, form: Form | None = None
+) -> HttpResponse:
+    form = form or Form()
+    priced = quote(catalog, order.model_copy(update={"add_ons": []}))
+    context = {"facts": facts(catalog, priced), "quote": priced, "form": form}
+    wishes = json.dumps(order.as_json())
+    return page(request, "waitlist_join", catalog, status=form.status, wishes=wishes, **context)
+
+
+@require_POST
+@private_view
+def join(request: HttpRequest, catalog: Catalog) -> HttpResponse:
+    order, form = decoded(Order, request.POST.get("wishes", "")), Form(request.POST)
+    actor = Actor(Channel.PAGE, address=client_address(request))
+    try:
+        entry = waitlist.join(catalog, order, contact=form.contact(catalog), actor=actor)
+    except Refusal as refusal:
+        form.refusal = refusal
+        return waitlist_form(request, catalog, order, form)
+    return HttpResponseRedirect(f"{page_path(catalog)}waitlist/{entry.token}/", status=303)
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+@private_view
+def place(request: HttpRequest, _: Catalog, token: str) -> HttpResponse:
+    entry = waitlist.find_entry(token)
+    if request.method == "POST":
+        waitlist.leave(entry)
+        return HttpResponseRedirect(request.path, status=303)
+    if entry.reservation:
+        return HttpResponseRedirect(reservation_path(entry.reservation))
+    catalog = catalog_of(entry.festival_id)
+    return page(
+        request,
+        "waitlist",
+        catalog,
+        waiting=entry.state == WaitlistEntry.State.WAITING,
+        slot=catalog.slots[entry.slot_id],
+        party=counted(entry.wishes["partySize"], "guest", "guests", "位"),
+    )
