@@ -6,7 +6,8 @@ SLUGS = ("jixing", "orchid")
 OPERATOR = "operator"
 
 
-def login(installation: Installation, who: str) -> dict[str, str]:
-    """The login of a demo restaurant's owner, by its slug, or of OPERATOR."""
-    username = "operator@reunion.example" if who == OPERATOR else f"owner@{who}.example"
-    return {"username": username, "password": installation.secret(f"demo_{who}", length=6)}
+def login(installation: Installation, who: str, role: str = "owner") -> dict[str, str]:
+    """The login of a demo restaurant's staff, by its slug, or of OPERATOR."""
+    username = "operator@reunion.example" if who == OPERATOR else f"{role}@{who}.example"
+    password = installation.secret(f"demo_{who}_{role}", length=6)
+    return {"username": username, "password": password}

@@ -3,6 +3,9 @@
 from django.contrib.auth.models import User
 from django.db import transaction
 
+from cms.staff import members
+from cms.staff.mail import send_password_link
+from cms.staff.roles import Role
 from deploy import demodata
 from deploy.commands.upgrade import migrate_everything
 from deploy.demo_logins import OPERATOR, login
@@ -11,6 +14,7 @@ from deploy.standin import demo_account_id
 from deploy.terminal import stage
 from tenants import onboarding
 from tenants.context import entered
+from tenants.jobs import jobs_of
 from tenants.models import Restaurant, StripeAccount
 from tenants.schemas import migrate_schema
 
@@ -28,8 +32,12 @@ def furnish(restaurant: Restaurant, installation: Installation, *, bookings: boo
     """Open a restaurant whose schema is migrated, with its festival on sale. All or nothing."""
     with entered(restaurant), transaction.atomic():
         onboarding.open_restaurant()
-        for owner in User.objects.filter(email=restaurant.owner_email):
-            _give_login(owner, login(installation, restaurant.slug))
+        for role in Role:
+            credentials = login(installation, restaurant.slug, role)
+            email = credentials["username"]
+            person = User.objects.filter(email=email).first() or members.add(email=email, role=role)
+            _give_login(person, credentials)
+        jobs_of(send_password_link).delete()  # the owner has a password, and needs no invitation
         StripeAccount.objects.create(
             restaurant=restaurant, account_id=demo_account_id(restaurant.slug), can_charge=True
         )

@@ -1,6 +1,7 @@
 pytest_plugins = [
     "tests.fixtures.database",
     "tests.fixtures.restaurants",
+    "tests.fixtures.staff",
     "tests.fixtures.live",
     "tests.fixtures.browser",
 ]

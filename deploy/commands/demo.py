@@ -57,14 +57,16 @@ def run(*, port: int, no_bookings: bool) -> None:
         stack.supervise()
 
 
-def _restaurant(installation: Installation, slug: str, port: int) -> dict[str, str]:
+def _restaurant(installation: Installation, slug: str, port: int) -> dict[str, Any]:
     """Its addresses, once they answer. Its root leads to the festival that is on sale."""
     host = f"{slug}.localhost:{port}"
     page = urljoin(f"http://{host}/", fetch(port, host, "/").getheader("Location", ""))
     for path in (urlsplit(page).path, "/admin/login/"):
         if (status := fetch(port, host, path).status) >= 500:
             raise Problem(f"{host}{path} answers {status}. See {installation.path}/logs/web.log.")
-    return {"page": page, "admin": f"http://{host}/admin/", **login(installation, slug)}
+    staff = {role: login(installation, slug, role) for role in ("manager", "desk", "kitchen")}
+    admin = f"http://{host}/admin/"
+    return {"page": page, "admin": admin, **login(installation, slug), "staff": staff}
 
 
 def _announce(facts: dict[str, Any], installation: Installation) -> None:
@@ -77,6 +79,7 @@ def _announce(facts: dict[str, Any], installation: Installation) -> None:
     for slug, restaurant in facts["restaurants"].items():
         row(f"{slug} page", restaurant["page"])
         row(f"{slug} admin", restaurant["admin"], restaurant)
+    row("other roles", f"a manager, the desk and the kitchen: see {installation.path}/demo.json")
     row("console", facts["operator"]["url"], facts["operator"])
     row("mail inbox", facts["mail"])
     row("Stripe stand-in", facts["stripe"])

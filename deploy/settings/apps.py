@@ -25,6 +25,7 @@ SHARED_APPS = [
 # Reunion's come first, so that their templates override Wagtail's.
 TENANT_APPS = [
     "cms.guest",
+    "cms.staff",
     "booking",
     "festivals",
     "wagtail.snippets",
