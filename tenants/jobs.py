@@ -132,6 +132,18 @@ def run_next(restaurant: Restaurant | None = None) -> bool:
     return True
 
 
+def waiting() -> QuerySet[Job]:
+    """Every restaurant's jobs that are due, and that no worker has."""
+    now = timezone.now()
+    return Job.objects.filter(state=Job.State.PENDING, due__lte=now).exclude(leased_until__gt=now)
+
+
+def lag() -> timedelta:
+    """How long the oldest of those has waited."""
+    oldest = waiting().order_by("due").values_list("due", flat=True).first()
+    return timezone.now() - oldest if oldest else timedelta()
+
+
 def delete_old() -> None:
     Job.objects.filter(state=Job.State.DONE, finished_at__lt=timezone.now() - KEEP_DONE).delete()
 

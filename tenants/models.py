@@ -10,7 +10,7 @@ from django.utils import timezone
 
 
 class Restaurant(models.Model):
-    """A tenant. Change its row with `update()`, then call `versions.raise_version()`."""
+    """A tenant. Change its row with `versions.change_restaurant`."""
 
     slug = models.SlugField(max_length=40, unique=True)
     schema_name = models.CharField(max_length=63, unique=True)

@@ -6,6 +6,7 @@ from functools import cache
 
 from django.core.management import call_command
 from django.db import connection, connections
+from django.db.migrations.graph import MigrationGraph
 from django.db.migrations.loader import MigrationLoader
 
 from tenants.context import entered
@@ -29,13 +30,13 @@ def migrate_schema(name: str) -> None:
 
 
 def is_migrated(name: str) -> bool:
-    table = f"{connection.ops.quote_name(name)}.django_migrations"
-    with connection.cursor() as cursor:
-        cursor.execute("SELECT to_regclass(%s)", [table])
-        if cursor.fetchone() == (None,):
-            return False
-        cursor.execute(f"SELECT app, name FROM {table}")
-        return _newest_migrations() <= set(cursor.fetchall())
+    return set(known_migrations().leaf_nodes()) <= _applied(name)
+
+
+def migration_progress(name: str) -> tuple[int, int]:
+    """How many migrations the schema has, and how many there are."""
+    known = set(known_migrations().nodes)
+    return len(known & _applied(name)), len(known)
 
 
 def outdated_schemas() -> list[str]:
@@ -48,8 +49,18 @@ def outdated_schemas() -> list[str]:
 
 
 @cache
-def _newest_migrations() -> set[tuple[str, str]]:
-    return set(MigrationLoader(None).graph.leaf_nodes())
+def known_migrations() -> MigrationGraph:
+    return MigrationLoader(None).graph
+
+
+def _applied(name: str) -> set[tuple[str, str]]:
+    table = f"{connection.ops.quote_name(name)}.django_migrations"
+    with connection.cursor() as cursor:
+        cursor.execute("SELECT to_regclass(%s)", [table])
+        if cursor.fetchone() == (None,):
+            return set()
+        cursor.execute(f"SELECT app, name FROM {table}")
+        return set(cursor.fetchall())
 
 
 @contextmanager

@@ -6,7 +6,7 @@ from typing import Any, ParamSpec, TypeVar
 
 from django.db import connection, transaction
 
-from tenants.context import current_restaurant, make_current
+from tenants.context import current_restaurant, entered, make_current
 from tenants.directory import directory
 from tenants.models import Restaurant
 
@@ -34,6 +34,14 @@ def raise_version() -> None:
     refresh_restaurant().provisional = connection.in_atomic_block
     directory.forget()
     transaction.on_commit(directory.forget)
+
+
+@transaction.atomic
+def change_restaurant(restaurant: Restaurant, **fields: Any) -> None:
+    """Change a restaurant's row from anywhere, and have every process take it up."""
+    Restaurant.objects.filter(pk=restaurant.pk).update(**fields)
+    with entered(restaurant):
+        raise_version()
 
 
 def refresh_restaurant() -> Restaurant:
