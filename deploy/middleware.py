@@ -8,8 +8,18 @@ from django.http import HttpRequest, HttpResponse, HttpResponseNotFound
 from django.utils.module_loading import import_string
 from whitenoise.middleware import WhiteNoiseMiddleware
 
+from deploy.urls.machines import MACHINE_PATHS
 from tenants.addresses import is_trusted_proxy
 from tenants.middleware import Handler
+
+
+def answer_machines(get_response: Handler) -> Handler:
+    """Proxies and monitors call by address and without HTTPS, so theirs is answered on any host."""
+
+    def middleware(request: HttpRequest) -> HttpResponse:
+        return MACHINE_PATHS.get(request.path, get_response)(request)
+
+    return middleware
 
 
 def trust_proxies(get_response: Handler) -> Handler:

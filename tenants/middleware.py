@@ -12,6 +12,10 @@ from tenants.directory import directory
 Handler = Callable[[HttpRequest], HttpResponse]
 
 
+def not_found() -> HttpResponse:
+    return HttpResponseNotFound("Not found\n", content_type="text/plain")
+
+
 def route_by_host(get_response: Handler) -> Handler:
     def middleware(request: HttpRequest) -> HttpResponse:
         # Wagtail's preview makes up a request whose host may be anyone's.
@@ -26,7 +30,7 @@ def route_by_host(get_response: Handler) -> Handler:
 
         route = directory.route(host)
         if route is None:
-            return HttpResponseNotFound("Not found\n", content_type="text/plain")
+            return not_found()
         with entered(route.restaurant):
             response = get_response(request)
         if route.origin_trial_token:

@@ -15,18 +15,21 @@ DEBUG = False
 DEMO: bool = env.bool("REUNION_DEMO", False)  # set by `reunion demo`, which listens on loopback
 SECRET_KEY = env.str("SECRET_KEY", "") or installation.secret("secret_key", length=32)
 ALLOWED_HOSTS = ["*"]  # tenants.middleware answers 404 to any host that it does not know
-TRUSTED_PROXIES: list[str] = env.list("TRUSTED_PROXIES", default=[])
+TRUSTED_PROXIES: list[str] = env.str("TRUSTED_PROXIES", "").replace(",", " ").split()
 ORIGIN_TRIAL_TOKEN: str = env.str("ORIGIN_TRIAL_TOKEN", "")
+METRICS_TOKEN: str = env.str("METRICS_TOKEN", "")
 
 ROOT_URLCONF = "deploy.urls.restaurant"
 PLATFORM_URLCONF = "deploy.urls.platform"
 
 # Every guest's request pays for each of these.
 MIDDLEWARE = [
+    "deploy.middleware.answer_machines",
     "deploy.middleware.trust_proxies",
     "django.middleware.security.SecurityMiddleware",
     "deploy.middleware.static_files",
     "tenants.middleware.route_by_host",
+    "deploy.monitoring.observe",
     "deploy.middleware.content_security_policy",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "django.middleware.common.CommonMiddleware",
@@ -99,6 +102,14 @@ STORAGES = {
         else "django.contrib.staticfiles.storage.StaticFilesStorage"
     },
 }
+if _bucket := env.str("S3_BUCKET", ""):
+    STORAGES["default"] = {"BACKEND": "tenants.s3.RestaurantS3Storage"}
+    AWS_STORAGE_BUCKET_NAME = _bucket
+    AWS_S3_ENDPOINT_URL = env.str("S3_ENDPOINT_URL", None)
+    AWS_S3_REGION_NAME = env.str("S3_REGION", None)
+    AWS_S3_ACCESS_KEY_ID = env.str("S3_ACCESS_KEY_ID", None)
+    AWS_S3_SECRET_ACCESS_KEY = env.str("S3_SECRET_ACCESS_KEY", None)
+    AWS_S3_FILE_OVERWRITE = False
 
 # Jobs
 
@@ -125,12 +136,14 @@ STRIPE_API_BASE: str = env.str("STRIPE_API_BASE", "")
 # Safety
 
 SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")  # see middleware.trust_proxies
-SECURE_SSL_REDIRECT = SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = _HTTPS
+SECURE_SSL_REDIRECT = _HTTPS
+# `reunion serve` asks for them on localhost too, where browsers take them without HTTPS.
+SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = _HTTPS or env.bool("SECURE_COOKIES", False)
 SECURE_HSTS_SECONDS = 365 * 24 * 3600 if _HTTPS else 0
 SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = _HTTPS
 # A browser lets no sibling subdomain, and so no other restaurant, set a cookie with this prefix.
-SESSION_COOKIE_NAME = "__Host-session" if _HTTPS else "sessionid"
-CSRF_COOKIE_NAME = "__Host-csrftoken" if _HTTPS else "csrftoken"
+SESSION_COOKIE_NAME = "__Host-session" if SESSION_COOKIE_SECURE else "sessionid"
+CSRF_COOKIE_NAME = "__Host-csrftoken" if CSRF_COOKIE_SECURE else "csrftoken"
 CSRF_FAILURE_VIEW = "cms.guest.views.errors.csrf_failure"
 MESSAGE_STORAGE = "django.contrib.messages.storage.session.SessionStorage"
 DATA_UPLOAD_MAX_NUMBER_FIELDS = 5000  # a long festival's grid is one form
@@ -173,7 +186,12 @@ SILENCED_SYSTEM_CHECKS += ["wagtailadmin.W003"]  # no one base URL fits every re
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "handlers": {"stderr": {"class": "logging.StreamHandler"}},
+    "formatters": {"json": {"()": "deploy.logs.JsonFormatter"}},
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "json"}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
-    "loggers": {"django": {"handlers": [], "level": "ERROR"}},
+    "loggers": {
+        "django": {"handlers": [], "level": "ERROR"},
+        "axes": {"level": "ERROR"},  # it would quote what was typed as a name
+        "reunion.requests": {"level": "INFO"},
+    },
 }
