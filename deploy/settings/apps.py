@@ -13,6 +13,7 @@ _SIGN_IN = [
 SHARED_APPS = [
     "django_tenants",
     "tenants",
+    "cms.console",
     # One table for all schemas, because Django caches its ids for the whole process.
     "django.contrib.contenttypes",
     "django.contrib.messages",
