@@ -3,11 +3,10 @@
 import datetime as dt
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from itertools import islice
 from typing import Any
 
 from booking.actors import Actor
-from booking.availability import Level, bookable_sittings, levels
+from booking.availability import Tally, bookable_sittings
 from booking.orders import Order
 from booking.priced import Quote
 from booking.quotes import quote
@@ -16,7 +15,7 @@ from festivals.catalog import Catalog
 from festivals.models import DaySitting
 from festivals.refusals import Code, Refusal
 
-_MOST = 3
+MOST = 3
 _ABOUT_THE_SET = (Code.SEATING_NOT_ALLOWED, Code.MENU_NOT_OFFERED)
 _AVOIDABLE = (*_ABOUT_THE_SET, Code.SOLD_OUT, Code.SITTING_CLOSED, Code.TOO_LATE)
 
@@ -35,34 +34,34 @@ def offering_alternatives(
         raise
 
 
+def nearest_sittings(catalog: Catalog, date: dt.date, key: str | None) -> list[DaySitting]:
+    """The bookable ones: that day's first, and then by how far they are from that sitting."""
+    starts = catalog.sittings[key].starts if key in catalog.sittings else dt.time(12)
+    wanted = dt.datetime.combine(date, starts, catalog.outlet.zone)
+    return sorted(
+        bookable_sittings(catalog),
+        key=lambda each: (each.day.date != date, abs(each.starts_at - wanted)),
+    )
+
+
 class _Search:
     def __init__(
         self, catalog: Catalog, order: Order, actor: Actor, previous: Quote | None
     ) -> None:
         self.catalog, self.actor, self.previous = catalog, actor, previous
         self.order = order
-        self.levels: dict[int, Level] = {}
+        self.tally = Tally(catalog)
 
     def nearest(self, *, other_sets: bool) -> list[dict[str, Any]]:
-        sittings = sorted(bookable_sittings(self.catalog), key=self._distance)
-        found = self._first(self._other_sets(sittings[0])) if other_sets and sittings else []
-        # The nearest few sittings usually do, so the rest are counted only when needed.
-        for batch in (sittings[:4], sittings[4:]):
-            if len(found) < _MOST:
-                self._count(batch)
-                each = (one for s in batch for one in self._first(self._seatings(s)))
-                found += islice((one for one in each if one not in found), _MOST - len(found))
-        return found
-
-    def _distance(self, day_sitting: DaySitting) -> tuple[bool, dt.timedelta]:
-        sitting = self.catalog.sittings.get(self.order.sitting, day_sitting.sitting)
-        wanted = dt.datetime.combine(self.order.date, sitting.starts, self.catalog.outlet.zone)
-        return day_sitting.day.date != self.order.date, abs(day_sitting.starts_at - wanted)
-
-    def _count(self, sittings: Iterable[DaySitting]) -> None:
-        slots = [slot.pk for each in sittings for slot in self.catalog.slots_of(each).values()]
-        if uncounted := [pk for pk in slots if pk not in self.levels]:
-            self.levels |= levels(self.catalog, uncounted)
+        sittings = nearest_sittings(self.catalog, self.order.date, self.order.sitting)
+        found: list[dict[str, Any]] = []
+        for n, day_sitting in enumerate(self.tally.each(sittings)):
+            if other_sets and not n:
+                found += self._first(self._other_sets(day_sitting))
+            found += [one for one in self._first(self._seatings(day_sitting)) if one not in found]
+            if len(found) >= MOST:
+                break
+        return found[:MOST]
 
     def _at(self, day_sitting: DaySitting, **changes: Any) -> Order:
         when = {"date": day_sitting.day.date, "sitting": day_sitting.sitting.key}
@@ -73,12 +72,10 @@ class _Search:
         plan = self.order.table_plan
         plan = plan and [wish.model_copy(update={"seating_type": None}) for wish in plan]
         for key in sorted(slots, key=lambda key: key != self.order.seating_type):
-            level = self.levels.get(slots[key].pk)
-            if level and level.left(staff=self.actor.staff):
+            if self.tally.left(day_sitting, key, staff=self.actor.staff):
                 yield self._at(day_sitting, seating_type=key, table_plan=plan)
 
     def _other_sets(self, day_sitting: DaySitting) -> Iterator[Order]:
-        self._count([day_sitting])
         size, needs = self.order.party_size, set(self.order.dietary)
         menus = [menu for menu in self.catalog.menus.values() if needs <= set(menu.dietary)]
         for menu in sorted(menus, key=lambda menu: abs(menu.size - size)):
@@ -88,7 +85,7 @@ class _Search:
         for order in orders:
             try:
                 priced = quote(self.catalog, order, actor=self.actor, previous=self.previous)
-                claims_for(self.catalog, priced, actor=self.actor, counted=self.levels)
+                claims_for(self.catalog, priced, actor=self.actor, counted=self.tally.levels)
             except Refusal:
                 continue
             sets = {table.set_id for table in priced.tables}

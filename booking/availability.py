@@ -1,6 +1,6 @@
 """What is left. Always counted in PostgreSQL, and a lapsed hold never counts."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from django.db import connection
@@ -49,6 +49,36 @@ def levels(catalog: Catalog, slot_ids: Iterable[int] | None = None) -> dict[int,
             pk: Level(tables, kept, used, desk, held, catalog.slots[pk].seating.sold_whole)
             for pk, tables, kept, used, desk, held in cursor.fetchall()
         }
+
+
+class Tally:
+    """Levels for one search, counted when first needed: the nearest few sittings usually do."""
+
+    FIRST_FEW = 4
+
+    def __init__(self, catalog: Catalog) -> None:
+        self.catalog = catalog
+        self.levels: dict[int, Level] = {}
+        self._counted: set[int] = set()
+
+    def each(self, sittings: Sequence[DaySitting]) -> Iterator[DaySitting]:
+        """These sittings, each with its slots in `levels` by the time that it is given."""
+        for batch in (sittings[: self.FIRST_FEW], sittings[self.FIRST_FEW :]):
+            if new := [each for each in batch if each.pk not in self._counted]:
+                slots = [slot.pk for each in new for slot in self.catalog.slots_of(each).values()]
+                self.levels |= levels(self.catalog, slots)
+                self._counted.update(each.pk for each in new)
+            yield from batch
+
+    def left(self, day_sitting: DaySitting, seating: str, *, staff: bool = False) -> int:
+        slot = self.catalog.slots_of(day_sitting).get(seating)
+        level = self.levels.get(slot.pk) if slot else None
+        return level.left(staff=staff) if level else 0
+
+    def with_room(
+        self, sittings: Sequence[DaySitting], seating: str, tables: int
+    ) -> Iterator[DaySitting]:
+        return (each for each in self.each(sittings) if self.left(each, seating) >= tables)
 
 
 def bookable_sittings(catalog: Catalog) -> list[DaySitting]:

@@ -9,7 +9,7 @@ from booking.inputs import invalid
 from booking.orders import MOST_TABLES, Order
 from booking.priced import PricedTable
 from festivals.catalog import Catalog
-from festivals.models import DaySitting, Seating, Slot
+from festivals.models import Day, DaySitting, Seating, Slot
 from festivals.offers import SetOffer
 from festivals.refusals import Code, Refusal
 from festivals.text import Text, listed
@@ -21,6 +21,32 @@ def seats(offer: SetOffer | None, seating: Seating) -> int:
 
 def fewest_tables(party_size: int, offer: SetOffer | None, seating: Seating) -> int:
     return -(-party_size // seats(offer, seating))
+
+
+def spread(party_size: int, tables: int) -> list[int]:
+    """The guests at each table, as evenly as they go."""
+    each, spare = divmod(party_size, tables)
+    return [each + (n < spare) for n in range(tables)]
+
+
+def too_many_tables(catalog: Catalog, field: str, most: int) -> Refusal:
+    if most >= MOST_TABLES:
+        return invalid(field, "One booking takes at most {n} tables.", "最多{n}桌。", n=most)
+    return invalid(
+        field,
+        "An online booking takes at most {n} tables. For more, please call {phone}.",
+        "网上最多可订{n}桌，更多请致电 {phone}。",
+        n=most,
+        phone=catalog.phone,
+    )
+
+
+def offer_on(catalog: Catalog, set_id: str, day: Day) -> SetOffer:
+    menu = one_of(catalog.menus, set_id, "setId")
+    if offer := catalog.offer(menu.key, day.date):
+        return offer
+    message = Text("{set} is not served on {day}.", "{day}不供应{set}。")
+    raise Refusal(Code.MENU_NOT_OFFERED, message.fill(set=menu.title, day=day.title), field="setId")
 
 
 class Arrangement:
@@ -40,7 +66,7 @@ class Arrangement:
         if order.table_plan is None:
             return self._alike(order, most)
         if len(order.table_plan) > most:
-            raise self._too_many("tablePlan", most)
+            raise too_many_tables(self.catalog, "tablePlan", most)
         if sum(wish.guests for wish in order.table_plan) != order.party_size:
             raise invalid(
                 "partySize",
@@ -61,7 +87,7 @@ class Arrangement:
         fewest = fewest_tables(order.party_size, self._offer(order.set_id), slot.seating)
         count = order.tables or fewest
         if fewest > most or count > most:
-            raise self._too_many("partySize" if fewest > most else "tables", most)
+            raise too_many_tables(self.catalog, "partySize" if fewest > most else "tables", most)
         if count > order.party_size or (count < fewest and not self.actor.override):
             raise invalid(
                 "tables",
@@ -70,8 +96,7 @@ class Arrangement:
                 fewest=fewest,
                 most=min(most, order.party_size),
             )
-        each, spare = divmod(order.party_size, count)
-        return tuple(self._table(slot, order.set_id, each + (n < spare)) for n in range(count))
+        return tuple(self._table(slot, order.set_id, n) for n in spread(order.party_size, count))
 
     def _table(self, slot: Slot, set_id: str | None, guests: int) -> PricedTable:
         offer = self._offer(set_id)
@@ -106,27 +131,11 @@ class Arrangement:
         for offer in self.kept:
             if offer.key.casefold() == set_id.casefold():
                 return offer
-        menu = one_of(self.catalog.menus, set_id, "setId")
         day = self.day_sitting.day
-        if today := self.catalog.offer(menu.key, day.date):
-            return today
         if self.actor.override:
-            return self.catalog.offer(menu.key)
-        message = Text("{set} is not served on {day}.", "{day}不供应{set}。")
-        raise Refusal(
-            Code.MENU_NOT_OFFERED, message.fill(set=menu.title, day=day.title), field="setId"
-        )
-
-    def _too_many(self, field: str, most: int) -> Refusal:
-        if most >= MOST_TABLES:
-            return invalid(field, "One booking takes at most {n} tables.", "最多{n}桌。", n=most)
-        return invalid(
-            field,
-            "An online booking takes at most {n} tables. For more, please call {phone}.",
-            "网上最多可订{n}桌，更多请致电 {phone}。",
-            n=most,
-            phone=self.catalog.phone,
-        )
+            key = one_of(self.catalog.menus, set_id, "setId").key
+            return self.catalog.offer(key, day.date) or self.catalog.offer(key)
+        return offer_on(self.catalog, set_id, day)
 
 
 def check_limits(catalog: Catalog, tables: Sequence[PricedTable], extras: Decimal) -> None:
@@ -155,6 +164,17 @@ def check_access(catalog: Catalog, tables: Sequence[PricedTable]) -> None:
             )
 
 
+def check_set(catalog: Catalog, seating: Seating, set_id: str) -> None:
+    if seating.takes(set_id):
+        return
+    menus = [catalog.menus[key] for key in seating.only_sets if key in catalog.menus]
+    if sets := listed(Text(f"{menu.name} ({menu.key})", menu.name_zh) for menu in menus):
+        raise _not_allowed(
+            seating, "{seating} is sold only with {n}.", "{seating}只限{n}。", n=sets
+        )
+    raise _not_allowed(seating, "{seating} is not on sale.", "{seating}暂不开放预订。")
+
+
 def _check_seating(
     catalog: Catalog, seating: Seating, tables: list[PricedTable], extras: Decimal
 ) -> None:
@@ -163,12 +183,8 @@ def _check_seating(
 
     guests = sum(table.guests for table in tables)
     chosen = [table for table in tables if table.offer]
-    if seating.only_sets and any(table.set_id not in seating.only_sets for table in chosen):
-        menus = [catalog.menus[key] for key in seating.only_sets if key in catalog.menus]
-        sets = listed(Text(f"{menu.name} ({menu.key})", menu.name_zh) for menu in menus)
-        if not sets:
-            raise refuse("{seating} is not on sale.", "{seating}暂不开放预订。", None)
-        raise refuse("{seating} is sold only with {n}.", "{seating}只限{n}。", sets)
+    for table in chosen:
+        check_set(catalog, seating, str(table.set_id))
     if min(table.guests for table in tables) < seating.min_guests:
         raise refuse(
             "A table in {seating} takes {n} or more guests.",

@@ -27,6 +27,7 @@ SHARED_APPS = [
 TENANT_APPS = [
     "cms.guest",
     "cms.staff",
+    "webmcp",
     "booking",
     "festivals",
     "wagtail.snippets",

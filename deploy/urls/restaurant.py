@@ -15,6 +15,7 @@ urlpatterns: list[URLPattern | URLResolver] = [
     re_path(r"^admin/(?:users|groups|bulk/auth)/", closed),
     path("admin/", include("wagtail.admin.urls")),
     re_path(r"^media/(?P<slug>[-a-z0-9]+)/images/(?P<name>\w[-\w.]{0,99})$", serve_rendition),
+    path("", include("webmcp.urls")),
     path("", include("cms.guest.urls")),
 ]
 

@@ -52,6 +52,9 @@ class Seating(Named):
             ),
         ]
 
+    def takes(self, set_id: str) -> bool:
+        return not self.only_sets or set_id in self.only_sets
+
 
 class DaySitting(models.Model):
     """A sitting on one day. Without hours of its own, it keeps the sitting's."""

@@ -1,0 +1,104 @@
+"""The tool list: each tool's input model, flattened, with the restaurant's own choices as enums."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from pydantic_core import to_json
+
+from festivals.catalog import Catalog
+from tenants.versions import per_version
+from webmcp.tool import EVERY_VIEW, Tool
+from webmcp.tools import TOOLS
+
+Json = dict[str, Any]
+
+MOST_BYTES_A_VIEW = 5400  # 6 kB, even when a client writes it out with spaces
+
+_KEPT = ("type", "description", "enum", "required", "additionalProperties")
+_HINTS = {
+    "setId": "See searchSetMenus.",
+    "date": "{first} to {last}",
+    "sitting": "See checkAvailability.",
+    "seatingType": "See getRestaurantInfo.",
+    "id": "See getRestaurantInfo.",
+}
+
+
+@per_version
+def tool_list(catalog: Catalog) -> list[Json]:
+    """An unpublished festival offers only the tools for reservations already made."""
+    published = catalog.festival.published
+    tools = [tool for tool in TOOLS.values() if published or not (tool.public and tool.run)]
+    entries = [_entry(tool) for tool in tools]
+    choices = _choices(catalog) if published else {}
+    for entry in entries:
+        for name, schema in _fields(entry["inputSchema"]):
+            if choices.get(name):
+                schema["enum"] = choices[name]
+    for view in EVERY_VIEW:
+        _shrink([entry for entry in entries if view in entry["views"]])
+    return entries
+
+
+def _shrink(entries: list[Json]) -> None:
+    """While a view's list is too long, say where to find its longest choices instead."""
+    # Among equals, openView and a table plan lose theirs first.
+    fields = [field for entry in entries for field in _fields(entry["inputSchema"])][::-1]
+    enums = [(name, schema) for name, schema in fields if name in _HINTS and "enum" in schema]
+    for name, schema in sorted(enums, key=lambda field: -len(to_json(field[1]["enum"]))):
+        if len(to_json(entries)) <= MOST_BYTES_A_VIEW:
+            return
+        choices = schema.pop("enum")
+        schema["description"] = _HINTS[name].format(first=choices[0], last=choices[-1])
+
+
+def _choices(catalog: Catalog) -> dict[str, list[str]]:
+    return {
+        "setId": list(catalog.menus),
+        "date": [date.isoformat() for date in catalog.days],
+        "sitting": list(catalog.sittings),
+        "seatingType": list(catalog.seatings),
+        "id": list(catalog.add_ons),
+    }
+
+
+def _entry(tool: Tool) -> Json:
+    generated = tool.takes.model_json_schema()
+    schema = _flat(generated, generated.get("$defs", {}))
+    schema.pop("description", None)
+    if required := [*schema.get("required", []), *tool.required]:
+        schema["required"] = required
+    reads = not tool.writes and tool.name != "openView"
+    annotations = {"readOnlyHint": reads, "untrustedContentHint": True}
+    return {
+        "name": tool.name,
+        "description": tool.description,
+        "inputSchema": schema,
+        "annotations": annotations | ({"consequentialHint": True} if tool.writes else {}),
+        "views": list(tool.views),
+    }
+
+
+def _flat(schema: Json, definitions: Json) -> Json:
+    """Without references, formats, titles, or null as a way to leave a field out."""
+    schema = schema | next((one for one in schema.get("anyOf", ()) if one != {"type": "null"}), {})
+    schema = definitions.get(schema.get("$ref", "").rpartition("/")[2], {}) | schema
+    flat = {key: schema[key] for key in _KEPT if key in schema}
+    if schema.get("maxLength", 0) >= 300:
+        flat["maxLength"] = schema["maxLength"]
+    if schema.get("minimum"):
+        flat["minimum"] = schema["minimum"]
+    if "items" in schema:
+        flat["items"] = _flat(schema["items"], definitions)
+    if "properties" in schema:
+        members = schema["properties"].items()
+        flat["properties"] = {name: _flat(each, definitions) for name, each in members}
+    return flat
+
+
+def _fields(schema: Json) -> Iterator[tuple[str, Json]]:
+    """The top level's fields, and then those of its lists' items."""
+    properties = schema.get("properties", {})
+    yield from properties.items()
+    for each in properties.values():
+        yield from _fields(each.get("items", {}))

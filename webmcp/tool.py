@@ -1,0 +1,43 @@
+"""What a tool is. Its description is fixed text: an owner's or guest's words never go into one."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from pydantic import BaseModel, ConfigDict
+from pydantic.alias_generators import to_camel
+
+from booking.actors import Actor
+from booking.inputs import Input, Offset
+from festivals.catalog import Catalog
+
+View = Literal["home", "set", "booking", "confirmation", "manage"]
+EVERY_VIEW: tuple[View, ...] = ("home", "set", "booking", "confirmation", "manage")
+
+
+@dataclass(frozen=True)
+class Call:
+    catalog: Catalog
+    actor: Actor
+    reservation_token: str = ""  # sent by a reservation's own page
+
+
+class Paged(Input):
+    offset: Offset = 0
+
+
+class Output(BaseModel):
+    model_config = ConfigDict(alias_generator=to_camel, validate_by_name=True)
+
+
+@dataclass(frozen=True)
+class Tool:
+    name: str
+    description: str
+    views: tuple[View, ...]
+    takes: type[Input]
+    run: Callable[[Call, Any], Output] | None = None  # none if the browser runs it
+    writes: bool = False
+    public: bool = True  # it shows what is on sale, so the festival must be published
+    required: tuple[str, ...] = ()  # needed of agents, though the model can do without
+    long: tuple[str, ...] = ()  # the result's fields that may run on to a further call

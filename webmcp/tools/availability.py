@@ -1,0 +1,139 @@
+"""`checkAvailability`."""
+
+import datetime as dt
+from itertools import islice
+from typing import Any
+
+from django.utils.timezone import now
+
+from booking.alternatives import MOST, nearest_sittings
+from booking.availability import Tally
+from booking.choices import day_of, one_of, require_open, sitting_of
+from booking.inputs import Count, Date, Key
+from booking.layouts import layouts
+from booking.quotes import require_in_time
+from booking.tables import check_set, offer_on
+from festivals.catalog import Catalog
+from festivals.models import DaySitting
+from festivals.refusals import Code, Refusal
+from tenants.versions import per_version
+from webmcp.tool import Call, Output, Paged, Tool
+
+
+class When(Paged):
+    date: Date
+    sitting: Key | None = None
+    party_size: Count | None = None
+    seating_type: Key | None = None
+    set_id: Key | None = None
+
+
+class Open(Output):
+    sitting: str
+    start: dt.datetime
+    tables_left: dict[str, int]
+    fits_party: list[str] | None  # the seatings in which it can be booked
+
+
+class Availability(Output):
+    as_of: dt.datetime
+    opens_at: dt.datetime | None
+    sittings: list[Open]
+
+
+def check_availability(call: Call, when: When) -> Availability:
+    catalog, moment = call.catalog, now().astimezone(call.catalog.outlet.zone)
+    set_id = one_of(catalog.menus, when.set_id, "setId").key if when.set_id else None
+    try:
+        sittings = _sittings(catalog, when, moment)
+        seatings = _seatings(catalog, when, set_id)
+    except Refusal as refusal:
+        if refusal.code != Code.INVALID_INPUT:
+            refusal.alternatives = _alternatives(catalog, when, set_id)
+        raise
+    tally, opens = Tally(catalog), catalog.festival.opens_at
+    needed = _tables_needed(catalog, when.party_size, when.date, set_id) if when.party_size else {}
+
+    def counted(day_sitting: DaySitting) -> Open:
+        slots = catalog.slots_of(day_sitting)
+        offered = (key for key in seatings if key in slots)
+        left = {key: tally.left(day_sitting, key) for key in offered}
+        fits = [key for key, n in left.items() if key in needed and n >= needed[key]]
+        return Open(
+            sitting=day_sitting.sitting.key,
+            start=day_sitting.starts_at,
+            tables_left=left,
+            fits_party=fits if when.party_size else None,
+        )
+
+    return Availability(
+        as_of=moment.replace(microsecond=0),
+        opens_at=opens.astimezone(moment.tzinfo) if opens and opens > moment else None,
+        sittings=[counted(each) for each in tally.each(sittings)],
+    )
+
+
+def _sittings(catalog: Catalog, when: When, moment: dt.datetime) -> list[DaySitting]:
+    terms = catalog.terms()
+    if when.sitting:
+        named = sitting_of(catalog, when.date, when.sitting)
+        require_open(named)
+        require_in_time(catalog, terms, named.starts_at)
+        return [named]
+    that_day = catalog.sittings_on(day_of(catalog, when.date).date).values()
+    return [each for each in that_day if not each.closed and moment < terms.cutoff(each.starts_at)]
+
+
+def _seatings(catalog: Catalog, when: When, set_id: str | None) -> list[str]:
+    if set_id:
+        offer_on(catalog, set_id, catalog.days[when.date])
+    if when.seating_type:
+        named = one_of(catalog.seatings, when.seating_type, "seatingType")
+        if set_id:
+            check_set(catalog, named, set_id)
+        return [named.key]
+    return [key for key, each in catalog.seatings.items() if not set_id or each.takes(set_id)]
+
+
+@per_version
+def _tables_needed(
+    catalog: Catalog, party_size: int, date: dt.date, set_id: str | None
+) -> dict[str, int]:
+    """The fewest tables in each seating that the rules let this party have."""
+    needed: dict[str, int] = {}
+    for way in layouts(catalog, party_size):
+        if date in way.dates and set_id in (None, way.offer.key):
+            needed[way.seating.key] = min(way.tables, needed.get(way.seating.key, way.tables))
+    return needed
+
+
+def _alternatives(catalog: Catalog, when: When, set_id: str | None) -> list[dict[str, Any]]:
+    tally = Tally(catalog)
+    seatings = sorted(catalog.seatings.values(), key=lambda each: each.key != when.seating_type)
+
+    def free_seating(day_sitting: DaySitting) -> str | None:
+        date = day_sitting.day.date
+        if when.party_size:
+            needed = _tables_needed(catalog, when.party_size, date, set_id)
+        else:
+            served = not set_id or catalog.offer(set_id, date)
+            needed = {s.key: 1 for s in seatings if served and (not set_id or s.takes(set_id))}
+        keys = (each.key for each in seatings if each.key in needed)
+        return next((key for key in keys if tally.left(day_sitting, key) >= needed[key]), None)
+
+    found = (
+        {"date": each.day.date.isoformat(), "sitting": each.sitting.key, "seatingType": seating}
+        for each in tally.each(nearest_sittings(catalog, when.date, when.sitting))
+        if (seating := free_seating(each))
+    )
+    return list(islice(found, MOST))
+
+
+CHECK = Tool(
+    "checkAvailability",
+    "Count the tables left now at a day's open sittings, by seating. It holds nothing.",
+    ("set", "booking"),
+    When,
+    check_availability,
+    long=("sittings",),
+)

@@ -1,0 +1,185 @@
+"""`searchSetMenus` and `getSetMenuDetails`."""
+
+import datetime as dt
+from decimal import Decimal
+
+from pydantic import Field
+
+from booking.choices import day_of, one_of
+from booking.inputs import Count, Date, Key, Line, Sum
+from booking.layouts import layouts
+from booking.orders import Diets
+from booking.planner import within
+from booking.tables import offer_on
+from festivals.catalog import Catalog
+from festivals.dietary import DIETARY_TEXT
+from festivals.offers import SetOffer
+from tenants.versions import per_version
+from webmcp.matching import best_matches, searchable
+from webmcp.tool import Call, Output, Paged, Tool
+
+
+class Search(Paged):
+    query: Line = Field("", description="A dish or a name, in English or Chinese.")
+    party_size: Count | None = None
+    max_total: Sum | None = Field(None, description="With service and tax.")
+    dietary: Diets = []
+    date: Date | None = None
+
+
+class Found(Output):
+    set_id: str
+    name: str
+    guests: int
+    tables: int | None = None
+    total: Decimal
+    dietary: tuple[str, ...] | None
+    varies_by_day: bool | None
+
+
+class Menus(Output):
+    currency: str
+    menus: list[Found]
+
+
+@per_version
+def _texts(catalog: Catalog) -> dict[str, str]:
+    return {
+        key: searchable(
+            key,
+            menu.title,
+            menu.description_text,
+            *(course.title for course in menu.courses.all()),
+            *(DIETARY_TEXT[tag] for tag in menu.dietary),
+        )
+        for key, menu in catalog.menus.items()
+    }
+
+
+@per_version
+def _unusual_days(catalog: Catalog) -> dict[str, dict[dt.date, SetOffer]]:
+    """For each set, the days on which it costs otherwise or, if it is not sold on all, its days."""
+    return {
+        key: {
+            date: offer
+            for date in catalog.days
+            if (offer := catalog.offer(key, date))
+            and (menu.only_listed_days or offer.price != menu.price)
+        }
+        for key, menu in catalog.menus.items()
+    }
+
+
+@per_version
+def _priced(catalog: Catalog, party_size: int | None, date: dt.date | None) -> list[Found]:
+    def found(offer: SetOffer, total: Decimal, tables: int | None = None) -> Found:
+        return Found(
+            set_id=offer.key,
+            name=str(offer.title),
+            guests=party_size or offer.size,
+            tables=tables,
+            total=total,
+            dietary=offer.dietary or None,
+            varies_by_day=(not date and bool(_unusual_days(catalog)[offer.key])) or None,
+        )
+
+    if party_size is None:
+        offers = (catalog.offer(key, date) for key in catalog.menus)
+        return [found(offer, catalog.table_total(offer)) for offer in offers if offer]
+    ways = [way for way in layouts(catalog, party_size) if date is None or date in way.dates]
+    # Each set as `reserveTable` lays it out by default, and at its usual price if it has one.
+    ways.sort(key=lambda way: (way.offer.price != catalog.menus[way.offer.key].price, way.tables))
+    chosen = {way.offer.key: way for way in reversed(ways)}.values()
+    best_first = sorted(chosen, key=lambda way: (way.misfit, way.total))
+    return [found(way.offer, way.total, way.tables) for way in best_first]
+
+
+def search_set_menus(call: Call, search: Search) -> Menus:
+    catalog = call.catalog
+    if search.date:
+        day_of(catalog, search.date)
+    matches = set(best_matches(search.query, _texts(catalog)))
+    menus = [
+        menu
+        for menu in _priced(catalog, search.party_size, search.date)
+        if menu.set_id in matches
+        and within(menu.total, search.max_total)
+        and set(search.dietary) <= set(menu.dietary or ())
+    ]
+    return Menus(currency=catalog.currency, menus=menus)
+
+
+class Which(Paged):
+    set_id: Key
+    date: Date | None = None
+
+
+class DayPrice(Output):
+    date: dt.date
+    price: Decimal
+    total: Decimal
+
+
+class Details(Output):
+    set_id: str
+    name: str
+    guests: int
+    per_head: bool | None
+    price: Decimal
+    basis: str
+    total: Decimal
+    currency: str
+    extra_chairs: int | None
+    extra_guest_price: Decimal | None
+    dietary: tuple[str, ...]
+    only_on_days: bool | None
+    courses: list[str]
+    days: list[DayPrice] | None
+    description: str | None
+
+
+def get_set_menu_details(call: Call, which: Which) -> Details:
+    catalog = call.catalog
+    menu = one_of(catalog.menus, which.set_id, "setId")
+    offer = offer_on(catalog, menu.key, day_of(catalog, which.date)) if which.date else menu.offer()
+    days = [
+        DayPrice(date=date, price=there.price, total=catalog.table_total(there))
+        for date, there in _unusual_days(catalog)[menu.key].items()
+    ]
+    return Details(
+        set_id=offer.key,
+        name=str(offer.title),
+        guests=offer.size,
+        per_head=offer.per_head or None,
+        price=offer.price,
+        basis=offer.basis,
+        total=catalog.table_total(offer),
+        currency=catalog.currency,
+        extra_chairs=None if offer.per_head else offer.extra_chairs,
+        extra_guest_price=None if offer.per_head else offer.extra_guest_price,
+        dietary=offer.dietary,
+        only_on_days=menu.only_listed_days or None,
+        courses=[str(course) for course in offer.courses],
+        days=days or None,
+        description=str(menu.description_text) or None,
+    )
+
+
+SEARCH = Tool(
+    "searchSetMenus",
+    "List set menus, with totals that include service and tax. With partySize, totals are for "
+    "the party and the closest fit comes first. Dietary tags are the restaurant's own; noPork "
+    "does not mean halal.",
+    ("home",),
+    Search,
+    search_set_menus,
+    long=("menus",),
+)
+DETAILS = Tool(
+    "getSetMenuDetails",
+    "One set's courses and prices. price is before service and tax, and total after them.",
+    ("home", "set"),
+    Which,
+    get_set_menu_details,
+    long=("courses", "days", "description"),
+)

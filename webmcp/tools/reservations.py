@@ -1,0 +1,194 @@
+"""Booking, reading, changing and cancelling. The three that write only open a review."""
+
+import datetime as dt
+from decimal import Decimal
+from typing import Any
+
+from pydantic import Field
+
+from booking.amendments import order_of
+from booking.bought import bought
+from booking.inputs import Email, Input, Key, Name, invalid
+from booking.links import confirm_url
+from booking.lookup import by_reference, by_token
+from booking.models import Reservation, Review, Status
+from booking.orders import Change, Order
+from booking.payments.ledger import balance, due
+from booking.references import reference_spellings
+from booking.reviews import review_booking, review_cancellation, review_change
+from festivals.phones import read_phone
+from webmcp.tool import Call, Output, Paged, Tool
+
+
+class Booking(Order):
+    name: Name | None = Field(None, description="Contact details only fill in the guest's form.")
+    phone: Key | None = None
+    email: Email | None = None
+
+
+class Whose(Input):
+    reference: Key | None = None
+    phone: Key | None = None
+
+
+class Lookup(Paged, Whose):
+    pass
+
+
+class Amendment(Change, Whose):
+    pass
+
+
+class Reviewed(Output):
+    status: str = "awaitingGuest"
+    confirm_url: str
+    start: dt.datetime
+    tables: int
+    total: Decimal
+    currency: str
+    deposit: Decimal | None = None
+    due: Decimal | None = None
+    refund: Decimal | None = None
+    forfeit: Decimal | None = None
+
+
+class Standing(Output):
+    reference: str
+    status: str
+    hold_until: dt.datetime | None
+    start: dt.datetime
+    date: dt.date
+    sitting: str
+    party_size: int
+    set_id: str | None
+    seating_type: str | None
+    tables: int
+    dietary: list[str]
+    infants: int
+    baby_chairs: int
+    wheelchair: bool
+    total: Decimal
+    deposit: Decimal
+    paid: Decimal
+    refunded: Decimal
+    refund_pending: Decimal | None
+    due: Decimal
+    currency: str
+    table_plan: list[dict[str, Any]] | None  # where the tables differ
+    add_ons: list[dict[str, Any]]
+    notes: str
+
+
+def _reviewed(review: Review, **sums: Decimal | None) -> Reviewed:
+    quote = review.proposal.quote
+    return Reviewed(
+        confirm_url=confirm_url(review),
+        start=quote.starts_at,
+        tables=len(quote.tables),
+        total=quote.total,
+        currency=review.catalog.currency,
+        **sums,
+    )
+
+
+def _find(call: Call, whose: Whose) -> Reservation:
+    reference = whose.reference
+    if call.reservation_token:
+        own = by_token(call.reservation_token)
+        reference = reference or own.reference
+        if whose.phone is None and own.reference in reference_spellings(reference):
+            return own
+    if reference is None or whose.phone is None:
+        raise invalid("phone" if reference else "reference", "This is needed.", "此项必填。")
+    address = call.actor.address
+    return by_reference(call.catalog, reference=reference, phone=whose.phone, address=address)
+
+
+def reserve_table(call: Call, booking: Booking) -> Reviewed:
+    if booking.phone:
+        read_phone(booking.phone, call.catalog.restaurant.country)
+    prefill = booking.model_dump(include={"name", "phone", "email"}, exclude_none=True)
+    review = review_booking(call.catalog, booking, actor=call.actor, prefill=prefill)
+    return _reviewed(review, deposit=review.proposal.quote.deposit)
+
+
+def get_reservation(call: Call, lookup: Lookup) -> Standing:
+    reservation = _find(call, lookup)
+    catalog, quote, money = reservation.catalog, bought(reservation), balance(reservation)
+    order = order_of(catalog, quote)
+    listed = order.model_dump(by_alias=True, exclude_none=True, include={"table_plan", "add_ons"})
+    alike = len({(table.set_id, table.seating) for table in quote.tables}) == 1
+    until = reservation.hold_until if reservation.current_status == Status.HELD else None
+    return Standing(
+        **order.model_dump(exclude={"table_plan", "add_ons"}),
+        reference=reservation.reference,
+        status=reservation.current_status.value,
+        hold_until=until.astimezone(catalog.outlet.zone).replace(microsecond=0) if until else None,
+        start=quote.starts_at,
+        total=quote.total,
+        deposit=quote.deposit,
+        paid=money.paid,
+        refunded=money.refunded,
+        refund_pending=money.owed or None,
+        due=due(reservation, money),
+        currency=catalog.currency,
+        table_plan=None if alike else listed["tablePlan"],
+        add_ons=listed["addOns"],
+    )
+
+
+def modify_reservation(call: Call, amendment: Amendment) -> Reviewed:
+    review = review_change(_find(call, amendment), amendment, actor=call.actor)
+    change = review.proposal
+    return _reviewed(review, due=change.due, refund=change.refund, forfeit=change.forfeit or None)
+
+
+def cancel_reservation(call: Call, whose: Whose) -> Reviewed:
+    review = review_cancellation(_find(call, whose), actor=call.actor)
+    return _reviewed(review, refund=review.proposal.refund, forfeit=review.proposal.forfeit or None)
+
+
+_ONLY_THE_GUEST = "Only the guest confirms, in the page or at confirmUrl."
+_WHOSE = ("reference", "phone")
+
+RESERVE = Tool(
+    "reserveTable",
+    f"Price a booking for the guest to review. Give setId or tablePlan. {_ONLY_THE_GUEST} "
+    "Nothing is held until then.",
+    ("booking",),
+    Booking,
+    reserve_table,
+    writes=True,
+    required=("seatingType",),
+)
+GET = Tool(
+    "getReservation",
+    "A reservation's status, choices and money. Give the phone that it was booked with.",
+    ("confirmation", "manage"),
+    Lookup,
+    get_reservation,
+    public=False,
+    required=_WHOSE,
+    long=("tablePlan", "addOns", "notes"),
+)
+MODIFY = Tool(
+    "modifyReservation",
+    "Price a change for the guest to review. What you leave out stays; a quantity of 0 removes "
+    f"an add-on. {_ONLY_THE_GUEST}",
+    ("manage",),
+    Amendment,
+    modify_reservation,
+    writes=True,
+    public=False,
+    required=_WHOSE,
+)
+CANCEL = Tool(
+    "cancelReservation",
+    f"Work out the refund for the guest to review. Cancelling is final. {_ONLY_THE_GUEST}",
+    ("manage",),
+    Whose,
+    cancel_reservation,
+    writes=True,
+    public=False,
+    required=_WHOSE,
+)

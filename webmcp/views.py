@@ -1,0 +1,100 @@
+"""The tools over HTTP. They read no cookie, so they need no CSRF token."""
+
+import json
+from collections.abc import Callable
+from functools import wraps
+
+from django.http import Http404, HttpRequest, HttpResponse
+from django.utils.cache import get_conditional_response, set_response_etag
+from django.views.decorators.csrf import csrf_exempt
+from django.views.decorators.gzip import gzip_page
+from django.views.decorators.http import require_POST, require_safe
+from pydantic_core import to_json
+
+from booking.actors import Actor, Channel
+from booking.inputs import invalid
+from festivals.catalog import Catalog, catalog_for, catalog_of, festival_ids
+from festivals.refusals import Refusal
+from tenants.addresses import client_address
+from tenants.versions import per_version
+from webmcp.calls import Answer, refused, run_tool
+from webmcp.llms import llms_text
+from webmcp.schemas import tool_list
+from webmcp.tool import Call
+
+MOST_BODY_BYTES = 64_000
+
+
+def _json(answer: Answer) -> HttpResponse:
+    headers = {"Cache-Control": "no-store"}
+    return HttpResponse(answer.json, "application/json", answer.status, headers=headers)
+
+
+def _of_a_festival(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
+    @wraps(view)
+    def wrapper(request: HttpRequest, festival: str, **arguments: str) -> HttpResponse:
+        try:
+            return view(request, catalog_for(festival), **arguments)
+        except Refusal as refusal:
+            return _json(refused(refusal))
+
+    return wrapper
+
+
+def _body(request: HttpRequest) -> bytes:
+    # Django reads a chunked body as empty, which would pass for a call with no arguments.
+    stream = request.META["wsgi.input"] if "HTTP_TRANSFER_ENCODING" in request.META else request
+    body: bytes = stream.read(MOST_BODY_BYTES + 1)
+    if len(body) > MOST_BODY_BYTES:
+        raise invalid("", "Send at most {n:,} bytes.", "请求不可超过{n:,}字节。", n=MOST_BODY_BYTES)
+    return body
+
+
+@per_version
+def _listed(catalog: Catalog) -> bytes:
+    return to_json({"tools": tool_list(catalog)})
+
+
+@require_safe
+@gzip_page
+@_of_a_festival
+def list_tools(request: HttpRequest, catalog: Catalog) -> HttpResponse:
+    response = HttpResponse(_listed(catalog), "application/json")
+    response["Cache-Control"] = "no-cache"
+    set_response_etag(response)
+    return get_conditional_response(request, response["ETag"], response=response) or response
+
+
+@csrf_exempt
+@require_POST
+@_of_a_festival
+def call_tool(request: HttpRequest, catalog: Catalog, name: str) -> HttpResponse:
+    try:
+        arguments = json.loads(_body(request) or b"{}")
+    except (ValueError, RecursionError):
+        raise invalid("", "The request is not valid JSON.", "请求不是有效的 JSON。") from None
+    actor = Actor(Channel.WEBMCP, address=client_address(request))
+    token = request.META.get("HTTP_X_RESERVATION", "")
+    return _json(run_tool(name, arguments, Call(catalog, actor, token)))
+
+
+@csrf_exempt
+@require_POST
+@_of_a_festival
+def mcp(request: HttpRequest, catalog: Catalog) -> HttpResponse:
+    # The SDK takes a second and tens of megabytes to import, and many processes never need it.
+    from webmcp.remote import answer
+
+    if request.headers.get("Origin") not in (None, f"{request.scheme}://{request.get_host()}"):
+        return HttpResponse("Another site's page may not call this.", "text/plain", 403)
+    call = Call(catalog, Actor(Channel.MCP, address=client_address(request)))
+    return answer(request, _body(request), call)
+
+
+@require_safe
+def llms(request: HttpRequest, festival: str = "") -> HttpResponse:
+    catalogs = [catalog_of(pk) for slug, pk in festival_ids().items() if festival in ("", slug)]
+    published = [catalog for catalog in catalogs if catalog.festival.published]
+    if festival and not published:
+        raise Http404
+    return HttpResponse(llms_text(published), "text/plain; charset=utf-8")
