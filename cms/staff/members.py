@@ -7,6 +7,7 @@ from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.db.models import QuerySet
 from django.utils.translation import gettext as _
+from wagtail.users.models import UserProfile
 
 from cms import twostep
 from cms.staff.mail import send_password_link
@@ -35,6 +36,7 @@ def add(*, email: str, role: Role, name: str = "") -> User:
     user.set_unusable_password()
     user.save()
     user.groups.set([group_of(role)])
+    UserProfile.get_for_user(user)  # holds their language and time zone
     return user
 
 

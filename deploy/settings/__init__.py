@@ -45,6 +45,7 @@ STAFF_MIDDLEWARE = [
     "django_otp.middleware.OTPMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "axes.middleware.AxesMiddleware",
+    "cms.staff.middleware.guard_admin",
 ]
 SILENCED_SYSTEM_CHECKS = ["axes.W002"]  # it looks for its middleware in MIDDLEWARE alone
 
@@ -177,6 +178,9 @@ WAGTAIL_SITE_NAME = "Reunion"
 WAGTAIL_ENABLE_UPDATE_CHECK = False
 WAGTAIL_ENABLE_WHATS_NEW_BANNER = False
 WAGTAIL_GRAVATAR_PROVIDER_URL = None
+WAGTAIL_EMAIL_MANAGEMENT_ENABLED = False  # a person's email is their sign-in
+WAGTAIL_USER_TIME_ZONES = [TIME_ZONE]  # no choice: staff see the outlet's time
+WAGTAILADMIN_USER_PASSWORD_RESET_FORM = "cms.staff.forms.ResetForm"
 WAGTAIL_WORKFLOW_ENABLED = False
 WAGTAILADMIN_COMMENTS_ENABLED = False
 WAGTAILADMIN_PERMITTED_LANGUAGES = LANGUAGES

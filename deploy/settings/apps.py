@@ -31,7 +31,7 @@ TENANT_APPS = [
     "booking",
     "festivals",
     "wagtail.snippets",
-    "wagtail.users",  # for its profiles; deploy.urls.restaurant closes its screens
+    "wagtail.users",  # for its profiles; cms.staff.routes closes its screens
     "wagtail.images",
     "wagtail.search",
     "wagtail.admin",

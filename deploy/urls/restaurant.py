@@ -1,18 +1,11 @@
 """What a restaurant's host serves. A festival's slug matches almost anything, so it comes last."""
 
-from django.http import Http404, HttpRequest, HttpResponse
 from django.urls import URLPattern, URLResolver, include, path, re_path
 
 from tenants.storage import serve_rendition
 
-
-def closed(request: HttpRequest) -> HttpResponse:
-    raise Http404
-
-
 urlpatterns: list[URLPattern | URLResolver] = [
-    # Wagtail's own user screens would let their editor make a superuser.
-    re_path(r"^admin/(?:users|groups|bulk/auth)/", closed),
+    path("admin/", include("cms.staff.urls")),
     path("admin/", include("wagtail.admin.urls")),
     re_path(r"^media/(?P<slug>[-a-z0-9]+)/images/(?P<name>\w[-\w.]{0,99})$", serve_rendition),
     path("", include("webmcp.urls")),

@@ -1,0 +1,75 @@
+import datetime as dt
+from typing import Any
+
+from django import forms
+from django.utils.timezone import now
+from django.utils.translation import gettext_lazy as _
+from wagtail.admin.forms import auth
+
+from cms.staff.mail import send_password_link
+from cms.staff.members import members, username_for
+from cms.staff.roles import Role
+from tenants.jobs import enqueue_once, jobs_of
+
+MOST_LINKS_AN_HOUR = 3
+
+ROLE_CHOICES = [
+    (Role.KITCHEN, _("Kitchen: sees what to cook")),
+    (Role.DESK, _("Desk: also takes, changes and seats bookings, and records payments")),
+    (Role.MANAGER, _("Manager: also edits festivals, sets rules aside and sees reports")),
+    (Role.OWNER, _("Owner: also manages staff, Stripe and the restaurant's settings")),
+]
+
+
+class SignInForm(auth.LoginForm):
+    error_messages = auth.LoginForm.error_messages | {
+        "invalid_login": _("That email and password do not match. Please try again.")
+    }
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        email = self.fields["username"]
+        email.label = _("Email")
+        email.widget.attrs |= {"placeholder": "", "inputmode": "email", "autocapitalize": "none"}
+        self.fields["password"].widget.attrs["placeholder"] = ""
+
+    def clean_username(self) -> str:
+        return username_for(self.cleaned_data["username"])
+
+    def get_invalid_login_error(self) -> Any:
+        if getattr(self.request, "axes_locked_out", False):
+            return forms.ValidationError(
+                _("Too many wrong passwords. Wait 15 minutes, or reset your password.")
+            )
+        return super().get_invalid_login_error()
+
+
+class ResetForm(auth.PasswordResetForm):
+    def save(self, **_options: Any) -> None:
+        """Mail from a job, so that the answer takes no longer for an address that we know."""
+        user = members().filter(username=username_for(self.cleaned_data["email"])).first()
+        if user is None:
+            return
+        recent = jobs_of(send_password_link).filter(
+            arguments={"user_id": user.pk}, due__gt=now() - dt.timedelta(hours=1)
+        )
+        if recent.count() < MOST_LINKS_AN_HOUR:
+            enqueue_once(send_password_link, user_id=user.pk)
+
+
+class RoleForm(forms.Form):
+    role = forms.TypedChoiceField(
+        label=_("Role"), choices=ROLE_CHOICES, coerce=Role, widget=forms.RadioSelect
+    )
+
+
+class InviteForm(RoleForm):
+    email = forms.EmailField(label=_("Email"), max_length=150)
+    name = forms.CharField(
+        label=_("Name"),
+        max_length=150,
+        required=False,
+        help_text=_("A reservation's history shows who did what under this name."),
+    )
+
+    field_order = ["email", "name", "role"]

@@ -1,0 +1,45 @@
+"""Who may use the admin routes that Wagtail brings. Reunion's own say so with `requires`."""
+
+from cms.staff.roles import EDIT_FESTIVALS, VIEW_KITCHEN
+
+PUBLIC, CLOSED = "public", "closed"
+
+_STARTS = {
+    # Wagtail's user screens would let their editor make a superuser. The rest have no use here.
+    CLOSED: (
+        "users/",
+        "groups/",
+        "bulk/auth/",
+        "collections/",
+        "workflows/",
+        "reports/locked/",
+        "reports/workflow",
+        "reports/site-history/",
+        "reports/aging-pages/",
+        "reports/page-types-usage/",
+        "failwhale/",
+        "test404/",
+        "password_reset/confirm/",
+        "password_reset/complete/",
+    ),
+    PUBLIC: ("login/", "password_reset/", "welcome/", "sprite/", "jsi18n/"),
+    VIEW_KITCHEN: ("account/", "logout/", "dismissibles/"),
+    EDIT_FESTIVALS: (
+        "pages/",
+        "snippets/",
+        "images/",
+        "choose-",
+        "api/",
+        "bulk/",
+        "tag-autocomplete/",
+        "editing-sessions/",
+        "block-preview/",
+    ),
+}
+
+
+def rule_for(path: str) -> str | None:
+    """A permission, PUBLIC or CLOSED, for a path below /admin/."""
+    if not path:
+        return VIEW_KITCHEN
+    return next((rule for rule, starts in _STARTS.items() if path.startswith(starts)), None)

@@ -1,0 +1,55 @@
+"""Signing in: the password, the link that sets it, and the code that follows it."""
+
+from typing import Any
+
+import django_otp
+from django.contrib.auth.views import PasswordResetConfirmView
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import reverse_lazy
+from django.utils.http import url_has_allowed_host_and_scheme
+from wagtail.admin.views import account
+
+from cms import twostep
+from cms.staff.access import requires, user_of
+from cms.staff.forms import SignInForm
+from cms.staff.middleware import owes_code
+from cms.staff.roles import VIEW_KITCHEN
+
+
+class SignIn(account.LoginView):
+    def get_form_class(self) -> type[SignInForm]:
+        return SignInForm
+
+    def form_invalid(self, form: SignInForm) -> HttpResponse:
+        response: HttpResponse = super().form_invalid(form)
+        if getattr(self.request, "axes_locked_out", False):
+            # The form says so itself, in place of django-axes' bare page.
+            self.request.axes_locked_out, response.status_code = False, 429
+        return response
+
+
+class ChoosePassword(PasswordResetConfirmView):
+    template_name = "staff/password.html"
+    success_url = reverse_lazy("wagtailadmin_home")
+    post_reset_login = True
+    post_reset_login_backend = "django.contrib.auth.backends.ModelBackend"
+
+    def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
+        return super().get_context_data(**kwargs) | {"person": self.user}
+
+
+@requires(VIEW_KITCHEN)
+def code(request: HttpRequest) -> HttpResponse:
+    user, onward = user_of(request), request.GET.get("next", "")
+    if not (onward.startswith("/") and url_has_allowed_host_and_scheme(onward, None)):
+        onward = "wagtailadmin_home"
+    device = twostep.device_of(user)
+    if device is None or not owes_code(user):
+        return redirect(onward)
+    form = twostep.CodeForm(request.POST or None, device=device)
+    if form.is_valid():
+        django_otp.login(request, device)
+        request.session.cycle_key()
+        return redirect(onward)
+    return render(request, "staff/code.html", {"form": form})
