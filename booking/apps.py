@@ -9,3 +9,4 @@ class BookingConfig(AppConfig):
         from booking import reviews, waitlist  # noqa: F401
         from booking.actions import expire  # noqa: F401
         from booking.mail import links, notices, reminders, staff  # noqa: F401
+        from booking.payments import webhooks  # noqa: F401

@@ -4,4 +4,5 @@ pytest_plugins = [
     "tests.fixtures.staff",
     "tests.fixtures.live",
     "tests.fixtures.browser",
+    "tests.fixtures.stripe",
 ]

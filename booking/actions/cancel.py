@@ -11,7 +11,9 @@ from booking.inputs import invalid
 from booking.locking import lock_with_stock
 from booking.mail.notices import Notice, tell_guest
 from booking.models import Reservation, Status
-from booking.payments.ledger import balance, owe_refund
+from booking.payments.ledger import balance
+from booking.payments.refunds import owe_refund
+from booking.payments.settle import review_checkout
 from booking.priced import Proposal
 from booking.staleness import require_as_agreed, require_revision
 from booking.stock import release
@@ -61,6 +63,7 @@ def cancel(
     reservation.move_to(Status.CANCELLED, by=actor, note=str(note or ""))
     freed = release(reservation)
     owe_refund(reservation, proposal.refund)
+    review_checkout(reservation)
     tell_guest(reservation, Notice.CANCELLED, note=note)
     offer_free_tables(reservation.catalog, freed)
     return reservation

@@ -19,7 +19,9 @@ from booking.mail.notices import Notice, tell_guest
 from booking.mail.reminders import plan_chaser, plan_menu_chasers, plan_reminders
 from booking.models import Reservation, Status
 from booking.orders import Change
-from booking.payments.ledger import balance, owe_refund
+from booking.payments.ledger import balance, worth_asking
+from booking.payments.refunds import owe_refund
+from booking.payments.settle import review_checkout
 from booking.priced import PricedExtra, Proposal, Quote
 from booking.quotes import quote, require_in_time
 from booking.staleness import require_as_agreed, require_revision
@@ -86,6 +88,7 @@ def change(
         take(reservation, after, actor=actor)
         reservation.record("changed", by=actor, note=_difference(reservation, before, after))
         owe_refund(reservation, agreed.refund)
+        review_checkout(reservation)
         _follow_up(reservation, agreed, actor, note)
         offer_free_tables(catalog, before.slot_ids)
         return reservation
@@ -128,7 +131,7 @@ def _priced(
     refund = min(share - forfeit, max(ZERO, left - after.deposit))
     if after.menu_chosen:
         refund = max(refund, left - after.total)
-    due = max(ZERO, after.deposit - (left - refund))
+    due = worth_asking(reservation, after.deposit - (left - refund), credit=left - refund)
     return Proposal(after, due=due, refund=refund, forfeit=forfeit)
 
 

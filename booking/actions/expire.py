@@ -6,7 +6,8 @@ from booking.actors import SYSTEM
 from booking.locking import lock_with_stock
 from booking.mail.notices import Notice, tell_guest
 from booking.models import Reservation, Status
-from booking.payments.ledger import balance, owe_refund
+from booking.payments.ledger import balance
+from booking.payments.refunds import owe_refund
 from booking.stock import release
 from tenants.jobs import enqueue, job
 

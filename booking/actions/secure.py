@@ -1,5 +1,7 @@
 """Moving a hold forward. Each of these expects its caller to hold `lock_with_stock`."""
 
+import datetime as dt
+
 from django.db import transaction
 from django.utils.timezone import now
 
@@ -11,7 +13,7 @@ from booking.mail.notices import Notice, tell_guest
 from booking.mail.reminders import plan_chaser, plan_menu_chasers, plan_reminders
 from booking.mail.staff import tell_staff_of_booking
 from booking.models import Reservation, Status
-from booking.payments.ledger import balance
+from booking.payments.ledger import balance, due
 from booking.stock import take
 from festivals.refusals import Refusal
 
@@ -26,7 +28,7 @@ def advance(reservation: Reservation, *, actor: Actor, waive_deposit: bool = Fal
         return False
     # A shortfall after a change never costs the table, so a deposit counts as paid once only.
     paid_before = reservation.hold_until is None
-    if not (paid_before or waive_deposit or balance(reservation).credit >= reservation.deposit):
+    if not (paid_before or waive_deposit or _has_deposit(reservation)):
         return False
     if paid_before and not reservation.menu_chosen:
         return False
@@ -44,6 +46,11 @@ def advance(reservation: Reservation, *, actor: Actor, waive_deposit: bool = Fal
     if not paid_before:
         tell_staff_of_booking(reservation)
     return True
+
+
+def _has_deposit(reservation: Reservation) -> bool:
+    money = balance(reservation)
+    return money.credit >= reservation.deposit or (reservation.upcoming and not due(reservation, money))
 
 
 def revive(reservation: Reservation, *, actor: Actor) -> bool:
@@ -81,9 +88,13 @@ def hold_for_transfer(reservation: Reservation, *, actor: Actor) -> None:
     quote = bought(reservation)
     until = transfer_hold_end(reservation.catalog, quote, since=reservation.created_at)
     if until > reservation.hold_until:
-        reservation.hold_until = until
-        reservation.save()
-        take(reservation, quote, actor=actor)
-        plan_expiry(reservation)
-        plan_chaser(reservation)
+        move_hold_end(reservation, until, actor=actor)
         tell_guest(reservation, Notice.HELD)
+
+
+def move_hold_end(reservation: Reservation, until: dt.datetime, *, actor: Actor) -> None:
+    reservation.hold_until = until
+    reservation.save()
+    take(reservation, bought(reservation), actor=actor)
+    plan_expiry(reservation)
+    plan_chaser(reservation)

@@ -3,7 +3,7 @@
 from decimal import Decimal
 
 from booking.models import Reservation
-from booking.payments.ledger import Balance
+from booking.payments.ledger import Balance, due
 from booking.priced import Quote
 from festivals.dietary import DIETARY_TEXT
 from festivals.text import Text, date_text, listed
@@ -49,7 +49,7 @@ def reservation_facts(reservation: Reservation, quote: Quote) -> list[Fact]:
 
 def money_facts(reservation: Reservation, money: Balance) -> list[Fact]:
     priced = reservation.menu_chosen and reservation.upcoming
-    rest = reservation.total - max(money.credit, reservation.deposit)
+    rest = reservation.total - money.credit - due(reservation, money)
     sums: list[tuple[Text, Decimal | bool]] = [
         (Text("Total, with service and tax", "总额（含税费）"), priced and reservation.total),
         (Text("Paid", "已付"), money.paid),

@@ -21,6 +21,7 @@ class Notice(StrEnum):
     PAYMENT_RECEIVED = "paymentReceived"
     RECEIPT_REJECTED = "receiptRejected"
     LATE_REFUND = "lateRefund"
+    REFUND = "refund"
 
 
 HEADINGS = {
@@ -37,6 +38,7 @@ HEADINGS = {
     Notice.PAYMENT_RECEIVED: Text("We have your payment", "已收到付款"),
     Notice.RECEIPT_REJECTED: Text("We could not find your transfer", "未能核实您的转账"),
     Notice.LATE_REFUND: Text("We are refunding your payment", "您的付款将全额退还"),
+    Notice.REFUND: Text("We are sending you a refund", "我们将为您退款"),
 }
 
 _OPENINGS = {

@@ -1,4 +1,4 @@
-from booking.models.money import LedgerEntry, Method, Refund
+from booking.models.money import Checkout, Company, LedgerEntry, Method, Refund, TransferReceipt
 from booking.models.reservation import Event, Extra, Reservation, SoldSet, Status, Table
 from booking.models.review import Miss, Review
 from booking.models.stock import Claim
@@ -6,7 +6,9 @@ from booking.models.task import Task
 from booking.models.waitlist import WaitlistEntry
 
 __all__ = [
+    "Checkout",
     "Claim",
+    "Company",
     "Event",
     "Extra",
     "LedgerEntry",
@@ -19,5 +21,6 @@ __all__ = [
     "Status",
     "Table",
     "Task",
+    "TransferReceipt",
     "WaitlistEntry",
 ]

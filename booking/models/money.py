@@ -1,12 +1,14 @@
-"""The ledger, and the refunds that are still to go out."""
+"""The ledger, and what is on its way into or out of it."""
 
 import uuid
+from decimal import Decimal
 
 from django.db import models
 from django.db.models import Q
 from django.utils.timezone import now
 from django.utils.translation import gettext_lazy as _
 
+from booking.models.append_only import AppendOnly
 from booking.models.reservation import Reservation
 from festivals.models.fields import money_field
 
@@ -18,34 +20,115 @@ class Method(models.TextChoices):
 
 
 class LedgerEntry(models.Model):
-    """Money that moved. Rows are only ever added."""
+    """Money that moved. Every kind but a payment names the payment that it is about."""
 
     class Kind(models.TextChoices):
         PAYMENT = "payment", _("Payment")
+        VOID = "void", _("Recorded by mistake")
         REFUND = "refund", _("Refund")
+        REFUND_FAILED = "refundFailed", _("Failed refund")
+        DISPUTE = "dispute", _("Dispute")
+        DISPUTE_WON = "disputeWon", _("Dispute won")
+
+    INWARD = (Kind.PAYMENT, Kind.REFUND_FAILED, Kind.DISPUTE_WON)
 
     reservation = models.ForeignKey(Reservation, models.PROTECT, "ledger")
     kind = models.CharField(max_length=16, choices=Kind)
     method = models.CharField(max_length=8, choices=Method)
     amount = money_field()
     payment = models.ForeignKey("self", models.PROTECT, "reversals", null=True)
-    at = models.DateTimeField(default=now)
+    at = models.DateTimeField(default=now, db_index=True)
+    by = models.CharField(max_length=254, blank=True)
+    note = models.CharField(max_length=300, blank=True)
+    account = models.CharField(max_length=255, blank=True)  # an owner may change Stripe accounts
+    stripe_id = models.CharField(max_length=255, blank=True)  # payment intent, refund or dispute
+    details = models.JSONField(default=dict, blank=True)  # for the receipt; see `facts.Charge`
 
     class Meta:
         ordering = ["id"]
-        constraints = [models.CheckConstraint(name="entry_is_positive", condition=Q(amount__gt=0))]
+        constraints = [
+            AppendOnly(name="ledger_is_append_only"),
+            models.CheckConstraint(name="entry_is_positive", condition=Q(amount__gt=0)),
+            models.CheckConstraint(
+                name="entry_names_its_payment",
+                condition=Q(kind="payment") ^ Q(payment__isnull=False),
+            ),
+            models.UniqueConstraint(
+                name="stripe_counts_once", fields=["stripe_id", "kind"], condition=~Q(stripe_id="")
+            ),
+        ]
+
+    @property
+    def signed(self) -> Decimal:
+        return Decimal(self.amount if self.kind in self.INWARD else -self.amount)
 
 
 class Refund(models.Model):
-    """Part or all of a payment that is to go back."""
+    """Part or all of a payment that is to go back. Its id is its idempotency key at Stripe."""
 
     class State(models.TextChoices):
         OWED = "owed", _("Owed")
         MADE = "made", _("Made")
+        REPLACED = "replaced", _("Replaced")  # by another refund, or by a dispute
 
     id = models.UUIDField(primary_key=True, default=uuid.uuid4)
     reservation = models.ForeignKey(Reservation, models.PROTECT, "refunds")
     payment = models.ForeignKey(LedgerEntry, models.PROTECT, "refunds")
     amount = money_field()
     state = models.CharField(max_length=8, choices=State, default=State.OWED)
+    by_hand = models.BooleanField(default=False)  # staff must act: no job will send it
+    failure = models.TextField(blank=True)  # Stripe's reason
     created_at = models.DateTimeField(default=now)
+
+    class Meta:
+        ordering = ["created_at"]
+        indexes = [
+            models.Index(name="refunds_owed", fields=["created_at"], condition=Q(state="owed"))
+        ]
+        constraints = [models.CheckConstraint(name="refund_is_positive", condition=Q(amount__gt=0))]
+
+
+class Checkout(models.Model):
+    """A payment page at Stripe. It is open until Stripe says that no more money can come by it."""
+
+    session_id = models.CharField(max_length=255, primary_key=True)
+    reservation = models.ForeignKey(Reservation, models.PROTECT, "checkouts")
+    account = models.CharField(max_length=255)
+    amount = money_field()
+    expires_at = models.DateTimeField()
+    is_open = models.BooleanField(default=True)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                name="one_open_checkout", fields=["reservation"], condition=Q(is_open=True)
+            )
+        ]
+
+
+class TransferReceipt(models.Model):
+    """A guest's proof of a transfer. Only a staff view serves the file."""
+
+    class State(models.TextChoices):
+        WAITING = "waiting", _("To check")
+        CONFIRMED = "confirmed", _("Confirmed")
+        REJECTED = "rejected", _("Rejected")
+
+    reservation = models.ForeignKey(Reservation, models.PROTECT, "transfer_receipts")
+    file = models.FileField(upload_to="receipts", blank=True)
+    amount = money_field()  # what was due when it was sent
+    state = models.CharField(max_length=10, choices=State, default=State.WAITING)
+    paused_hold = models.BooleanField(default=False)  # the hold would otherwise have lapsed
+    sent_at = models.DateTimeField(default=now)
+
+    class Meta:
+        ordering = ["id"]
+
+
+class Company(models.Model):
+    """Whom a reservation's receipts are made out to, if the guest asks."""
+
+    reservation = models.OneToOneField(Reservation, models.PROTECT, related_name="company")
+    name = models.CharField(max_length=120)
+    registration = models.CharField(max_length=300, blank=True)
+    address = models.TextField(blank=True)

@@ -14,6 +14,7 @@ class Task(models.Model):
         MENU_OVERDUE = "menuOverdue", _("Menu not chosen in time")
         LATE_PAYMENT = "latePayment", _("Late payment")
         DISPUTE = "dispute", _("Dispute")
+        REFUNDED = "refunded", _("Refunded in Stripe, but still booked")
 
     reservation = models.ForeignKey(Reservation, models.PROTECT, "tasks")
     kind = models.CharField(max_length=16, choices=Kind)

@@ -1,8 +1,11 @@
 """What Stripe says, cut down to what Reunion needs."""
 
-from dataclasses import dataclass
+import re
+from dataclasses import astuple, dataclass
 from datetime import datetime
 from decimal import Decimal
+
+SMALLEST_CHARGE = {"MYR": Decimal("2.00"), "SGD": Decimal("0.50")}
 
 
 @dataclass(frozen=True)
@@ -36,6 +39,7 @@ class CheckoutState:
 @dataclass(frozen=True)
 class RefundState:
     id: str
+    payment_intent: str
     # The UUID of Reunion's own refund; empty for one made in Stripe's dashboard.
     key: str
     amount: Decimal
@@ -46,9 +50,14 @@ class RefundState:
 @dataclass(frozen=True)
 class DisputeState:
     id: str
+    payment_intent: str
     amount: Decimal
     status: str
-    reason: str
+
+    @property
+    def took_money(self) -> bool:
+        """An inquiry, whose status is a `warning_…`, takes none."""
+        return self.status in ("needs_response", "under_review", "won", "lost")
 
 
 @dataclass(frozen=True)
@@ -61,3 +70,7 @@ class Hint:
     session_id: str
     payment_intent: str
     reference: str
+
+    def __post_init__(self) -> None:
+        if not all(re.fullmatch(r"[\w.-]{0,255}", field, re.ASCII) for field in astuple(self)):
+            raise ValueError("An id has characters that Stripe's never do.")

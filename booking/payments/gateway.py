@@ -1,10 +1,12 @@
 """The one module that talks to Stripe. Never call it inside a transaction that holds a lock."""
 
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import UTC, datetime, timedelta
 from decimal import Decimal
 from functools import cache
+from typing import Any
 from uuid import UUID
 
 import stripe
@@ -23,9 +25,8 @@ from booking.payments.facts import (
 )
 from booking.payments.gate import Crowded, Gate
 
-SMALLEST_CHARGE = {"MYR": Decimal("2.00"), "SGD": Decimal("0.50")}
-# Stripe allows 30 minutes to 24 hours, by its own clock.
-SHORTEST_CHECKOUT, LONGEST_CHECKOUT = timedelta(minutes=32), timedelta(hours=23)
+# Stripe's least is 30 minutes, by its own clock.
+CHECKOUT_LIFE = timedelta(minutes=32)
 CONNECT_SECONDS, READ_SECONDS = 3, 8
 CALLS_AT_ONCE = 2
 CAPABILITIES: dict[str, AccountCreateParamsConfigurationMerchantCapabilities] = {
@@ -33,6 +34,7 @@ CAPABILITIES: dict[str, AccountCreateParamsConfigurationMerchantCapabilities] = 
     "SG": {"card_payments": {"requested": True}, "paynow_payments": {"requested": True}},
 }
 
+_UUID = re.compile(r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}")  # an owner can edit metadata
 _gate = Gate(width=CALLS_AT_ONCE, patience=1)
 
 
@@ -109,10 +111,7 @@ def open_checkout(
     email: str,
     success_url: str,
     cancel_url: str,
-    until: datetime,
 ) -> CheckoutState:
-    """Open a page that stays open at least until `until`, or as near as Stripe allows."""
-    life = min(max(until - now(), SHORTEST_CHECKOUT), LONGEST_CHECKOUT)
     params: SessionCreateParams = {
         "mode": "payment",
         "line_items": [
@@ -131,7 +130,7 @@ def open_checkout(
         "payment_intent_data": {"description": reference},
         "success_url": success_url,
         "cancel_url": cancel_url,
-        "expires_at": int((now() + life).timestamp()),
+        "expires_at": int((now() + CHECKOUT_LIFE).timestamp()),
     }
     if email:
         params["customer_email"] = email
@@ -171,27 +170,25 @@ def create_refund(account: str, payment_intent: str, *, amount: Decimal, key: UU
     return _refund_state(refund)
 
 
-def list_refunds(account: str, payment_intent: str) -> list[RefundState]:
-    """A payment's refunds, oldest first."""
+def list_refunds(account: str, payment_intent: str = "", *, since: datetime | None = None) -> list[RefundState]:
+    """One payment's refunds, or all of the account's since a time. Oldest first."""
     with _calling() as client:
-        page = client.v1.refunds.list(
-            {"payment_intent": payment_intent, "limit": 100}, {"stripe_account": account}
-        )
+        page = client.v1.refunds.list(_listing(payment_intent, since), {"stripe_account": account})
         return [_refund_state(refund) for refund in page.auto_paging_iter()][::-1]
 
 
-def list_disputes(account: str, payment_intent: str) -> list[DisputeState]:
+def list_disputes(account: str, payment_intent: str = "", *, since: datetime | None = None) -> list[DisputeState]:
     with _calling() as client:
-        page = client.v1.disputes.list(
-            {"payment_intent": payment_intent}, {"stripe_account": account}
-        )
+        page = client.v1.disputes.list(_listing(payment_intent, since), {"stripe_account": account})
         return [
-            DisputeState(each.id, _amount(each.amount), each.status, each.reason)
+            DisputeState(each.id, str(each.payment_intent), _amount(each.amount), each.status)
             for each in page.auto_paging_iter()
         ]
 
 
 def read_event(body: bytes, signature: str) -> Hint:
+    if not settings.STRIPE_WEBHOOK_SECRET:  # anyone could sign with an empty one
+        raise NotAnEvent("No webhook secret is set.")
     try:
         event = stripe.Webhook.construct_event(body, signature, settings.STRIPE_WEBHOOK_SECRET)
         subject = event.data.object.to_dict()
@@ -236,6 +233,12 @@ def _client(secret_key: str, api_base: str) -> stripe.StripeClient:
         max_network_retries=0,
         http_client=stripe.RequestsClient(timeout=(CONNECT_SECONDS, READ_SECONDS)),
     )
+
+
+def _listing(payment_intent: str, since: datetime | None) -> Any:
+    if since:
+        return {"limit": 100, "created": {"gte": int(since.timestamp())}}
+    return {"limit": 100, "payment_intent": payment_intent}
 
 
 def _account_state(account: stripe.v2.core.Account) -> AccountState:
@@ -289,9 +292,11 @@ def _charge(payment_intent: str, charge: stripe.Charge) -> Charge:
 
 def _refund_state(refund: stripe.Refund) -> RefundState:
     fields = refund.to_dict()
+    key = (fields.get("metadata") or {}).get("reunion_refund", "")
     return RefundState(
         id=refund.id,
-        key=(fields.get("metadata") or {}).get("reunion_refund", ""),
+        payment_intent=str(refund.payment_intent),
+        key=key if _UUID.fullmatch(key) else "",
         amount=_amount(refund.amount),
         failed=refund.status in ("failed", "canceled"),
         reason=fields.get("failure_reason") or "",

@@ -1,55 +1,94 @@
 """Balances, derived from the ledger."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from decimal import Decimal
+from typing import Any
 
 from django.db import connection
 
 from booking.models import LedgerEntry, Refund, Reservation
+from booking.payments.facts import SMALLEST_CHARGE
 from festivals.prices import ZERO
 
 
 @dataclass(frozen=True)
 class Balance:
     paid: Decimal = ZERO  # all that was received
-    refunded: Decimal = ZERO  # all that went back
+    refunded: Decimal = ZERO  # all that went back, by refund or dispute
     owed: Decimal = ZERO  # refunds that are still to go out
     forfeited: Decimal = ZERO
 
     @property
+    def kept(self) -> Decimal:
+        """All that the restaurant holds and has not promised back."""
+        return max(ZERO, self.paid - self.refunded - self.owed)
+
+    @property
     def credit(self) -> Decimal:
         """What the restaurant holds toward the bill."""
-        return max(ZERO, self.paid - self.refunded - self.owed - self.forfeited)
+        return max(ZERO, self.kept - self.forfeited)
 
 
 _SUMS = """
-    SELECT coalesce(sum(amount) FILTER (WHERE kind = 'payment'), 0.00),
-           coalesce(sum(amount) FILTER (WHERE kind = 'refund'), 0.00),
+    SELECT reservation_id,
+           sum(CASE kind WHEN 'payment' THEN amount WHEN 'void' THEN -amount ELSE 0.00 END),
+           sum(CASE WHEN kind IN ('refund', 'dispute') THEN amount
+                    WHEN kind IN ('refundFailed', 'disputeWon') THEN -amount ELSE 0.00 END),
            (SELECT coalesce(sum(amount), 0.00) FROM booking_refund
-            WHERE reservation_id = %(id)s AND state = 'owed')
-    FROM booking_ledgerentry WHERE reservation_id = %(id)s
+            WHERE reservation_id = entry.reservation_id AND state = 'owed')
+    FROM booking_ledgerentry entry WHERE reservation_id = ANY(%s) GROUP BY reservation_id
 """
 
 
-def balance(reservation: Reservation) -> Balance:
+def balances(reservations: Iterable[Reservation]) -> dict[int, Balance]:
+    """Each one's balance by its id, in one query."""
+    forfeits = {each.pk: each.forfeited for each in reservations}
     with connection.cursor() as cursor:
-        cursor.execute(_SUMS, {"id": reservation.pk})
-        paid, refunded, owed = cursor.fetchone()
-    return Balance(paid, refunded, owed, reservation.forfeited)
+        cursor.execute(_SUMS, [list(forfeits)])
+        sums = {row[0]: row[1:] for row in cursor.fetchall()}
+    found = {}
+    for pk, forfeited in forfeits.items():
+        paid, refunded, owed = sums.get(pk, (ZERO, ZERO, ZERO))
+        found[pk] = Balance(paid, refunded, owed, forfeited)
+    return found
+
+
+def balance(reservation: Reservation) -> Balance:
+    return balances([reservation])[reservation.pk]
 
 
 def due(reservation: Reservation, money: Balance) -> Decimal:
     """What is still to pay of the deposit."""
     if not reservation.upcoming or reservation.settled_at:
         return ZERO
-    return max(ZERO, Decimal(reservation.deposit) - money.credit)
+    return worth_asking(reservation, reservation.deposit - money.credit, credit=money.credit)
 
 
-def owe_refund(reservation: Reservation, amount: Decimal) -> None:
-    """Promise a sum back, from the newest payments first. The caller holds the lock."""
-    payments = reservation.ledger.filter(kind=LedgerEntry.Kind.PAYMENT).order_by("-id")
-    for payment in payments.prefetch_related("refunds") if amount else ():
-        part = min(amount, payment.amount - sum(each.amount for each in payment.refunds.all()))
-        if part > 0:
-            Refund.objects.create(reservation=reservation, payment=payment, amount=part)
-            amount -= part
+def worth_asking(reservation: Reservation, shortfall: Decimal, *, credit: Decimal) -> Decimal:
+    """A top-up too small for Stripe to charge is left for the bill."""
+    smallest = SMALLEST_CHARGE.get(reservation.catalog.currency, ZERO) if credit else ZERO
+    return shortfall if shortfall >= smallest else ZERO
+
+
+def left_of(payment: LedgerEntry) -> Decimal:
+    """What could still be promised back of one payment. Negative if too much has been."""
+    owed = payment.refunds.filter(state=Refund.State.OWED)
+    moved = sum((entry.signed for entry in payment.reversals.all()), ZERO)
+    return Decimal(payment.amount + moved - sum(refund.amount for refund in owed))
+
+
+def enter_against(payment: LedgerEntry, kind: LedgerEntry.Kind, **fields: Any) -> LedgerEntry:
+    """Record money that moved because of an earlier payment. The caller holds the lock."""
+    usual = {"method": payment.method, "account": payment.account}
+    return LedgerEntry.objects.create(
+        reservation_id=payment.reservation_id, payment=payment, kind=kind, **usual | fields
+    )
+
+
+def give_up_forfeit(reservation: Reservation) -> None:
+    """Money that has gone back is no longer kept under the terms. The caller holds the lock."""
+    kept = balance(reservation).kept
+    if reservation.forfeited > kept:
+        reservation.forfeited = kept
+        reservation.save(update_fields=["forfeited"])

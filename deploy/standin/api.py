@@ -44,10 +44,15 @@ class Call:
 
 
 def _page_of(kind: str, call: Call) -> Record:
-    intent = call.world.books.get(
-        "payment_intent", call.params.get("payment_intent", ""), call.account
-    )
-    newest_first = call.world.books.of_payment(kind, intent["id"])[::-1]
+    books, intent = call.world.books, call.params.get("payment_intent")
+    if intent is not None:
+        books.get("payment_intent", intent, call.account)
+    since = call.params.get("created", {}).get("gte", 0)
+    newest_first = [
+        record
+        for record in reversed(books.of_payment(kind, intent) if intent else books.all(kind))
+        if record["account"] == call.account and record["created"] >= since
+    ]
     ids = [record["id"] for record in newest_first]
     after = call.params.get("starting_after")
     rest = newest_first[ids.index(after) + 1 :] if after in ids else newest_first

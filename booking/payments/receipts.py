@@ -1,0 +1,88 @@
+"""Guests' receipts, one for each payment. The tax invoice comes from the restaurant's till."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+from decimal import Decimal
+from functools import partial
+
+from django.db import transaction
+
+from booking.inputs import Input, Line, Name, Notes
+from booking.models import Company, LedgerEntry, Method, Reservation, TransferReceipt
+from festivals.prices import ZERO
+from festivals.text import Text
+
+_WAYS = {
+    Method.CASH: Text("Cash", "现金"),
+    Method.TRANSFER: Text("Bank transfer", "银行转账"),
+    "card": Text("Card", "银行卡"),
+    "fpx": Text("FPX online banking", "FPX 网上银行"),
+    "paynow": Text("PayNow"),
+}
+
+
+class CompanyDetails(Input):
+    company: Name
+    registration: Line = ""
+    address: Notes = ""
+
+
+@dataclass(frozen=True)
+class Receipt:
+    number: str
+    payment: LedgerEntry
+    returned: Decimal  # what has since gone back of it
+
+    @property
+    def way(self) -> Text:
+        details = self.payment.details
+        way = _WAYS.get(details.get("type", self.payment.method), Text("Online", "网上支付"))
+        if "last4" not in details:
+            return way
+        return Text(f"{details.get('brand', '').title()} •••• {details['last4']}".strip())
+
+    @property
+    def bank(self) -> str:
+        return str(self.payment.details.get("bank", "")).replace("_", " ").upper()
+
+    @property
+    def transaction_id(self) -> str:
+        details = self.payment.details
+        return str(details.get("transaction_id") or details.get("reference", ""))
+
+
+def receipt_number(prefix: str, payment: LedgerEntry) -> str:
+    """The payment's place in the ledger, so that it is never given twice or changed."""
+    return f"{prefix}-R{payment.pk:06}"
+
+
+def receipts_of(reservation: Reservation) -> list[Receipt]:
+    entries = list(reservation.ledger.all())
+    voided = {entry.payment_id for entry in entries if entry.kind == LedgerEntry.Kind.VOID}
+    return [
+        Receipt(
+            receipt_number(reservation.catalog.profile.reference_prefix, payment),
+            payment,
+            ZERO - sum(entry.signed for entry in entries if entry.payment_id == payment.pk),
+        )
+        for payment in entries
+        if payment.kind == LedgerEntry.Kind.PAYMENT and payment.pk not in voided
+    ]
+
+
+def make_out_to(reservation: Reservation, details: CompanyDetails | None) -> None:
+    """Put a company on the reservation's receipts or, with None, the guest again."""
+    if details is None:
+        Company.objects.filter(reservation=reservation).delete()
+        return
+    fields = {"name": details.company} | details.model_dump(exclude={"company"})
+    Company.objects.update_or_create(reservation=reservation, defaults=fields)
+
+
+def forget_papers(reservation_ids: Collection[int]) -> None:
+    """Erase these guests' company details and uploaded receipts. The ledger stays."""
+    Company.objects.filter(reservation__in=reservation_ids).delete()
+    uploads = TransferReceipt.objects.filter(reservation__in=reservation_ids).exclude(file="")
+    for upload in uploads:
+        transaction.on_commit(partial(upload.file.storage.delete, upload.file.name))
+    uploads.update(file="")

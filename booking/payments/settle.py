@@ -1,0 +1,83 @@
+"""Settling a Stripe payment. The webhook, the return page and the sweep all come here."""
+
+import datetime as dt
+
+from django.db import transaction
+from django.utils.timezone import now
+
+from booking.actors import SYSTEM
+from booking.locking import lock_with_stock
+from booking.models import Checkout, LedgerEntry, Method, Reservation
+from booking.payments import gateway
+from booking.payments.facts import Charge, CheckoutState
+from booking.payments.ledger import balance, due
+from booking.payments.patience import stripe_job
+from booking.payments.receive import awaits_money, receive
+from booking.payments.sweep import plan_sweep
+from tenants.jobs import enqueue
+
+FIRST_LOOK, NEXT_LOOK = dt.timedelta(seconds=20), dt.timedelta(minutes=1)
+
+
+def settle(checkout: Checkout, *, close: bool = False) -> CheckoutState:
+    """Ask Stripe what became of a page, and act on it once, however many callers ask.
+
+    With `close`, the page is first expired, unless it has been paid.
+    """
+    ask = gateway.expire_checkout if close else gateway.read_checkout
+    state = ask(checkout.account, checkout.session_id)
+    if not state.pending:
+        with transaction.atomic():
+            if state.charge:
+                _take(checkout, state.charge)
+            Checkout.objects.filter(pk=checkout.pk).update(is_open=False)
+    return state
+
+
+def _take(checkout: Checkout, charge: Charge) -> None:
+    reservation = lock_with_stock(checkout.reservation_id)
+    if reservation.ledger.filter(stripe_id=charge.payment_intent).exists():
+        return
+    payment = LedgerEntry(
+        method=Method.STRIPE,
+        amount=charge.amount,
+        at=charge.paid_at,
+        account=checkout.account,
+        stripe_id=charge.payment_intent,
+        details=charge.details,
+    )
+    receive(reservation, payment, actor=SYSTEM, wanted=awaits_money(reservation))
+    plan_sweep(checkout.account)
+
+
+def open_checkout_of(reservation: Reservation) -> Checkout | None:
+    return reservation.checkouts.filter(is_open=True).first()
+
+
+def review_checkout(reservation: Reservation) -> None:
+    """Call this when what is due may have changed, so that a page for the old sum is closed."""
+    if checkout := open_checkout_of(reservation):
+        enqueue(watch_checkout, session_id=checkout.pk, again=False)
+
+
+def plan_watch(checkout: Checkout, reservation: Reservation, wait: dt.timedelta) -> None:
+    moment, ends = now() + wait, reservation.lapses_at
+    at = ends if ends and now() < ends < moment else moment
+    enqueue(watch_checkout, due=at, session_id=checkout.pk)
+
+
+@stripe_job
+def watch_checkout(*, session_id: str, again: bool = True) -> None:
+    """Find a payment whose webhook was lost, and close a page when its hold ends."""
+    still_open = Checkout.objects.filter(pk=session_id, is_open=True)
+    for checkout in still_open.select_related("reservation"):
+        reservation = checkout.reservation
+        unwanted = due(reservation, balance(reservation)) != checkout.amount
+        try:
+            state = settle(checkout, close=unwanted)
+        except gateway.StripeRefused:  # the owner has cut the account off from the platform
+            still_open.update(is_open=False)
+            return
+        if state.pending and again:
+            # A bank may take days over a payment, long after its page has gone.
+            plan_watch(checkout, reservation, max(NEXT_LOOK, (now() - checkout.expires_at) / 4))

@@ -1,0 +1,70 @@
+"""Stripe's webhook. An event is stored as a job, and taken only as a hint of where to look."""
+
+from dataclasses import asdict
+
+from django.http import HttpRequest, HttpResponse, HttpResponseBadRequest
+from django.utils.timezone import now
+from django.views.decorators.csrf import csrf_exempt
+from django.views.decorators.http import require_POST
+
+from booking.models import Checkout, LedgerEntry, Reservation
+from booking.payments import gateway
+from booking.payments.facts import Hint
+from booking.payments.patience import stripe_job
+from booking.payments.refunds import follow_payment
+from booking.payments.settle import settle
+from booking.payments.sweep import SOON, plan_sweep
+from festivals.prices import ZERO
+from tenants.context import entered
+from tenants.jobs import GiveUp, enqueue
+from tenants.models import StripeAccount
+
+FOLLOWED = ("checkout.session.", "refund.", "charge.refund", "charge.dispute.")
+
+
+@csrf_exempt
+@require_POST
+def stripe_webhook(request: HttpRequest) -> HttpResponse:
+    try:
+        hint = gateway.read_event(request.body, request.headers.get("Stripe-Signature", ""))
+    except gateway.NotAnEvent as error:
+        return HttpResponseBadRequest(str(error), content_type="text/plain")
+    # Anything else gets 200 too: Stripe would only send it again.
+    if hint.type.startswith(FOLLOWED):
+        known = StripeAccount.objects.filter(account_id=hint.account)
+        for account in known.select_related("restaurant"):
+            with entered(account.restaurant):
+                enqueue(follow_event, **asdict(hint))
+    return HttpResponse()
+
+
+@stripe_job
+def follow_event(**fields: str) -> None:
+    hint = Hint(**fields)
+    try:
+        if hint.session_id:
+            _follow_page(hint)
+        elif hint.payment_intent:
+            _follow_reversal(hint)
+    except gateway.StripeRefused as refused:
+        raise GiveUp(str(refused)) from refused
+
+
+def _follow_page(hint: Hint) -> None:
+    checkout = Checkout.objects.filter(pk=hint.session_id, account=hint.account).first()
+    if checkout and checkout.is_open:
+        settle(checkout)
+    elif not checkout and hint.reference and hint.payment_intent:
+        # One of ours, which a restored backup does not know of.
+        reservation = Reservation.objects.filter(reference=hint.reference).first()
+        if reservation is None:
+            raise GiveUp(f"{hint.payment_intent} is for {hint.reference}, which does not exist.")
+        settle(Checkout(hint.session_id, reservation.pk, hint.account, ZERO, now()))
+
+
+def _follow_reversal(hint: Hint) -> None:
+    payments = LedgerEntry.objects.filter(account=hint.account, kind=LedgerEntry.Kind.PAYMENT)
+    if payment := payments.filter(stripe_id=hint.payment_intent).first():
+        follow_payment(payment)
+    else:
+        plan_sweep(hint.account, SOON)  # the news of the payment itself may still be on its way
