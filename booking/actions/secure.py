@@ -50,7 +50,9 @@ def advance(reservation: Reservation, *, actor: Actor, waive_deposit: bool = Fal
 
 def _has_deposit(reservation: Reservation) -> bool:
     money = balance(reservation)
-    return money.credit >= reservation.deposit or (reservation.upcoming and not due(reservation, money))
+    return money.credit >= reservation.deposit or (
+        reservation.upcoming and not due(reservation, money)
+    )
 
 
 def revive(reservation: Reservation, *, actor: Actor) -> bool:

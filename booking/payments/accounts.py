@@ -26,7 +26,9 @@ def can_connect() -> bool:
 def onboarding_url(*, refresh_url: str, return_url: str) -> str:
     """Stripe's own form for the owner, with an account opened first if there is none."""
     account = current_account() or _open_account()
-    return gateway.onboarding_url(account.account_id, refresh_url=refresh_url, return_url=return_url)
+    return gateway.onboarding_url(
+        account.account_id, refresh_url=refresh_url, return_url=return_url
+    )
 
 
 def _open_account() -> StripeAccount:

@@ -1,4 +1,4 @@
-"""Money that staff handle themselves: cash, transfers, refunds that Stripe cannot make, the till."""
+"""Money that staff handle themselves: cash, transfers, refunds by hand, and the till."""
 
 from decimal import Decimal
 from uuid import UUID
@@ -43,7 +43,9 @@ def record_payment(
     if reservation.status == Status.CANCELLED or reservation.settled_at:
         raise invalid("", "This bill is closed.", "此账单已结束。")
     if paid_before is not None and paid_before != money.paid:
-        message = Text("A payment has just come in. Check it first.", "刚有一笔付款入账，请先核对。")
+        message = Text(
+            "A payment has just come in. Check it first.", "刚有一笔付款入账，请先核对。"
+        )
         raise Refusal(Code.STALE_REVIEW, message)
     _require_by_hand(method)
     most = reservation.total - money.credit if reservation.menu_chosen else LARGEST_PAYMENT

@@ -170,14 +170,18 @@ def create_refund(account: str, payment_intent: str, *, amount: Decimal, key: UU
     return _refund_state(refund)
 
 
-def list_refunds(account: str, payment_intent: str = "", *, since: datetime | None = None) -> list[RefundState]:
+def list_refunds(
+    account: str, payment_intent: str = "", *, since: datetime | None = None
+) -> list[RefundState]:
     """One payment's refunds, or all of the account's since a time. Oldest first."""
     with _calling() as client:
         page = client.v1.refunds.list(_listing(payment_intent, since), {"stripe_account": account})
         return [_refund_state(refund) for refund in page.auto_paging_iter()][::-1]
 
 
-def list_disputes(account: str, payment_intent: str = "", *, since: datetime | None = None) -> list[DisputeState]:
+def list_disputes(
+    account: str, payment_intent: str = "", *, since: datetime | None = None
+) -> list[DisputeState]:
     with _calling() as client:
         page = client.v1.disputes.list(_listing(payment_intent, since), {"stripe_account": account})
         return [

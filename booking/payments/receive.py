@@ -24,7 +24,9 @@ def receive(reservation: Reservation, payment: LedgerEntry, *, actor: Actor, wan
     owe_from(payment, payment.amount)
     tell_guest(reservation, Notice.LATE_REFUND)
     if not actor.staff:
-        Task.open(reservation, Task.Kind.LATE_PAYMENT, note=reservation.catalog.money(payment.amount))
+        Task.open(
+            reservation, Task.Kind.LATE_PAYMENT, note=reservation.catalog.money(payment.amount)
+        )
     return False
 
 

@@ -39,11 +39,18 @@ def takes_receipt(reservation: Reservation) -> bool:
     return bool(takes_transfers and reservation.deposit and awaits_money(reservation))
 
 
+def receipt_waits(reservation: Reservation) -> bool:
+    takes_transfers = reservation.catalog.profile.takes_transfers
+    return takes_transfers and reservation.transfer_receipts.filter(state=State.WAITING).exists()
+
+
 def send_receipt(reservation: Reservation, upload: IO[bytes] | None) -> None:
     """Keep a guest's receipt for staff. Their hold does not lapse while it waits."""
     _require_room(reservation)
     receipt, copy = TransferReceipt(reservation=reservation), safe_copy(upload)
-    receipt.file.save(str(copy.name), copy, save=False)  # maybe over the network, so before the lock
+    receipt.file.save(
+        str(copy.name), copy, save=False
+    )  # maybe over the network, so before the lock
     try:
         with transaction.atomic():
             reservation = lock_with_stock(reservation.pk)
@@ -63,7 +70,8 @@ def _require_room(reservation: Reservation) -> None:
         raise invalid("receipt", "No transfer is due on this booking.", "此预订无需转账。")
     if reservation.transfer_receipts.count() >= MOST_RECEIPTS:
         message = Text(
-            "You have sent {n} receipts. Please call {phone}.", "您已上传{n}张收据。请致电 {phone}。"
+            "You have sent {n} receipts. Please call {phone}.",
+            "您已上传{n}张收据。请致电 {phone}。",
         )
         raise Refusal(
             Code.RATE_LIMITED,

@@ -30,6 +30,10 @@ LABELS = {
     "name": Text("Name", "姓名"),
     "phone": Text("Phone", "电话"),
     "email": Text("Email", "电邮"),
+    "receipt": Text("Your bank's receipt", "转账收据"),
+    "company": Text("Company", "公司名称"),
+    "registration": Text("Registration or tax number", "注册号或税号"),
+    "address": Text("Address", "地址"),
     "agree": Text("Terms", "条款"),
     "reference": Text("Reference", "订位编号"),
 }

@@ -1,6 +1,6 @@
 from django.urls import URLPattern, URLResolver, include, path
 
-from cms.guest.views import crawlers, home, lookup, order, reservation, review, waitlist
+from cms.guest.views import crawlers, home, lookup, order, payment, reservation, review, waitlist
 
 app_name = "guest"
 
@@ -9,6 +9,10 @@ _reservation = [
     path("confirmation/", reservation.confirmation, name="confirmation"),
     path("change/", order.change, name="change"),
     path("cancel/", reservation.cancel, name="cancel"),
+    path("pay/", payment.pay, name="pay"),
+    path("paid/", payment.paid, name="paid"),
+    path("transfer/", payment.transfer, name="transfer"),
+    path("receipts/", payment.receipts, name="receipts"),
     path("accept/", reservation.accept_offer, name="accept"),
     path("invitation.ics", reservation.calendar_file, name="invitation"),
 ]

@@ -1,9 +1,11 @@
 """What the platform's own host serves."""
 
+from booking.payments.webhooks import stripe_webhook
 from django.urls import URLPattern, URLResolver, include, path
 from django.views.generic import RedirectView
 
 urlpatterns: list[URLPattern | URLResolver] = [
+    path("stripe/webhook", stripe_webhook),
     path("", RedirectView.as_view(pattern_name="console:restaurants")),
     path("console/", include("cms.console.urls")),
 ]

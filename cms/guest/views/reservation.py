@@ -14,6 +14,8 @@ from booking.lookup import by_token
 from booking.mail.calendar import invitation
 from booking.models import Reservation, Status
 from booking.payments.ledger import balance, due
+from booking.payments.receipts import receipts_of
+from booking.payments.transfers import receipt_waits
 from booking.reviews import review_cancellation
 from booking.structured import reservation_json_ld
 from cms.guest.pages import page, private_view, reservation_path
@@ -44,6 +46,8 @@ def reservation_page(
         facts=facts(catalog, quote),
         balance=money,
         due=owing,
+        receipts=receipts_of(reservation) if money.paid else [],
+        receipt_waits=receipt_waits(reservation),
         at_the_till=quote.total - money.credit - owing,
         offered=awaits_acceptance(reservation),
         may_change=reservation.upcoming and now() < terms.cutoff(starts_at),

@@ -1,0 +1,141 @@
+"""Paying a deposit, online or by transfer, and the receipts for it."""
+
+from typing import Any
+
+from django.http import HttpRequest, HttpResponse, HttpResponseRedirect, QueryDict
+from django.views.decorators.http import require_http_methods, require_safe
+
+from booking.inputs import parse_form
+from booking.lookup import by_token
+from booking.models import Company, Reservation
+from booking.payments.checkout import StillProcessing, checkout_url, keep_through_outage
+from booking.payments.gateway import StripeRefused, StripeTrouble, StripeUnavailable
+from booking.payments.ledger import balance
+from booking.payments.receipts import CompanyDetails, make_out_to, receipts_of
+from booking.payments.settle import open_checkout_of, settle
+from booking.payments.transfers import choose_transfer, receipt_waits, send_receipt, takes_receipt
+from cms.guest.forms import Form
+from cms.guest.pages import page, private_view, reservation_path
+from cms.guest.pictures import picture
+from cms.guest.views.reservation import reservation_page
+from festivals.catalog import Catalog
+from festivals.refusals import Refusal
+from festivals.text import Text
+
+STRIPE_IS_DOWN = Text(
+    "Online payment is not answering. Your table is still held. "
+    "Please try again in a minute, or call {phone}.",
+    "网上支付暂时没有回应。我们仍为您留位，请稍后再试，或致电 {phone}。",
+)
+NOT_ONLINE = Text(
+    "We cannot take this payment online. Your table is still held. Please call {phone}.",
+    "此款项暂时无法网上支付。我们仍为您留位，请致电 {phone}。",
+)
+
+read_or_send = require_http_methods(["GET", "HEAD", "POST"])
+
+
+@read_or_send
+@private_view
+def pay(request: HttpRequest, _: Catalog, token: str) -> HttpResponse:
+    """The one address for paying. Where there are two ways, the reservation's page offers both."""
+    reservation = by_token(token)
+    catalog = reservation.catalog
+    if catalog.profile.takes_transfers and not catalog.takes_cards:
+        return _go(reservation, "transfer/")
+    if catalog.profile.takes_transfers and request.method != "POST":
+        return reservation_page(request, reservation, "confirmation")
+    try:
+        url = checkout_url(reservation)
+    except StillProcessing:
+        return _go(reservation, "paid/")
+    except StripeUnavailable:
+        reservation, problem, status = keep_through_outage(reservation), STRIPE_IS_DOWN, 503
+    except StripeRefused:
+        problem, status = NOT_ONLINE, 409
+    else:
+        return HttpResponseRedirect(url, status=303) if url else _go(reservation, "confirmation/")
+    problem = problem.fill(phone=catalog.phone)
+    return reservation_page(request, reservation, "confirmation", status=status, problem=problem)
+
+
+@require_safe
+@private_view
+def paid(request: HttpRequest, _: Catalog, token: str) -> HttpResponse:
+    """Where Checkout sends a guest back. Arriving here proves nothing, so Stripe is asked."""
+    reservation = by_token(token)
+    if checkout := open_checkout_of(reservation):
+        try:
+            state = settle(checkout)
+        except StripeTrouble:
+            return _page(request, "paying", keep_through_outage(reservation))
+        if state.pending and not state.url:
+            return _page(request, "paying", reservation)
+    return _go(reservation, "confirmation/")
+
+
+@read_or_send
+@private_view
+def transfer(request: HttpRequest, _: Catalog, token: str) -> HttpResponse:
+    """The restaurant's bank details, and a form for the bank's receipt."""
+    reservation, form = by_token(token), Form()
+    if not takes_receipt(reservation):
+        return _go(reservation, "confirmation/")
+    if "choose" in request.POST:
+        choose_transfer(reservation.pk)
+        return _go(reservation, "transfer/")
+    if request.method == "POST":
+        try:
+            send_receipt(reservation, request.FILES.get("receipt"))
+            return _go(reservation, "confirmation/")
+        except Refusal as refusal:
+            form.refusal = refusal
+    qr = reservation.catalog.profile.transfer_qr_id
+    return _page(
+        request,
+        "transfer",
+        reservation,
+        status=form.status,
+        form=form,
+        amount=reservation.deposit - balance(reservation).credit,
+        qr=picture(qr, "qr") if qr else None,
+        waiting=receipt_waits(reservation),
+    )
+
+
+@read_or_send
+@private_view
+def receipts(request: HttpRequest, _: Catalog, token: str) -> HttpResponse:
+    reservation = by_token(token)
+    issued = receipts_of(reservation)
+    if not issued:
+        return _go(reservation, "confirmation/")
+    company = Company.objects.filter(reservation=reservation).first()
+    form = Form(request.POST if request.method == "POST" else _as_typed(company))
+    if request.method == "POST":
+        values = form.values("company", "registration", "address")
+        try:
+            given = any(str(value).strip() for value in values.values())
+            make_out_to(reservation, parse_form(CompanyDetails, values) if given else None)
+            return _go(reservation, "receipts/")
+        except Refusal as refusal:
+            form.refusal = refusal
+    context = {"form": form, "receipts": issued, "company": company}
+    return _page(request, "receipts", reservation, status=form.status, **context)
+
+
+def _as_typed(company: Company | None) -> QueryDict:
+    typed = QueryDict(mutable=True)
+    if company:
+        typed["company"], typed["registration"] = company.name, company.registration
+        typed["address"] = company.address
+    return typed
+
+
+def _page(request: HttpRequest, name: str, reservation: Reservation, **more: Any) -> HttpResponse:
+    manage = reservation_path(reservation)
+    return page(request, name, reservation.catalog, reservation=reservation, manage=manage, **more)
+
+
+def _go(reservation: Reservation, rest: str) -> HttpResponse:
+    return HttpResponseRedirect(reservation_path(reservation) + rest, status=303)
