@@ -3,7 +3,6 @@
 from dataclasses import asdict
 
 from django.http import HttpRequest, HttpResponse, HttpResponseBadRequest
-from django.utils.timezone import now
 from django.views.decorators.csrf import csrf_exempt
 from django.views.decorators.http import require_POST
 
@@ -14,7 +13,6 @@ from booking.payments.patience import stripe_job
 from booking.payments.refunds import follow_payment
 from booking.payments.settle import settle
 from booking.payments.sweep import SOON, plan_sweep
-from festivals.prices import ZERO
 from tenants.context import entered
 from tenants.jobs import GiveUp, enqueue
 from tenants.models import StripeAccount
@@ -59,7 +57,7 @@ def _follow_page(hint: Hint) -> None:
         reservation = Reservation.objects.filter(reference=hint.reference).first()
         if reservation is None:
             raise GiveUp(f"{hint.payment_intent} is for {hint.reference}, which does not exist.")
-        settle(Checkout(hint.session_id, reservation.pk, hint.account, ZERO, now()))
+        settle(Checkout(session_id=hint.session_id, reservation=reservation, account=hint.account))
 
 
 def _follow_reversal(hint: Hint) -> None:

@@ -1,8 +1,9 @@
 """What the platform's own host serves."""
 
-from booking.payments.webhooks import stripe_webhook
 from django.urls import URLPattern, URLResolver, include, path
 from django.views.generic import RedirectView
+
+from booking.payments.webhooks import stripe_webhook
 
 urlpatterns: list[URLPattern | URLResolver] = [
     path("stripe/webhook", stripe_webhook),
