@@ -25,7 +25,7 @@ LABELS = {
     "infants": Text("Infants, who are free", "婴儿（免费）"),
     "babyChairs": Text("Baby chairs", "婴儿椅"),
     "wheelchair": Text("Wheelchair access", "需要轮椅通道"),
-    "maxTotal": Text("Budget, with service and tax", "总预算"),
+    "maxTotal": Text("Budget in all", "总预算"),
     "query": Text("Search", "搜索"),
     "name": Text("Name", "姓名"),
     "phone": Text("Phone", "电话"),
@@ -35,7 +35,7 @@ LABELS = {
     "registration": Text("Registration or tax number", "注册号或税号"),
     "address": Text("Address", "地址"),
     "agree": Text("Terms", "条款"),
-    "reference": Text("Reference", "订位编号"),
+    "reference": Text("Reference", "预订编号"),
 }
 
 

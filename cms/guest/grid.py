@@ -49,6 +49,11 @@ def short_date(date: dt.date) -> Text:
     return Text(en.rpartition(" ")[0], zh.partition("年")[2])
 
 
+def days_to_come(catalog: Catalog) -> list[dt.date]:
+    today = now().astimezone(catalog.outlet.zone).date()
+    return [date for date in catalog.days if date >= today]
+
+
 def read_date(typed: str | None) -> dt.date | None:
     """A date from a link. One that cannot be read selects nothing."""
     try:
@@ -68,8 +73,8 @@ class Grid:
     counted: bool = True  # a cached page cannot say what is left
 
     def __post_init__(self) -> None:
-        today = now().astimezone(self.catalog.outlet.zone).date() if self.counted else dt.date.min
-        dates = [date for date in self.catalog.days if date >= today and self._sittings(date)]
+        days = days_to_come(self.catalog) if self.counted else self.catalog.days
+        dates = [date for date in days if self.catalog.sittings_on(date)]
         weeks = [dates]
         if len(dates) > LONGEST_UNPAGED:
             weeks = [list(week) for _, week in groupby(dates, lambda day: day.isocalendar()[:2])]

@@ -8,6 +8,7 @@ from festivals.models import SetMenu
 from festivals.offers import SetOffer
 from festivals.prices import Basis
 from festivals.text import Text, listed
+from tenants.versions import per_version
 
 
 def quoted_price(catalog: Catalog, price: Decimal, basis: str) -> str:
@@ -71,5 +72,6 @@ class MenuCard:
         return notes
 
 
+@per_version
 def menu_cards(catalog: Catalog) -> dict[str, MenuCard]:
     return {key: MenuCard(catalog, menu, menu.offer()) for key, menu in catalog.menus.items()}

@@ -20,6 +20,8 @@ def fill(fields: QueryDict, wishes: Mapping[str, Any]) -> None:
     for name in (*CHOICES, *COUNTS, "tables", "notes"):
         if name in wishes:
             fields[name] = str(wishes[name])
+    if "setId" in wishes:
+        fields.pop("suggested", None)
     if "dietary" in wishes:
         fields.setlist("dietary", wishes["dietary"])
     if "wheelchair" in wishes:

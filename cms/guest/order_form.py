@@ -19,18 +19,20 @@ from booking.orders import Change, Order
 from booking.priced import Proposal
 from cms.guest.forms import Form
 from cms.guest.grid import Grid, read_date, serves, stock_state
-from cms.guest.menus import menu_cards, quoted_price
+from cms.guest.menus import MenuCard, menu_cards, quoted_price
 from cms.guest.order_fields import ADD_ON, CHOICES, COUNTS, plan_of, read, set_plan
 from cms.guest.pages import part
 from cms.guest.summary import Choice, choice, party_text
 from festivals.catalog import Catalog
 from festivals.dietary import DIETARY_TEXT
 from festivals.models import DaySitting, SetMenu
+from festivals.offers import SetOffer
 from festivals.refusals import Code, Refusal
 from festivals.text import Text
 from tenants.versions import per_version
 
 USUAL_PARTY = 10
+MOST_TABLES_TOLD = 10  # more would not fit in a tool's result
 
 
 @dataclass(kw_only=True)
@@ -44,14 +46,9 @@ class OrderForm(Form):
 
     def suggest(self) -> None:
         """Fill in what a link left out, so that the usual party has little to do."""
-        typed, menus = self.typed, self.catalog.menus
-        party = typed.get("partySize", "")
-        if "setId" not in typed and menus:
-            size = int(party) if party.isdecimal() and len(party) < 5 else USUAL_PARTY
-            date = self.when.day.date if self.when else None
-            served = [menu for menu in menus.values() if self.catalog.offer(menu.key, date)]
-            best = min(served or menus.values(), key=lambda menu: abs(menu.size - size))
-            typed["setId"] = best.key
+        typed, party = self.typed, self.typed.get("partySize", "")
+        if "setId" not in typed:
+            self.suggest_set()
         if not party:
             typed["partySize"] = str(self.menu.size if self.menu else USUAL_PARTY)
         if not typed.get("seatingType") and self.catalog.seatings:
@@ -59,6 +56,25 @@ class OrderForm(Form):
             typed["seatingType"] = max(
                 seatings, key=lambda key: (serves(seatings[key], set_id), bool(self._left.get(key)))
             )
+
+    def suggest_set(self) -> bool:
+        """Until the guest picks a set, it follows the party. True if this changed it."""
+        typed, catalog = self.typed, self.catalog
+        party = typed.get("partySize", "").strip()
+        size = int(party) if party.isdecimal() and len(party) < 5 else USUAL_PARTY
+        date = self.when.day.date if self.when else None
+        seating = catalog.seatings.get(typed.get("seatingType", ""))
+        offers = [
+            offer
+            for key in catalog.menus
+            if (offer := catalog.offer(key, date)) and (not seating or serves(seating, key))
+        ]
+        if not offers:
+            return False
+        before = typed.get("setId")
+        typed["setId"] = min(offers, key=lambda offer: _misfit(offer, size)).key
+        typed["suggested"] = "yes"
+        return typed["setId"] != before
 
     def order(self) -> Order:
         if not self.typed.get("sitting"):
@@ -109,6 +125,10 @@ class OrderForm(Form):
     @property
     def menu(self) -> SetMenu | None:
         return self.catalog.menus.get(self.typed.get("setId", ""))
+
+    @property
+    def card(self) -> MenuCard | None:
+        return menu_cards(self.catalog).get(self.typed.get("setId", ""))
 
     @property
     def grid(self) -> Grid:
@@ -197,8 +217,7 @@ class OrderForm(Form):
         """The choices as a deep link. Notes and needs stay out of addresses."""
         return urlencode({name: str(value)[:40] for name, value in self.values(*CHOICES).items()})
 
-    @property
-    def selection(self) -> str:
+    def selection(self) -> dict[str, Any]:
         """What an agent is told that the guest has chosen."""
         try:
             wishes = read(Change, self.typed).as_json()
@@ -206,11 +225,21 @@ class OrderForm(Form):
             wishes = {name: str(value)[:40] for name, value in self.values(*CHOICES).items()}
         wishes["addOns"] = [wish for wish in wishes.get("addOns", ()) if wish["quantity"]]
         wishes.pop("notes", None)
+        if len(plan := wishes.get("tablePlan", ())) > MOST_TABLES_TOLD:
+            wishes |= {"tablePlan": None, "tables": len(plan)}
         if self.proposal:
             wishes["total"] = str(self.proposal.quote.total)
         if self.reservation:
             wishes["reference"] = self.reservation.reference
-        return json.dumps({name: value for name, value in wishes.items() if value})
+        return {name: value for name, value in wishes.items() if value}
+
+
+def _misfit(offer: SetOffer, party: int) -> int:
+    """How many guests a party is from filling its tables."""
+    if offer.per_head:
+        return max(1, offer.size - party)
+    tables = max(1, -(-party // (offer.size + offer.extra_chairs)))
+    return abs(tables * offer.size - party) + 2 * (tables - 1)
 
 
 @per_version

@@ -94,9 +94,15 @@ def choice(catalog: Catalog, offered: dict[str, Any]) -> Choice:
     sittings = catalog.sittings_on(dt.date.fromisoformat(offered["date"]))
     menu = catalog.menus.get(offered.get("setId", ""))
     seating = catalog.seatings[offered["seatingType"]]
+    about = [menu.title, seating.title] if menu else [seating.title]
+    wishes = {name: value for name, value in offered.items() if name != "total"}
+    if wishes.get("tables", 1) > 1:
+        about.append(counted(wishes["tables"], "table", "tables", "桌"))
+    else:
+        wishes.pop("tables", None)  # so that it follows if the party grows
     return Choice(
-        urlencode({name: value for name, value in offered.items() if name != "total"}),
+        urlencode(wishes, doseq=True),
         sittings[offered["sitting"]].title,
-        listed([menu.title, seating.title] if menu else [seating.title]),
+        listed(about),
         catalog.money(Decimal(offered["total"])),
     )

@@ -1,6 +1,17 @@
 from django.urls import URLPattern, URLResolver, include, path
 
-from cms.guest.views import crawlers, home, lookup, order, payment, reservation, review, waitlist
+from cms.guest.views import (
+    agents,
+    choose,
+    crawlers,
+    home,
+    lookup,
+    order,
+    payment,
+    reservation,
+    review,
+    waitlist,
+)
 
 app_name = "guest"
 
@@ -21,6 +32,9 @@ _festival: list[URLPattern | URLResolver] = [
     path("", home.front, name="page"),
     path("days/", home.days, name="days"),
     path("book/", order.book, name="book"),
+    path("choose/", choose.choose, name="choose"),
+    path("view/", agents.locate, name="locate"),
+    path("inspector/", agents.inspector, name="inspector"),
     path("find/", lookup.lookup, name="lookup"),
     path("review/<str:token>/", review.review_view, name="review"),
     path("r/<str:token>/", include(_reservation)),

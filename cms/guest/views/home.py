@@ -11,7 +11,7 @@ from django.views.decorators.gzip import gzip_page
 from django.views.decorators.http import require_safe
 
 from booking.choices import one_of
-from cms.guest.grid import Grid, read_date
+from cms.guest.grid import Grid, days_to_come, read_date
 from cms.guest.pages import page, page_html, page_path, public_view
 from cms.guest.showcase import home_context, set_context, why_not_selling
 from cms.guest.views.lookup import lookup
@@ -34,7 +34,7 @@ def _published_ids() -> list[int]:
 
 @require_safe
 def root(request: HttpRequest) -> HttpResponse:
-    on_sale = [c for c in published() if max(c.days) >= now().astimezone(c.outlet.zone).date()]
+    on_sale = [catalog for catalog in published() if days_to_come(catalog)]
     if len(on_sale) == 1:
         return HttpResponseRedirect(page_path(on_sale[0]))
     return page(request, "root", None, on_sale=sorted(on_sale, key=lambda each: min(each.days)))

@@ -1,6 +1,6 @@
 """The booking and change forms. Submitting one only opens a review."""
 
-from django.http import HttpRequest, HttpResponse, QueryDict
+from django.http import HttpRequest, HttpResponse, JsonResponse, QueryDict
 from django.views.decorators.csrf import csrf_exempt
 from django.views.decorators.gzip import gzip_page
 from django.views.decorators.http import require_http_methods
@@ -76,11 +76,15 @@ def _typed(request: HttpRequest, initial: dict[str, object]) -> QueryDict:
 
 
 def _choices(query: QueryDict) -> dict[str, object]:
-    return {name: query[name] for name in (*CHOICES, "tables") if name in query}
+    chosen: dict[str, object] = {"dietary": query.getlist("dietary")} if "dietary" in query else {}
+    names = (*CHOICES, "tables", "wheelchair")
+    return chosen | {name: query[name] for name in names if name in query}
 
 
 def _answer(request: HttpRequest, form: OrderForm, **context: object) -> HttpResponse:
     intent = request.POST.get("intent", "")
+    if (intent in ("total", "selection") or "wishes" in form.typed) and "suggested" in form.typed:
+        context["resuggested"] = form.suggest_set()
     try:
         if intent == "review":
             return show_review(request, _review(form), form.reservation)
@@ -91,6 +95,8 @@ def _answer(request: HttpRequest, form: OrderForm, **context: object) -> HttpRes
     else:
         form.rearrange(intent)
         form.price()
+    if intent == "selection":
+        return JsonResponse(form.selection())
     if intent == "total":
         response = HttpResponse(part("order_live", form=form, catalog=form.catalog, **context))
     else:

@@ -1,0 +1,79 @@
+"""Help me choose: the planner that agents use, as a form."""
+
+import json
+import re
+import unicodedata
+
+from django.http import HttpRequest, HttpResponse
+from django.views.decorators.gzip import gzip_page
+from django.views.decorators.http import require_safe
+
+from booking.inputs import parse_form
+from booking.planner import Party, plan
+from cms.guest.forms import Form
+from cms.guest.grid import days_to_come, short_date
+from cms.guest.order_form import USUAL_PARTY
+from cms.guest.pages import page, page_path, part, public_view
+from cms.guest.showcase import why_not_selling
+from cms.guest.summary import choice
+from festivals.catalog import Catalog
+from festivals.dietary import DIETARY_TEXT
+from festivals.refusals import Refusal
+
+_NOT_THE_NUMBER = re.compile(r"^\s*(?:[a-z]{0,3}\$|[a-z]{2,3})(?=\s*\d)|[,\s]", re.IGNORECASE)
+
+
+@require_safe
+@gzip_page
+@public_view
+def choose(request: HttpRequest, catalog: Catalog) -> HttpResponse:
+    if closed := why_not_selling(catalog):
+        return page(request, "not_open", catalog, closed=closed)
+    form, answer, wishes = Form(request.GET.copy()), "", {}
+    if "partySize" not in form.typed:
+        form.typed["partySize"] = str(USUAL_PARTY)
+    else:
+        try:
+            party = _party(form)
+            wishes = party.model_dump(mode="json", by_alias=True, exclude_defaults=True)
+            answer = _answer(catalog, party, for_assistant=form.typed.get("for") == "assistant")
+        except Refusal as refusal:
+            form.refusal = refusal
+    days = [
+        (date.isoformat(), f"{catalog.days[date].title} · {short_date(date).en}")
+        for date in days_to_come(catalog)
+    ]
+    return page(
+        request,
+        "choose",
+        catalog,
+        status=form.status,
+        form=form,
+        answer=answer,
+        days=days,
+        diets=DIETARY_TEXT,
+        ticked=form.typed.getlist("dietary"),
+        selection=json.dumps(wishes),
+    )
+
+
+def _party(form: Form) -> Party:
+    values = form.values("partySize", "date", "sitting", "seatingType", "wheelchair")
+    # People write a budget as "RM 1,500".
+    budget = _NOT_THE_NUMBER.sub("", unicodedata.normalize("NFKC", form.typed.get("maxTotal", "")))
+    return parse_form(Party, values | {"maxTotal": budget, "dietary": form.typed.getlist("dietary")})
+
+
+def _answer(catalog: Catalog, party: Party, *, for_assistant: bool) -> str:
+    found = plan(catalog, party)
+    options = found.options or [way.option for way in found.compromises]
+    carried = {"partySize": party.party_size, "dietary": party.dietary}
+    carried |= {"wheelchair": "on"} if party.wheelchair else {}
+    return part(
+        "answer",
+        base=page_path(catalog),
+        advice=found.advice,
+        party=party.party_size,
+        choices=[choice(catalog, option.as_json() | carried) for option in options],
+        for_assistant=for_assistant,
+    )
