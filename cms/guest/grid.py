@@ -41,7 +41,7 @@ def stock_state(left: int) -> tuple[str, Text]:
 
 
 def serves(seating: Seating, set_id: str) -> bool:
-    return not (set_id and seating.only_sets) or set_id in seating.only_sets
+    return not set_id or seating.takes(set_id)
 
 
 def short_date(date: dt.date) -> Text:

@@ -1,6 +1,5 @@
 """The one form with which a guest books or changes, and what it shows as they choose."""
 
-import json
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
@@ -14,6 +13,7 @@ from booking.actions.reserve import propose_booking
 from booking.actors import GUEST
 from booking.availability import levels
 from booking.inputs import invalid
+from booking.layouts import layouts
 from booking.models import Reservation
 from booking.orders import Change, Order
 from booking.priced import Proposal
@@ -26,7 +26,6 @@ from cms.guest.summary import Choice, choice, party_text
 from festivals.catalog import Catalog
 from festivals.dietary import DIETARY_TEXT
 from festivals.models import DaySitting, SetMenu
-from festivals.offers import SetOffer
 from festivals.refusals import Code, Refusal
 from festivals.text import Text
 from tenants.versions import per_version
@@ -61,18 +60,16 @@ class OrderForm(Form):
         """Until the guest picks a set, it follows the party. True if this changed it."""
         typed, catalog = self.typed, self.catalog
         party = typed.get("partySize", "").strip()
-        size = int(party) if party.isdecimal() and len(party) < 5 else USUAL_PARTY
-        date = self.when.day.date if self.when else None
-        seating = catalog.seatings.get(typed.get("seatingType", ""))
-        offers = [
-            offer
-            for key in catalog.menus
-            if (offer := catalog.offer(key, date)) and (not seating or serves(seating, key))
-        ]
-        if not offers:
-            return False
+        size = int(party[:5]) if party.isdecimal() and 0 < int(party[:5]) < 1000 else USUAL_PARTY
+        seating = typed.get("seatingType")
+        try:
+            ways = layouts(catalog, size)
+        except Refusal:
+            ways = []  # the party is too large, as pricing it will say
+        served = [way for way in ways if not self.when or self.when.day.date in way.dates]
+        best = min(served, key=lambda way: way.seating.key != seating, default=None)
         before = typed.get("setId")
-        typed["setId"] = min(offers, key=lambda offer: _misfit(offer, size)).key
+        typed["setId"] = best.offer.key if best else before or next(iter(catalog.menus), "")
         typed["suggested"] = "yes"
         return typed["setId"] != before
 
@@ -232,14 +229,6 @@ class OrderForm(Form):
         if self.reservation:
             wishes["reference"] = self.reservation.reference
         return {name: value for name, value in wishes.items() if value}
-
-
-def _misfit(offer: SetOffer, party: int) -> int:
-    """How many guests a party is from filling its tables."""
-    if offer.per_head:
-        return max(1, offer.size - party)
-    tables = max(1, -(-party // (offer.size + offer.extra_chairs)))
-    return abs(tables * offer.size - party) + 2 * (tables - 1)
 
 
 @per_version

@@ -54,7 +54,11 @@ def _wishes(catalog: Catalog, asked: Destination) -> dict[str, object]:
     wishes = asked.model_dump(mode="json", by_alias=True, exclude_none=True, exclude={"view"})
     if asked.date:
         day_of(catalog, asked.date)
-    keys: dict[str, Iterable[str]] = {"setId": catalog.menus, "sitting": catalog.sittings, "seatingType": catalog.seatings}
+    keys: dict[str, Iterable[str]] = {
+        "setId": catalog.menus,
+        "sitting": catalog.sittings,
+        "seatingType": catalog.seatings,
+    }
     for name, things in keys.items():
         if name in wishes:
             wishes[name] = one_of({key: key for key in things}, wishes[name], name)

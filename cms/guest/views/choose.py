@@ -61,7 +61,9 @@ def _party(form: Form) -> Party:
     values = form.values("partySize", "date", "sitting", "seatingType", "wheelchair")
     # People write a budget as "RM 1,500".
     budget = _NOT_THE_NUMBER.sub("", unicodedata.normalize("NFKC", form.typed.get("maxTotal", "")))
-    return parse_form(Party, values | {"maxTotal": budget, "dietary": form.typed.getlist("dietary")})
+    return parse_form(
+        Party, values | {"maxTotal": budget, "dietary": form.typed.getlist("dietary")}
+    )
 
 
 def _answer(catalog: Catalog, party: Party, *, for_assistant: bool) -> str:

@@ -18,7 +18,8 @@ export async function connect(page) {
   /** A page that is none of the views has only the tools that all of them have. */
   function tools() {
     const views = VIEWS.includes(page.view()) ? [page.view()] : VIEWS;
-    return defined.filter((tool) => views.every((view) => tool.views.includes(view)));
+    const offered = defined.filter((tool) => views.every((view) => tool.views.includes(view)));
+    return page.reservation() ? offered.map(withoutLookup) : offered;
   }
 
   /** Add and remove only the difference. */
@@ -105,6 +106,13 @@ export async function connect(page) {
   document.addEventListener("visibilitychange", () => document.hidden || reread());
   await reread();
   return { detected: Boolean(context), view: page.view, tools, execute, log, changes };
+}
+
+/** A reservation's own page says whose it is, so an agent need not. */
+function withoutLookup(tool) {
+  if (!tool.inputSchema.required?.includes("reference")) return tool;
+  const required = tool.inputSchema.required.filter((name) => name !== "reference" && name !== "phone");
+  return { ...tool, inputSchema: { ...tool.inputSchema, required } };
 }
 
 /** Runs tasks in the order given, each after the last has ended. */
