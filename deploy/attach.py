@@ -12,10 +12,15 @@ from deploy.services.postgres import postgres
 
 
 @contextmanager
-def attached(installation: Installation) -> Iterator[None]:
+def attached(installation: Installation, *, founding: bool) -> Iterator[None]:
     with ExitStack() as stack:
         remembered = installation.remembered()
         external = os.environ.get("DATABASE_URL") or remembered.get("DATABASE_URL")
+        if not (external or founding or (installation.path / "postgres").exists()):
+            raise Problem(
+                f"There is no installation in {installation.path}."
+                " Name yours with --data or REUNION_DATA, or set DATABASE_URL."
+            )
         if not external and stack.enter_context(installation.claimed()):
             stack.enter_context(postgres(installation))
         os.environ["DJANGO_SETTINGS_MODULE"] = "deploy.settings"

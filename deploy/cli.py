@@ -19,10 +19,21 @@ def port(text: str) -> int:
     return int(text)
 
 
-def command(group: Any, name: str, target: str, summary: str, *, starts: bool = False) -> Any:
-    """Add a subcommand. Unless it `starts` the services, it runs with Django and the database."""
+def count(text: str) -> int:
+    if not (text.isdecimal() and 0 < int(text) <= 64):
+        raise argparse.ArgumentTypeError("give a number from 1 to 64")
+    return int(text)
+
+
+def command(
+    group: Any, name: str, target: str, summary: str, *, starts: bool = False, founds: bool = False
+) -> Any:
+    """Add a subcommand. Unless it `starts` the services, it runs with Django and the database.
+
+    Only one that `founds` an installation may be pointed at a directory that holds none.
+    """
     parser = group.add_parser(name, help=summary, description=summary)
-    parser.set_defaults(target=target, starts=starts)
+    parser.set_defaults(target=target, starts=starts, founds=founds)
     parser.add_argument("--data", type=Path, metavar="DIR", help="the same as REUNION_DATA")
     return parser
 
@@ -37,20 +48,46 @@ def build_parser() -> argparse.ArgumentParser:
     demo.add_argument("--port", type=port, default=8000, help="default: %(default)s")
     demo.add_argument("--no-bookings", action="store_true", help="add no sample bookings")
 
+    serve = command(commands, "serve", "serve:run", "run the real thing", starts=True)
+    serve.add_argument("--host", default="127.0.0.1", help="to listen on; default: %(default)s")
+    serve.add_argument("--port", type=port, default=8000, help="default: %(default)s")
+    serve.add_argument(
+        "--only", action="append", choices=["web", "worker", "beat"], help="run this role alone"
+    )
+    serve.add_argument("--web", type=count, metavar="N", help="web processes; default: one a core")
+    serve.add_argument("--workers", type=count, default=2, metavar="N", help="default: 2")
+
     restaurant = commands.add_parser("restaurant", help="onboard and manage restaurants")
     restaurants = restaurant.add_subparsers(required=True, metavar="ACTION")
-    add = command(restaurants, "add", "restaurant:add", "onboard one, and invite its owner")
+    add = command(
+        restaurants, "add", "restaurant:add", "onboard one, and invite its owner", founds=True
+    )
     add.add_argument("slug", help="its address will be SLUG.<platform domain>")
     add.add_argument("--name", required=True)
     add.add_argument("--name-zh", default="", help="its name in Chinese")
     add.add_argument("--country", required=True, help="such as MY or SG; sets the currency")
     add.add_argument("--owner", required=True, metavar="EMAIL")
+
+    operator = commands.add_parser("operator", help="say who may use the console")
+    operators = operator.add_subparsers(required=True, metavar="ACTION")
+    invite = command(operators, "add", "operator:add", "add one, or reset a sign-in", founds=True)
+    invite.add_argument("email")
+    command(operators, "remove", "operator:remove", "stop one signing in").add_argument("email")
+
+    command(commands, "upgrade", "upgrade:run", "migrate every schema", founds=True)
+    backup = command(commands, "backup", "backup:back_up", "save data and uploads in one file")
+    backup.add_argument("file", type=Path)
+    restore = command(commands, "restore", "backup:restore", "put a backup back", founds=True)
+    restore.add_argument("file", type=Path)
+    restore.add_argument("--replace", action="store_true", help="lose the data that is here")
+    doctor = command(commands, "doctor", "doctor:run", "check the installation")
+    doctor.add_argument("--stripe", action="store_true", help="also try Stripe, with a test key")
     return parser
 
 
 def main() -> None:
     options = vars(build_parser().parse_args())
-    target, starts, data = options.pop("target"), options.pop("starts"), options.pop("data")
+    target, starts, founds, data = map(options.pop, ["target", "starts", "founds", "data"])
     if data:
         os.environ["REUNION_DATA"] = str(data)
     elif target == "demo:run":
@@ -58,12 +95,13 @@ def main() -> None:
     for number in STOP_SIGNALS:
         signal.signal(number, _stop)
     try:
+        Installation.from_environment().require_own()
         if starts:
             _load(target)(**options)
         else:
             from deploy.attach import attached
 
-            with attached(Installation.from_environment()):
+            with attached(Installation.from_environment(), founding=founds):
                 _load(target)(**options)
     except (Problem, OSError) as problem:
         sys.exit(f"reunion: {problem}")

@@ -5,6 +5,7 @@ import json
 import os
 import secrets
 import tempfile
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -26,13 +27,14 @@ def cache_directory() -> Path:
 
 def write_private(path: Path, text: str, *, replace: bool = True) -> None:
     """Write a file that only this user can read, whole or not at all."""
-    with tempfile.NamedTemporaryFile("w", dir=path.parent, encoding="utf-8") as draft:
-        draft.write(text)
-        draft.flush()
-        os.fsync(draft.fileno())
-        if replace:
-            path.unlink(missing_ok=True)
-        os.link(draft.name, path)
+    with tempfile.TemporaryDirectory(dir=path.parent) as scratch:
+        draft = Path(scratch, "draft")
+        draft.touch(0o600)
+        with draft.open("w", encoding="utf-8") as file:
+            file.write(text)
+            file.flush()
+            os.fsync(file.fileno())
+        (os.replace if replace else os.link)(draft, path)
 
 
 @dataclass(frozen=True)
@@ -47,6 +49,29 @@ class Installation:
     @property
     def media(self) -> Path:
         return self.path / "media"
+
+    def require_own(self) -> None:
+        """Root would leave files that the installation's own user cannot read."""
+        kept = self.path / "secrets"
+        if os.geteuid() == 0 and kept.exists() and (owner := kept.stat().st_uid):
+            raise Problem(f"{self.path} belongs to user {owner}. Run this as that user.")
+
+    @property
+    def restart_request(self) -> Path:
+        """While this file exists, the running installation is to restart its web and workers."""
+        return self.path / "run" / "restart"
+
+    def restart(self) -> bool:
+        """Have that done, and wait for it. False if all roles are not running here."""
+        self.directory("run")
+        self.restart_request.touch()
+        while self.restart_request.exists():
+            with self.claimed("supervisor") as nobody_runs_it:
+                if nobody_runs_it:
+                    self.restart_request.unlink()
+                    return False
+            time.sleep(0.1)
+        return True
 
     def remember(self, variables: dict[str, str]) -> None:
         """Keep the settings that it was started with, for other commands to find."""
@@ -63,9 +88,9 @@ class Installation:
         return self.path / "run" / "database-url"
 
     @contextmanager
-    def claimed(self) -> Iterator[bool]:
+    def claimed(self, what: str = "services") -> Iterator[bool]:
         """True if this process may now run the services; False if another already does."""
-        with (self.directory("run") / "lock").open("w") as lock:
+        with (self.directory("run") / f"{what}.lock").open("w") as lock:
             try:
                 fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
             except BlockingIOError:

@@ -2,9 +2,11 @@
 
 import http.client
 import os
+import shutil
 import socket
 import sys
 import time
+from collections.abc import Callable
 from contextlib import ExitStack
 from pathlib import Path
 from typing import Any, NoReturn
@@ -12,7 +14,7 @@ from typing import Any, NoReturn
 from deploy.installation import Installation, Problem
 from deploy.services.mailpit import Mailpit, mailpit
 from deploy.services.postgres import Postgres, postgres
-from deploy.services.processes import LOOPBACK, Process, free_port, listens
+from deploy.services.processes import LOOPBACK, Process, address_family, free_port, listens
 from deploy.services.valkey import valkey
 from deploy.terminal import terminal
 
@@ -25,10 +27,9 @@ THREADS_PER_WEB_PROCESS = 4
 
 def check_port(host: str, port: int) -> None:
     """Granian would share a port with another server, and say nothing."""
-    family = socket.AF_INET6 if ":" in host else socket.AF_INET
     for patience in range(20, -1, -1):  # a crashed run's server takes a moment to go
         try:
-            socket.create_server((host, port), family=family).close()
+            socket.create_server((host, port), family=address_family(host)).close()
             break
         except OSError as error:
             if not patience:
@@ -61,10 +62,12 @@ class Stack(ExitStack):
         self.installation, self.settings, self.quiet = installation, settings, quiet
         self.processes: dict[str, Process] = {}
         self._ours: list[Process] = []
+        self._restarts = False
 
     def claim(self) -> None:
         if not self.enter_context(self.installation.claimed()):
             raise Problem(f"Reunion is already running on the data in {self.installation.path}.")
+        self._restarts = self.enter_context(self.installation.claimed("supervisor"))
 
     def start_postgres(self) -> Postgres:
         server = self.enter_context(postgres(self.installation))
@@ -105,6 +108,10 @@ class Stack(ExitStack):
         return port
 
     def start_web(self, host: str, port: int, processes: int) -> Process:
+        self._web_address = (port, host)
+        counts = self.installation.directory("run") / f"metrics-{port}"
+        shutil.rmtree(counts, ignore_errors=True)
+        counts.mkdir()
         return self.start(
             "web",
             ["granian", "deploy.wsgi:application", "--interface=wsgi", "--no-ws", "--http=1"],
@@ -117,6 +124,7 @@ class Stack(ExitStack):
             "--workers-kill-timeout=5",
             "--log-level=warning",
             f"--working-dir={self.installation.directory('run')}",
+            PROMETHEUS_MULTIPROC_DIR=str(counts),
         )
 
     def start_worker(self, processes: int) -> Process:
@@ -126,14 +134,14 @@ class Stack(ExitStack):
     def start_beat(self) -> Process:
         return self.start("beat", [*CELERY, "beat"])
 
-    def start(self, name: str, module: list[Any], *arguments: str) -> Process:
+    def start(self, name: str, module: list[Any], *arguments: str, **env: str) -> Process:
         log = self.installation.directory("logs") / f"{name}.log" if self.quiet else None
-        process = self.enter_context(self.python(name, [*module, *arguments], log=log))
+        process = self.enter_context(self.python(name, [*module, *arguments], log, **env))
         self.processes[name] = process
         self._ours.append(process)
         return process
 
-    def python(self, name: str, module: list[Any], *, log: Path | None = None) -> Process:
+    def python(self, name: str, module: list[Any], log: Path | None = None, **more: str) -> Process:
         env = {
             **os.environ,
             "DJANGO_SETTINGS_MODULE": "deploy.settings",
@@ -141,6 +149,7 @@ class Stack(ExitStack):
             "PYTHONPATH": str(CODE),
             "C_FORCE_ROOT": "1",
             **self.settings,
+            **more,
         }
         return Process(name, [sys.executable, "-P", "-m", *module], log=log, env=env)
 
@@ -155,14 +164,30 @@ class Stack(ExitStack):
             ]:
                 process.wait()
 
-    def supervise(self) -> NoReturn:
+    def wait_for_web(self) -> None:
+        self.processes["web"].wait_until(lambda: listens(*self._web_address))
+
+    def supervise(self, after_restart: Callable[[], None] = lambda: None) -> NoReturn:
         while True:
-            time.sleep(1)
+            time.sleep(0.5)
+            if self._restarts and self.installation.restart_request.exists():
+                self._restart()
+                after_restart()
+                self.installation.restart_request.unlink()
             for process in self.processes.values():
                 if not process.running:
                     terminal.print(f"{process.name} stopped. Starting it again.", style="yellow")
                     process.kill()
                     process.start()
+
+    def _restart(self) -> None:
+        stale = [self.processes[name] for name in ("web", "worker")]
+        for process in stale:
+            process.ask_to_stop()
+        for process in stale:
+            process.stop()
+            process.start()
+        self.wait_for_web()
 
     def __exit__(self, *details: Any) -> bool:
         for process in self._ours:  # all at once, and before the services that they use

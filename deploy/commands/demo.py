@@ -39,22 +39,25 @@ def run(*, port: int, no_bookings: bool) -> None:
         installation.remember(settings)
         stack.prepare("static-files", "demo-data" if no_bookings else "demo-data-and-bookings")
         with stage("Starting the web server and the workers"):
-            web = stack.start_web(LOOPBACK, port, processes=2)
+            stack.start_web(LOOPBACK, port, processes=2)
             stack.start_worker(processes=2)
             stack.start_beat()
-            web.wait_until(lambda: listens(port))
-            restaurants = {slug: _restaurant(installation, slug, port) for slug in SLUGS}
-        console = f"{settings['PLATFORM_URL']}/console/"
-        facts = {
-            "restaurants": restaurants,
-            "operator": {"url": console, **login(installation, OPERATOR)},
-            "mail": inbox.url,
-            "stripe": f"{settings['STRIPE_API_BASE']}/",
-            "database": database.url(),
-        }
-        write_private(facts_file, json.dumps(facts, indent=2))
-        _announce(facts, installation)
-        stack.supervise()
+            stack.wait_for_web()
+
+        def announce() -> None:
+            console = f"{settings['PLATFORM_URL']}/console/"
+            facts = {
+                "restaurants": {slug: _restaurant(installation, slug, port) for slug in SLUGS},
+                "operator": {"url": console, **login(installation, OPERATOR)},
+                "mail": inbox.url,
+                "stripe": f"{settings['STRIPE_API_BASE']}/",
+                "database": database.url(),
+            }
+            write_private(facts_file, json.dumps(facts, indent=2))
+            _print(facts, installation)
+
+        announce()
+        stack.supervise(after_restart=announce)  # a restore may bring other logins
 
 
 def _restaurant(installation: Installation, slug: str, port: int) -> dict[str, Any]:
@@ -69,7 +72,7 @@ def _restaurant(installation: Installation, slug: str, port: int) -> dict[str, A
     return {"page": page, "admin": admin, **login(installation, slug), "staff": staff}
 
 
-def _announce(facts: dict[str, Any], installation: Installation) -> None:
+def _print(facts: dict[str, Any], installation: Installation) -> None:
     def row(label: str, url: str, who: dict[str, str] | None = None) -> None:
         terminal.print(f"  {label:<16} {url}")
         if who:

@@ -25,9 +25,13 @@ def free_port() -> int:
         return int(probe.getsockname()[1])
 
 
-def listens(port: int) -> bool:
-    with socket.socket() as probe:
-        return probe.connect_ex((LOOPBACK, port)) == 0
+def listens(port: int, host: str = LOOPBACK) -> bool:
+    with socket.socket(address_family(host)) as probe:
+        return probe.connect_ex((host, port)) == 0
+
+
+def address_family(host: str) -> socket.AddressFamily:
+    return socket.AF_INET6 if ":" in host else socket.AF_INET
 
 
 class Process:

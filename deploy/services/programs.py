@@ -10,7 +10,8 @@ from pathlib import Path
 from deploy.installation import Problem, cache_directory
 from deploy.terminal import stage
 
-VERSIONS = {"postgresql": "18", "valkey-server": "9", "mailpit": "1", "caddy": "2"}
+VERSIONS = {"postgresql": "18", "valkey-server": "9", "mailpit": "1"}
+VERSIONS |= {"caddy": "2", "rclone": "1"}  # the tests' proxy, and their S3
 
 
 def program(package: str, name: str | None = None) -> Path:

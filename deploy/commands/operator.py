@@ -1,0 +1,23 @@
+"""`reunion operator …`."""
+
+from django.core.exceptions import ValidationError
+
+from cms.console import operators
+from deploy.commands.upgrade import migrate_platform
+from deploy.installation import Problem
+from deploy.terminal import terminal
+
+
+def add(*, email: str) -> None:
+    migrate_platform()
+    try:
+        link = operators.invite(email)
+    except ValidationError as error:
+        raise Problem(f"{email}: {error.messages[0]}") from error
+    terminal.print(f"Choose a password at this link. It works once, within three days:\n{link}")
+
+
+def remove(*, email: str) -> None:
+    if not operators.dismiss(email):
+        raise Problem(f"There is no operator {email}.")
+    terminal.print(f"{email} can no longer sign in.")

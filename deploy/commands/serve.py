@@ -1,0 +1,75 @@
+"""`reunion serve`."""
+
+import os
+from ipaddress import ip_network
+from urllib.parse import urlsplit
+
+from deploy.installation import Installation, Problem
+from deploy.settings_names import forget_operators_settings, operators_settings
+from deploy.stack import Stack, check_port
+from deploy.terminal import stage, terminal
+
+ROLES = ["web", "worker", "beat"]
+SHARED_BY_ALL_ROLES = ["PLATFORM_URL", "DATABASE_URL", "REDIS_URL", "SECRET_KEY"]
+SCHEMES = {
+    "DATABASE_URL": ["postgresql", "postgres"],
+    "REDIS_URL": ["redis", "rediss", "redis+socket"],
+    "EMAIL_URL": ["smtp+tls", "smtp+ssl", "smtp"],
+}
+
+
+def run(*, host: str, port: int, only: list[str] | None, web: int | None, workers: int) -> None:
+    installation, roles = Installation.from_environment(), only or ROLES
+    settings = operators_settings()
+    forget_operators_settings()
+    _check(settings, apart=bool(only))
+    if "REUNION_DEMO" in installation.remembered() and "DATABASE_URL" not in settings:
+        terminal.print("This data was a demo's, and its made-up restaurants are served too.")
+    settings.setdefault("PLATFORM_URL", f"http://localhost:{port}")
+    settings |= {"SECURE_COOKIES": "1", "STATIC_ROOT": str(installation.path / "static")}
+    with Stack(installation, settings, quiet=False) as stack:
+        # Roles that run apart keep no services here, so several may share a data directory.
+        if not only:
+            stack.claim()
+        if "web" in roles:
+            check_port(host, port)
+        if "DATABASE_URL" not in settings:
+            with stage(f"Starting PostgreSQL in {installation.path}"):
+                stack.start_postgres()
+        if "REDIS_URL" not in settings:
+            with stage("Starting Valkey"):
+                stack.start_valkey()
+        installation.remember(settings)
+        stack.prepare("static-files", *([] if only else ["database"]))
+        if "worker" in roles:
+            stack.start_worker(workers)
+        if "beat" in roles:
+            stack.start_beat()
+        if "web" in roles:
+            stack.start_web(host, port, web or min(os.cpu_count() or 1, 8))
+            stack.wait_for_web()
+            terminal.print(f"Listening on {host}:{port}.")
+        terminal.print(f"Running {', '.join(roles)} for {settings['PLATFORM_URL']}/console/")
+        stack.supervise()
+
+
+def _check(settings: dict[str, str], *, apart: bool) -> None:
+    if apart and (missing := [name for name in SHARED_BY_ALL_ROLES if name not in settings]):
+        raise Problem(f"--only needs {', '.join(missing)}, set the same for every role.")
+    if "SECRET_KEY" in settings and len(settings["SECRET_KEY"]) < 50:
+        raise Problem("SECRET_KEY is under 50 characters. Make one with `openssl rand -hex 32`.")
+    url = urlsplit(settings.get("PLATFORM_URL", "http://localhost"))
+    if not url.hostname or url.path.strip("/") or url.scheme not in ("http", "https"):
+        raise Problem("PLATFORM_URL is an address with no path, such as https://book.example.com.")
+    if url.scheme == "http" and not f".{url.hostname}".endswith(".localhost"):
+        raise Problem("PLATFORM_URL must start with https://, unless its host is localhost.")
+    if url.scheme == "https" and "TRUSTED_PROXIES" not in settings:
+        raise Problem("HTTPS ends at a proxy: name it in TRUSTED_PROXIES, such as 127.0.0.1.")
+    for name, schemes in SCHEMES.items():
+        if name in settings and settings[name].partition("://")[0] not in schemes:
+            raise Problem(f"{name} must start with {' or '.join(f'{s}://' for s in schemes)}.")
+    for network in settings.get("TRUSTED_PROXIES", "").replace(",", " ").split():
+        try:
+            ip_network(network)
+        except ValueError as error:
+            raise Problem(f"TRUSTED_PROXIES: {error}.") from error
