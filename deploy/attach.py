@@ -1,5 +1,6 @@
 """Gives a one-off command its database, whether or not the installation is running."""
 
+import logging
 import os
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
@@ -25,6 +26,7 @@ def attached(installation: Installation, *, founding: bool) -> Iterator[None]:
             stack.enter_context(postgres(installation))
         os.environ["DJANGO_SETTINGS_MODULE"] = "deploy.settings"
         django.setup()
+        logging.getLogger("tenants").setLevel(logging.CRITICAL)  # commands say it in plain words
         stack.callback(connections.close_all)
         try:
             yield

@@ -59,7 +59,8 @@ def begin(restaurant: Restaurant) -> Job:
     with entered(restaurant):
         retry(jobs_of(set_up))
         pending = jobs_of(set_up).filter(state=Job.State.PENDING)
-        pending.update(due=timezone.now(), error="")
+        # Its worker may be dead, and if it is not, two runs take turns.
+        pending.update(due=timezone.now(), leased_until=None, error="")
         return pending.first() or enqueue(set_up)
 
 
@@ -73,7 +74,7 @@ def set_up() -> None:
 @transaction.atomic
 def open_restaurant() -> None:
     """Run every step and start routing to the restaurant, all or nothing."""
-    restaurant = current_restaurant()
+    restaurant = Restaurant.objects.select_for_update(no_key=True).get(pk=current_restaurant().pk)
     for run in _steps:
         run(restaurant, restaurant.owner_email)
     Restaurant.objects.filter(pk=restaurant.pk).update(ready=True)

@@ -3,6 +3,7 @@ pytest_plugins = [
     "tests.fixtures.restaurants",
     "tests.fixtures.staff",
     "tests.fixtures.live",
+    "tests.fixtures.commands",
     "tests.fixtures.browser",
     "tests.fixtures.stripe",
 ]

@@ -17,6 +17,12 @@ _INVITED = Text("You are invited to {restaurant} on Reunion", "邀请您使用{r
 _RESET = Text("Choose a new password for {restaurant}", "重设{restaurant}后台的密码")
 
 
+def password_link(user: User) -> str:
+    uid = urlsafe_base64_encode(str(user.pk).encode())
+    token = default_token_generator.make_token(user)
+    return current_restaurant().url(f"/admin/welcome/{uid}/{token}/")
+
+
 @job
 def send_password_link(*, user_id: int) -> None:
     """An invitation for someone who has no password yet, and a reset for anyone else."""
@@ -26,12 +32,11 @@ def send_password_link(*, user_id: int) -> None:
     restaurant, invited = current_restaurant(), not user.has_usable_password()
     title = Text(restaurant.name, restaurant.name_zh)
     heading = (_INVITED if invited else _RESET).fill(restaurant=title)
-    uid = urlsafe_base64_encode(str(user.pk).encode())
     context = {
         "heading": heading,
         "invited": invited,
         "email": user.email,
-        "link": restaurant.url(f"/admin/welcome/{uid}/{default_token_generator.make_token(user)}/"),
+        "link": password_link(user),
         "admin": restaurant.url("/admin/"),
         "days": settings.PASSWORD_RESET_TIMEOUT // 86400,
     }

@@ -4,10 +4,13 @@ import time
 
 from django.core.exceptions import ValidationError
 
+from cms.staff.mail import password_link
+from cms.staff.members import members
 from deploy.commands.upgrade import migrate_platform
 from deploy.installation import Problem
 from deploy.terminal import stage, terminal
 from tenants import jobs, onboarding
+from tenants.context import entered
 from tenants.models import Job
 
 OPTIONS = {"slug": "SLUG", "name_zh": "--name-zh", "owner_email": "--owner"}
@@ -37,5 +40,7 @@ def add(*, slug: str, name: str, name_zh: str, country: str, owner: str) -> None
     terminal.print(f"{restaurant.name} is at {restaurant.url('/admin/')}")
     if unsent := restaurant.jobs.exclude(error="").first():
         terminal.print(f"The invitation is not sent yet, and will be tried again: {unsent.error}")
+        with entered(restaurant):
+            terminal.print(f"Or give the owner this link: {password_link(members().get())}")
     else:
         terminal.print(f"Its owner is invited at {restaurant.owner_email}.")

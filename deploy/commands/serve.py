@@ -1,8 +1,8 @@
 """`reunion serve`."""
 
 import os
+import re
 from ipaddress import ip_network
-from urllib.parse import urlsplit
 
 from deploy.installation import Installation, Problem
 from deploy.settings_names import forget_operators_settings, operators_settings
@@ -11,6 +11,7 @@ from deploy.terminal import stage, terminal
 
 ROLES = ["web", "worker", "beat"]
 SHARED_BY_ALL_ROLES = ["PLATFORM_URL", "DATABASE_URL", "REDIS_URL", "SECRET_KEY"]
+ADDRESS = re.compile(r"(?P<scheme>https?)://(?P<host>[a-z0-9.-]+)(:[0-9]{1,5})?/?")
 SCHEMES = {
     "DATABASE_URL": ["postgresql", "postgres"],
     "REDIS_URL": ["redis", "rediss", "redis+socket"],
@@ -22,7 +23,7 @@ def run(*, host: str, port: int, only: list[str] | None, web: int | None, worker
     installation, roles = Installation.from_environment(), only or ROLES
     settings = operators_settings()
     forget_operators_settings()
-    _check(settings, apart=bool(only))
+    check(settings, apart=bool(only))
     if "REUNION_DEMO" in installation.remembered() and "DATABASE_URL" not in settings:
         terminal.print("This data was a demo's, and its made-up restaurants are served too.")
     settings.setdefault("PLATFORM_URL", f"http://localhost:{port}")
@@ -53,17 +54,17 @@ def run(*, host: str, port: int, only: list[str] | None, web: int | None, worker
         stack.supervise()
 
 
-def _check(settings: dict[str, str], *, apart: bool) -> None:
+def check(settings: dict[str, str], *, apart: bool) -> None:
     if apart and (missing := [name for name in SHARED_BY_ALL_ROLES if name not in settings]):
         raise Problem(f"--only needs {', '.join(missing)}, set the same for every role.")
     if "SECRET_KEY" in settings and len(settings["SECRET_KEY"]) < 50:
         raise Problem("SECRET_KEY is under 50 characters. Make one with `openssl rand -hex 32`.")
-    url = urlsplit(settings.get("PLATFORM_URL", "http://localhost"))
-    if not url.hostname or url.path.strip("/") or url.scheme not in ("http", "https"):
+    url = ADDRESS.fullmatch(settings.get("PLATFORM_URL", "http://localhost").lower())
+    if not url:
         raise Problem("PLATFORM_URL is an address with no path, such as https://book.example.com.")
-    if url.scheme == "http" and not f".{url.hostname}".endswith(".localhost"):
+    if url["scheme"] == "http" and not f".{url['host']}".endswith(".localhost"):
         raise Problem("PLATFORM_URL must start with https://, unless its host is localhost.")
-    if url.scheme == "https" and "TRUSTED_PROXIES" not in settings:
+    if url["scheme"] == "https" and "TRUSTED_PROXIES" not in settings:
         raise Problem("HTTPS ends at a proxy: name it in TRUSTED_PROXIES, such as 127.0.0.1.")
     for name, schemes in SCHEMES.items():
         if name in settings and settings[name].partition("://")[0] not in schemes:

@@ -45,7 +45,8 @@ async def _install(spec: str, prefix: str) -> None:
     import rattler
 
     machine = rattler.VirtualPackage.detect()
-    records = await rattler.solve(["conda-forge"], [spec], virtual_packages=machine)
+    channel = os.environ.get("REUNION_CONDA_CHANNEL") or "conda-forge"  # or a mirror of it
+    records = await rattler.solve([channel], [spec], virtual_packages=machine)
     await rattler.install(records, prefix, show_progress=False)
 
 
