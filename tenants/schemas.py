@@ -1,11 +1,14 @@
 """Creating schemas, migrating them, and telling which need it."""
 
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, nullcontext
 from functools import cache
+from typing import Any
 
-from django.core.management import call_command
-from django.db import connection, connections
+from django.core.management.sql import emit_post_migrate_signal, emit_pre_migrate_signal
+from django.db import connection, connections, transaction
+from django.db.migrations.executor import MigrationExecutor
+from django.db.migrations.recorder import MigrationRecorder
 from django.db.migrations.graph import MigrationGraph
 from django.db.migrations.loader import MigrationLoader
 
@@ -20,13 +23,39 @@ def create_schema(name: str) -> None:
         cursor.execute(f"CREATE SCHEMA IF NOT EXISTS {connection.ops.quote_name(name)}")
 
 
+class _ResumableExecutor(MigrationExecutor):
+    """Leaves a schema that can be migrated further, wherever it is killed.
+
+    Django's `migrate` commits most migrations before it records them, and makes permissions only
+    after the last. Here each is in the transaction of the migration that it belongs to.
+    """
+
+    def run(self) -> None:
+        self.loader.check_consistent_history(connection)
+        targets = self.loader.graph.leaf_nodes()
+        self.plan = self.migration_plan(targets)
+        self.left = len(self.plan)
+        emit_pre_migrate_signal(0, False, connection.alias, plan=self.plan)
+        self.migrate(targets, self.plan)
+
+    def apply_migration(self, state: Any, migration: Any, *args: Any, **kwargs: Any) -> Any:
+        with transaction.atomic() if migration.atomic else nullcontext():
+            state = super().apply_migration(state, migration, *args, **kwargs)
+            self.left -= 1
+            if not self.left:
+                emit_post_migrate_signal(0, False, connection.alias, plan=self.plan)
+        return state
+
+
 def migrate_schema(name: str) -> None:
     """Apply what is missing. Each migration commits alone, so an interrupted run resumes."""
-    # The command ends in the public schema; `entered` brings the caller back.
+    backend: Any = connection
     with _one_migrator(name), entered(None):
-        call_command(
-            "migrate_schemas", schema_name=name, interactive=False, verbosity=0, skip_checks=True
-        )
+        # With the public schema in sight, its record of migrations would pass for this one's.
+        backend.set_schema(name, include_public=False)
+        MigrationRecorder(connection).ensure_schema()
+        backend.set_schema(name)
+        _ResumableExecutor(connection).run()
 
 
 def is_migrated(name: str) -> bool:
@@ -65,7 +94,7 @@ def _applied(name: str) -> set[tuple[str, str]]:
 
 @contextmanager
 def _one_migrator(name: str) -> Iterator[None]:
-    """A lock on a connection of its own, as migrating closes the usual one."""
+    """A lock on a connection of its own, which ends with it whatever went wrong."""
     with closing(connections.create_connection("default")) as holder, holder.cursor() as cursor:
         cursor.execute("SELECT pg_advisory_lock(hashtext(%s))", [f"migrate {name}"])
         yield

@@ -25,8 +25,8 @@ from tests.fixtures.live import eventually
 TORN = """
     SELECT reference FROM jixing.booking_reservation r
     WHERE table_count <> (SELECT count(*) FROM jixing.booking_table WHERE reservation_id = r.id)
-       OR NOT EXISTS (SELECT FROM jixing.booking_event WHERE reservation_id = r.id AND what = status)
-          AND status <> 'held'
+       OR status <> 'held' AND NOT EXISTS (
+          SELECT FROM jixing.booking_event WHERE reservation_id = r.id AND what = status)
        OR confirmed_at IS NOT NULL
           AND NOT EXISTS (SELECT FROM jixing.booking_ledgerentry WHERE reservation_id = r.id)
 """
@@ -40,9 +40,10 @@ def rush(restaurant):
         with entered(restaurant):
             for offset in cycle([1, 2, 3]):
                 if over.is_set():
-                    return connection.close()
-                made = fresh(book(date=day(offset), sitting=sitting, partySize=20))
-                cancel(made, agreed=propose_cancellation(made, actor=DESK), actor=DESK)
+                    break
+                made = book(date=day(offset), sitting=sitting, partySize=20)
+                cancel(reservation_id=made.pk, actor=DESK)
+        connection.close()
 
     with ThreadPoolExecutor() as pool:
         crowds = [pool.submit(guests, sitting) for sitting in ("lunch", "dinner-1")]

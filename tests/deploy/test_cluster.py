@@ -3,7 +3,7 @@
 import socket
 import time
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, contextmanager
 
 import pytest
 import requests
@@ -77,7 +77,7 @@ class Cluster(ExitStack):
         """Ask each web server directly, as Caddy would."""
         for port in self.webs:
             direct = Visitor(f"http://{LOOPBACK}:{port}/{catalog().festival.slug}/")
-            direct.headers |= {"Host": f"jixing.{PLATFORM}", "X-Forwarded-Proto": "https"}
+            direct.headers.update({"Host": f"jixing.{PLATFORM}", "X-Forwarded-Proto": "https"})
             yield direct.tool(tool, **arguments)
 
 

@@ -6,6 +6,7 @@ import pytest
 from django.conf import settings as django_settings
 from django.core.management import call_command
 from django.db import connection
+from django.db.migrations.recorder import MigrationRecorder
 from django.test import Client
 
 from deploy.commands import serve, upgrade
@@ -48,27 +49,25 @@ def test_an_onboarding_that_was_killed_is_finished_by_running_it_again(reunion):
     assert "new_password1" in client.get(link.path, follow=True).text
 
 
-def forget_a_migration():
+def test_an_interrupted_upgrade_takes_up_where_it_stopped(committed, monkeypatch, capsys):
     with entered(None):
         call_command("migrate_schemas", "sessions", "zero", verbosity=0, skip_checks=True)
+    record, recorded = MigrationRecorder.record_applied, []
 
-
-def test_an_interrupted_upgrade_takes_up_where_it_stopped(committed, monkeypatch, capsys):
-    forget_a_migration()
-    migrate, migrated = upgrade.migrate_schema, []
-
-    def interrupted_once(name):
-        migrated.append(name)
-        if migrated == ["public", "jixing", "orchid"]:
+    def interrupted_between_a_migration_and_its_record(*arguments):
+        recorded.append(connection.schema_name)
+        if recorded == ["public", "jixing", "orchid"]:
             raise KeyboardInterrupt
-        migrate(name)
+        record(*arguments)
 
-    monkeypatch.setattr(upgrade, "migrate_schema", interrupted_once)
+    monkeypatch.setattr(
+        MigrationRecorder, "record_applied", interrupted_between_a_migration_and_its_record
+    )
     with pytest.raises(KeyboardInterrupt):
         upgrade.run()
     assert outdated_schemas() == ["orchid"]
     upgrade.run()
-    assert (migrated[3:], outdated_schemas()) == (["orchid"], [])
+    assert (recorded[3:], outdated_schemas()) == (["orchid"], [])
     assert "Migrating orchid (2 of 2)" in capsys.readouterr().out
 
 

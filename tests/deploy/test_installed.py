@@ -46,7 +46,9 @@ def committed_copy(directory):
 def install(source, home):
     """Its `reunion` command. The libraries are this environment's, to save fetching them again."""
     venv.create(home, symlinks=True)
-    run(sys.executable, "-m", "pip", "--python", home / "bin/python", "install", "--no-deps", source)
+    run(
+        sys.executable, "-m", "pip", "--python", home / "bin/python", "install", "--no-deps", source
+    )
     [packages] = home.glob("lib/*/site-packages")
     (packages / "libraries.pth").write_text(sysconfig.get_path("purelib"))
     return home / "bin/reunion"
