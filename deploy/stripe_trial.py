@@ -3,7 +3,6 @@
 from decimal import Decimal
 
 from django.conf import settings
-from django.utils import timezone
 
 from booking.payments import gateway
 from deploy.checkups import Advice, Check
@@ -43,7 +42,6 @@ def checkout() -> str:
         email="",
         success_url=back,
         cancel_url=back,
-        until=timezone.now(),
     )
     gateway.read_checkout(account, page.id)
     if gateway.expire_checkout(account, page.id).pending:

@@ -11,14 +11,14 @@ from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
 from django.db import connection
 
-from booking.actions.cancel import cancel, propose_cancellation
+from booking.actions.cancel import cancel
 from booking.models import Reservation
 from deploy.backups import archive, uploads
 from deploy.installation import Installation, Problem
 from deploy.services.processes import LOOPBACK, Process, free_port, listens
 from deploy.services.programs import program
 from tenants.context import entered
-from tests.fixtures.bookings import DESK, book, catalog, day, fresh
+from tests.fixtures.bookings import DESK, book, catalog, day
 from tests.fixtures.commands import Reunion, Visitor
 from tests.fixtures.live import eventually
 
