@@ -67,6 +67,9 @@ def build_parser() -> argparse.ArgumentParser:
     add.add_argument("--name-zh", default="", help="its name in Chinese")
     add.add_argument("--country", required=True, help="such as MY or SG; sets the currency")
     add.add_argument("--owner", required=True, metavar="EMAIL")
+    export = command(restaurants, "export", "restaurant:export", "write all its data as a zip")
+    export.add_argument("slug")
+    export.add_argument("file", type=Path)
 
     operator = commands.add_parser("operator", help="say who may use the console")
     operators = operator.add_subparsers(required=True, metavar="ACTION")

@@ -1,5 +1,6 @@
 """Uploads. Each restaurant's files lie under its own prefix, and it can name no others."""
 
+from collections.abc import Iterator
 from pathlib import Path
 
 from django.conf import settings
@@ -29,6 +30,17 @@ class RestaurantFileStorage(FileSystemStorage):
 
     def url(self, name: str | None) -> str:
         return media_url(name)
+
+
+def stored_names(directory: str = "") -> Iterator[str]:
+    """Every upload of the current restaurant."""
+    try:
+        directories, files = default_storage.listdir(directory)
+    except FileNotFoundError:
+        return
+    yield from (directory + name for name in files)
+    for name in directories:
+        yield from stored_names(f"{directory}{name}/")
 
 
 @require_safe

@@ -23,6 +23,7 @@ urlpatterns = [
     guarded("r/<slug:slug>/resume/", views.set_suspended, "resume", suspended=False),
     guarded("r/<slug:slug>/jobs/retry/", views.retry_jobs, "retry_jobs"),
     guarded("r/<slug:slug>/jobs/<int:pk>/retry/", views.retry_jobs, "retry_job"),
+    guarded("r/<slug:slug>/owner/", views.let_owner_in, "let_owner_in"),
     guarded("r/<slug:slug>/domains/", views.add_domain, "add_domain"),
     guarded("r/<slug:slug>/domains/<int:pk>/", views.change_domain, "change_domain"),
 ]

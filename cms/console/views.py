@@ -9,7 +9,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
-from cms.console import overview
+from cms.console import overview, owners
 from cms.console.forms import RestaurantForm, SearchForm
 from tenants import domains, jobs, onboarding
 from tenants.models import Domain, Job, Restaurant
@@ -47,7 +47,7 @@ def onboard(request: HttpRequest) -> HttpResponse:
     return render(request, "console/onboard.html", {"form": form})
 
 
-def restaurant(request: HttpRequest, slug: str, typed_domain: str = "") -> HttpResponse:
+def restaurant(request: HttpRequest, slug: str, **typed: str) -> HttpResponse:
     shown = get_object_or_404(overview.restaurants(), slug=slug)
     troubled = shown.jobs.exclude(state=Job.State.DONE).exclude(error="")
     context = {"restaurant": shown, "jobs": troubled.order_by("state", "-pk")[:PER_PAGE]}
@@ -57,7 +57,7 @@ def restaurant(request: HttpRequest, slug: str, typed_domain: str = "") -> HttpR
     context |= {
         "bookings": overview.bookings([shown])[shown.pk],
         "platform_domain": settings.PLATFORM_DOMAIN,
-        "typed_domain": typed_domain,
+        "typed": typed,
     }
     return render(request, "console/restaurant.html", context)
 
@@ -86,13 +86,25 @@ def retry_jobs(request: HttpRequest, slug: str, pk: int | None = None) -> HttpRe
 
 
 @require_POST
+def let_owner_in(request: HttpRequest, slug: str) -> HttpResponse:
+    email = request.POST.get("email", "")
+    try:
+        owners.let_in(get_object_or_404(Restaurant, slug=slug, ready=True), email)
+    except ValidationError as error:
+        messages.error(request, error.messages[0])
+        return restaurant(request, slug, email=email)
+    messages.success(request, f"A password link is on its way to {email}.")
+    return redirect("console:restaurant", slug)
+
+
+@require_POST
 def add_domain(request: HttpRequest, slug: str) -> HttpResponse:
     name = request.POST.get("name", "")
     try:
         domains.add_domain(get_object_or_404(Restaurant, slug=slug), name)
     except ValidationError as error:
         messages.error(request, error.messages[0])
-        return restaurant(request, slug, typed_domain=name)
+        return restaurant(request, slug, domain=name)
     return redirect("console:restaurant", slug)
 
 

@@ -2,6 +2,7 @@
 
 import json
 import os
+from datetime import timedelta
 from pathlib import Path
 
 from django.conf import settings
@@ -9,11 +10,13 @@ from django.contrib.auth.models import User
 from django.db import connection
 from django.utils import timezone
 
+from booking.payments.sweep import plan_sweep
 from deploy.backups import archive, database, uploads
 from deploy.commands.upgrade import migrate_everything
 from deploy.installation import Installation, Problem, write_private
 from deploy.terminal import stage, terminal
-from tenants.models import Restaurant
+from tenants.context import entered
+from tenants.models import Restaurant, StripeAccount
 from tenants.schemas import known_migrations
 
 
@@ -58,6 +61,9 @@ def restore(*, file: Path, replace: bool) -> None:
         uploads.delete_others(backup, replaced)
     _restore_secrets(manifest["secrets"])
     migrate_everything()
+    for account in StripeAccount.objects.select_related("restaurant"):
+        with entered(account.restaurant):
+            plan_sweep(account.account_id, timedelta())  # Stripe did not go back in time
     # Running processes hold the old secret key, and the old database's content-type ids.
     if not Installation.from_environment().restart():
         terminal.print("If Reunion's web or worker roles run elsewhere, restart them.")

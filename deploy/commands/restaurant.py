@@ -1,9 +1,11 @@
 """`reunion restaurant …`."""
 
 import time
+from pathlib import Path
 
 from django.core.exceptions import ValidationError
 
+from cms.privacy.export import write_everything
 from cms.staff.mail import password_link
 from cms.staff.members import members
 from deploy.commands.upgrade import migrate_platform
@@ -11,7 +13,7 @@ from deploy.installation import Problem
 from deploy.terminal import stage, terminal
 from tenants import jobs, onboarding
 from tenants.context import entered
-from tenants.models import Job
+from tenants.models import Job, Restaurant
 
 OPTIONS = {"slug": "SLUG", "name_zh": "--name-zh", "owner_email": "--owner"}
 
@@ -44,3 +46,13 @@ def add(*, slug: str, name: str, name_zh: str, country: str, owner: str) -> None
             terminal.print(f"Or give the owner this link: {password_link(members().get())}")
     else:
         terminal.print(f"Its owner is invited at {restaurant.owner_email}.")
+
+
+def export(*, slug: str, file: Path) -> None:
+    restaurant = Restaurant.objects.filter(slug=slug, ready=True).first()
+    if restaurant is None:
+        raise Problem(f"There is no restaurant “{slug}”.")
+    file.touch(0o600)
+    with stage(f"Exporting {restaurant.name}"), entered(restaurant), file.open("wb") as archive:
+        write_everything(archive)
+    terminal.print(f"Wrote {file}. It holds guests' details: keep it private.")

@@ -26,6 +26,7 @@ SHARED_APPS = [
 # Reunion's come first, so that their templates override Wagtail's.
 TENANT_APPS = [
     "cms.guest",
+    "cms.privacy",
     "cms.staff",
     "webmcp",
     "booking",

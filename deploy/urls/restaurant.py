@@ -2,12 +2,14 @@
 
 from django.urls import URLPattern, URLResolver, include, path, re_path
 
+from cms.privacy.views import notice
 from tenants.storage import serve_rendition
 
 urlpatterns: list[URLPattern | URLResolver] = [
     path("admin/", include("cms.staff.urls")),
     path("admin/", include("wagtail.admin.urls")),
     re_path(r"^media/(?P<slug>[-a-z0-9]+)/images/(?P<name>\w[-\w.]{0,99})$", serve_rendition),
+    path("privacy/", notice, name="privacy"),
     path("", include("webmcp.urls")),
     path("", include("cms.guest.urls")),
 ]

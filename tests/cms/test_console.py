@@ -9,6 +9,7 @@ from django_otp.plugins.otp_totp.models import TOTPDevice
 
 from cms.console import operators, urls
 from tenants.context import entered
+from tenants.jobs import run_due
 from tenants.models import Domain, Job, Restaurant
 from tests.fixtures.bookings import book, hold, refusal
 
@@ -152,6 +153,17 @@ def test_a_refused_form_names_the_field_and_keeps_what_was_typed(field, value, c
     form = console.post("/console/onboard/", NEW | {field: value}).context["form"]
     assert (list(form.errors), form[field].value()) == ([field], value)
     assert Restaurant.objects.count() == 2
+
+
+def test_an_owner_who_lost_their_phone_or_address_is_let_back_in(console, jixing, mailoutbox):
+    TOTPDevice.objects.create(user=User.objects.get(username="owner@jixing.example"))
+    for email in ("Owner@jixing.example ", "heir@example.com"):
+        console.post("/console/r/jixing/owner/", {"email": email})
+    assert "valid email" in console.post("/console/r/jixing/owner/", {"email": "heir"}).text
+    run_due()
+    assert [mail.to for mail in mailoutbox] == [["owner@jixing.example"], ["heir@example.com"]]
+    assert User.objects.filter(groups__name="owner").count() == 2
+    assert not TOTPDevice.objects.exists()
 
 
 def test_domains_are_added_and_removed(console):

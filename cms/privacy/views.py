@@ -1,0 +1,97 @@
+"""The notice that guests read, and the owner's Privacy screen."""
+
+import tempfile
+from typing import Any
+
+from django.http import FileResponse, HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.utils.timezone import now
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
+from django.views.decorators.http import require_POST, require_safe
+from wagtail.admin import messages
+
+from booking import erasure
+from cms.guest.pages import page_html
+from cms.privacy import export
+from cms.privacy.forms import GuestForm, RetentionForm
+from cms.privacy.models import Retention
+from cms.privacy.retention import first_day_kept
+from cms.staff.access import actor_of, requires
+from cms.staff.roles import MANAGE_RESTAURANT
+from festivals.models import Outlet, Profile
+from festivals.phones import phone_text
+from tenants.context import current_restaurant
+from tenants.versions import per_version, raise_version
+
+
+@require_safe
+def notice(request: HttpRequest) -> HttpResponse:
+    return HttpResponse(_notice())
+
+
+@per_version
+def _notice() -> str:
+    outlet = Outlet.objects.first()
+    return page_html(
+        "privacy/notice",
+        None,
+        profile=Profile.objects.get(),
+        phone=phone_text(outlet.phone) if outlet else "",
+        months=Retention.objects.get().months,
+    )
+
+
+@requires(MANAGE_RESTAURANT)
+def settings(request: HttpRequest) -> HttpResponse:
+    form = RetentionForm(request.POST or None, instance=Retention.objects.get())
+    if form.is_valid():
+        form.save()
+        raise_version()
+        saved = _("Saved. Guests whose sitting was before %(date)s will be erased within a day.")
+        messages.success(request, saved % {"date": first_day_kept(form.instance.months)})
+        return redirect("privacy:settings")
+    return render(request, "privacy/settings.html", {"retention": form, "search": GuestForm()})
+
+
+@requires(MANAGE_RESTAURANT)
+def guest(request: HttpRequest) -> HttpResponse:
+    """Asked for by POST, which keeps a guest's phone out of addresses and a browser's history."""
+    search = GuestForm(request.POST or None)
+    context: dict[str, Any] = {"search": search}
+    if search.is_valid():
+        records = erasure.records_of(search.cleaned_data["guest"])
+        if "copy" in request.POST:
+            copy = export.as_json(export.guests_copy(records), indent=2)
+            attached = {"Content-Disposition": 'attachment; filename="guest.json"'}
+            return HttpResponse(copy, content_type="application/json", headers=attached)
+        if "erase" in request.POST:
+            _erase_ticked(request, records)
+        context |= {
+            "reservations": list(records.reservations),
+            "waitlist": list(records.waitlist.select_related("slot__day_sitting__day")),
+        }
+    return render(request, "privacy/guest.html", context)
+
+
+def _erase_ticked(request: HttpRequest, records: erasure.Records) -> None:
+    reservation_ids, entry_ids = (
+        [pk for pk in rows.values_list("pk", flat=True) if str(pk) in request.POST.getlist(name)]
+        for name, rows in records._asdict().items()
+    )
+    actor = actor_of(request)
+    if count := erasure.erase(reservation_ids=reservation_ids, entry_ids=entry_ids, actor=actor):
+        done = ngettext("%(count)s record is erased.", "%(count)s records are erased.", count)
+        messages.success(request, done % {"count": count})
+    else:
+        messages.error(request, _("Nothing was erased. Tick what is to go."))
+
+
+@requires(MANAGE_RESTAURANT)
+@require_POST
+def everything(request: HttpRequest) -> FileResponse:
+    file = tempfile.TemporaryFile()  # noqa: SIM115  the response closes it
+    export.write_everything(file)
+    file.seek(0)
+    name = f"{current_restaurant().slug}-{now():%Y-%m-%d}.zip"
+    return FileResponse(file, as_attachment=True, filename=name)
