@@ -51,16 +51,16 @@ def settings(request: HttpRequest) -> HttpResponse:
         saved = _("Saved. Guests whose sitting was before %(date)s will be erased within a day.")
         messages.success(request, saved % {"date": first_day_kept(form.instance.months)})
         return redirect("privacy:settings")
-    return render(request, "privacy/settings.html", {"retention": form, "search": GuestForm()})
+    return render(request, "privacy/settings.html", {"retention": form, "finder": GuestForm()})
 
 
 @requires(MANAGE_RESTAURANT)
 def guest(request: HttpRequest) -> HttpResponse:
     """Asked for by POST, which keeps a guest's phone out of addresses and a browser's history."""
-    search = GuestForm(request.POST or None)
-    context: dict[str, Any] = {"search": search}
-    if search.is_valid():
-        records = erasure.records_of(search.cleaned_data["guest"])
+    finder = GuestForm(request.POST or None)
+    context: dict[str, Any] = {"finder": finder}
+    if finder.is_valid():
+        records = erasure.records_of(finder.cleaned_data["guest"])
         if "copy" in request.POST:
             copy = export.as_json(export.guests_copy(records), indent=2)
             attached = {"Content-Disposition": 'attachment; filename="guest.json"'}
