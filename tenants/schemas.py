@@ -6,7 +6,7 @@ from functools import cache
 from typing import Any
 
 from django.core.management.sql import emit_post_migrate_signal, emit_pre_migrate_signal
-from django.db import connection, connections, transaction
+from django.db import connection, connections, router, transaction
 from django.db.migrations.executor import MigrationExecutor
 from django.db.migrations.graph import MigrationGraph
 from django.db.migrations.loader import MigrationLoader
@@ -38,9 +38,13 @@ class _ResumableExecutor(MigrationExecutor):
         emit_pre_migrate_signal(0, False, connection.alias, plan=self.plan)
         self.migrate(targets, self.plan)
 
-    def apply_migration(self, state: Any, migration: Any, *args: Any, **kwargs: Any) -> Any:
+    def apply_migration(self, state: Any, migration: Any, *_: Any, **__: Any) -> Any:
+        # Most are for restaurants, and would spend seconds on doing nothing to the public schema.
+        idle = self.connection.schema_name == PUBLIC and not router.allow_migrate(  # type: ignore[attr-defined]
+            connection.alias, migration.app_label
+        )
         with transaction.atomic() if migration.atomic else nullcontext():
-            state = super().apply_migration(state, migration, *args, **kwargs)
+            state = super().apply_migration(state, migration, fake=idle)
             self.left -= 1
             if not self.left:
                 emit_post_migrate_signal(0, False, connection.alias, plan=self.plan)
