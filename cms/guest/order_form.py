@@ -12,10 +12,11 @@ from booking.actions.change import propose_change
 from booking.actions.reserve import propose_booking
 from booking.actors import GUEST
 from booking.availability import levels
-from booking.inputs import invalid
+from booking.inputs import invalid, parse_form
 from booking.layouts import layouts
 from booking.models import Reservation
 from booking.orders import Change, Order
+from booking.planner import Party
 from booking.priced import Proposal
 from cms.guest.forms import Form
 from cms.guest.grid import Grid, read_date, serves, stock_state
@@ -45,11 +46,11 @@ class OrderForm(Form):
 
     def suggest(self) -> None:
         """Fill in what a link left out, so that the usual party has little to do."""
-        typed, party = self.typed, self.typed.get("partySize", "")
+        typed = self.typed
+        if not typed.get("partySize"):
+            typed["partySize"] = str(self.menu.size if self.menu else USUAL_PARTY)
         if "setId" not in typed:
             self.suggest_set()
-        if not party:
-            typed["partySize"] = str(self.menu.size if self.menu else USUAL_PARTY)
         if not typed.get("seatingType") and self.catalog.seatings:
             seatings, set_id = self.catalog.seatings, typed.get("setId", "")
             typed["seatingType"] = max(
@@ -59,15 +60,17 @@ class OrderForm(Form):
     def suggest_set(self) -> bool:
         """Until the guest picks a set, it follows the party. True if this changed it."""
         typed, catalog = self.typed, self.catalog
-        party = typed.get("partySize", "").strip()
-        size = int(party[:5]) if party.isdecimal() and 0 < int(party[:5]) < 1000 else USUAL_PARTY
-        seating = typed.get("seatingType")
         try:
-            ways = layouts(catalog, size)
+            party = parse_form(Party, self.values("partySize"))
+            ways = layouts(catalog, party.party_size)
         except Refusal:
-            ways = []  # the party is too large, as pricing it will say
-        served = [way for way in ways if not self.when or self.when.day.date in way.dates]
-        best = min(served, key=lambda way: way.seating.key != seating, default=None)
+            ways = []  # pricing the form will say what is wrong with this party
+        seating, needs = typed.get("seatingType"), set(typed.getlist("dietary"))
+        best = min(
+            (way for way in ways if not self.when or self.when.day.date in way.dates),
+            key=lambda way: (not needs <= set(way.offer.dietary), way.seating.key != seating),
+            default=None,
+        )
         before = typed.get("setId")
         typed["setId"] = best.offer.key if best else before or next(iter(catalog.menus), "")
         typed["suggested"] = "yes"

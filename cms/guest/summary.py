@@ -44,7 +44,7 @@ def _described(catalog: Catalog, quote: Quote) -> dict[Text, list[Text]]:
     when = catalog.day_sittings.get(quote.day_sitting_id)
     notes = quote.needs.notes
     return {
-        Text("When", "时间"): [_when(when)] if when else [],
+        Text("When", "时间"): _when(when) if when else [],
         Text("Party", "人数"): [party_text(quote)],
         Text("Tables", "桌席"): [_table(catalog, *each) for each in Counter(quote.tables).items()],
         Text("Needs", "需求"): [needs] if (needs := _needs(quote.needs)) else [],
@@ -52,12 +52,11 @@ def _described(catalog: Catalog, quote: Quote) -> dict[Text, list[Text]]:
     }
 
 
-def _when(when: DaySitting) -> Text:
-    return Text("{day}, {date}, {hours}", "{day} {date}{hours}").fill(
-        day=when.day.title,
-        date=date_text(when.day.date),
-        hours=f"{when.starts_at:%H:%M}–{when.ends_at:%H:%M}",
+def _when(when: DaySitting) -> list[Text]:
+    day = Text("{day}, {date}", "{day} {date}").fill(
+        day=when.day.title, date=date_text(when.day.date)
     )
+    return [day, Text(f"{when.starts_at:%H:%M}–{when.ends_at:%H:%M}")]
 
 
 def _table(catalog: Catalog, table: PricedTable, count: int) -> Text:
@@ -79,6 +78,18 @@ def _needs(needs: Needs) -> Text:
     if needs.wheelchair:
         items.append(Text("Wheelchair access", "轮椅通道"))
     return listed(items)
+
+
+def unmet_needs(quote: Quote) -> Text:
+    """A warning, where the party has a dietary need that the owner has not marked a set with."""
+    offers = [table.offer for table in quote.tables if table.offer]
+    unmet = [tag for tag in quote.needs.dietary if not any(tag in o.dietary for o in offers)]
+    if not (offers and unmet):
+        return Text()
+    return Text(
+        "Your menu is not marked “{needs}”. We will tell the kitchen, but please call to be sure.",
+        "所选套餐未标明“{needs}”。我们会转告厨房，但请致电确认。",
+    ).fill(needs=listed(DIETARY_TEXT[tag] for tag in unmet))
 
 
 class Choice(NamedTuple):

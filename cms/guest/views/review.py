@@ -16,7 +16,7 @@ from booking.inputs import invalid
 from booking.models import Reservation, Review
 from cms.guest.forms import Form
 from cms.guest.pages import page, page_path, part, private_view, reservation_path, wants_json
-from cms.guest.summary import choice, facts
+from cms.guest.summary import choice, facts, unmet_needs
 from festivals.catalog import Catalog
 from festivals.refusals import Code, Refusal
 from festivals.text import Text
@@ -150,10 +150,11 @@ def _shown(
         "quote": quote,
         "before": before,
         "facts": facts(catalog, quote, before),
+        "unmet": unmet_needs(quote),
         "refunds": quote.terms.refund_text(),
         "menu_deadline": quote.terms.menu_deadline(quote.starts_at),
     }
     if "dialog" in request.GET:
         html = part("review", catalog=catalog, csrf_token=get_token(request), **context)
-        return JsonResponse({"html": html, "result": result}, status=form.status)
+        return JsonResponse({"html": html, "result": result})
     return page(request, "review", catalog, status=form.status, **context)

@@ -109,6 +109,7 @@ function trying(agent, $) {
     output.textContent = output.dataset.waiting;
     const result = await agent.execute(name, value);
     output.textContent = pretty(result);
+    if (!$("[data-guide]").open) output.scrollIntoView({ block: "nearest" });
     return result;
   }
 

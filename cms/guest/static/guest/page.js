@@ -82,6 +82,8 @@ addEventListener("pageshow", ({ persisted }) => {
 on("input", ({ target }) => {
   // An answer that is on its way was worked out before this.
   if (target.closest("#order")) stopRefreshing();
+  target.removeAttribute("aria-invalid");
+  byId(`${target.id}-error`)?.remove();
   if (target.name === "setId") byId("suggested-set")?.remove();
 });
 
@@ -113,10 +115,11 @@ on("click", (event) => {
 
 /** The one open review, and how to answer whoever waits for it. */
 let review = null;
+const awaited = () => review?.answer && !review.closing;
 
 /** Show a review. Resolves to what confirming returned, or to why it was not confirmed. */
 function openReview(url, signal) {
-  if (review?.answer) {
+  if (awaited()) {
     const message = "Another review is waiting for the guest. 另有一项正等待客人确认。";
     return Promise.resolve(refusal("REVIEW_OPEN", message));
   }
@@ -139,11 +142,11 @@ function openReview(url, signal) {
 async function exchange(mine, url, body) {
   const reply = await ask(url, body);
   if (reply.next) {
-    const stayed = !mine.closing || mine.reason !== "viewChanged";
-    review = null;
+    if (review === mine) review = null;
     dialog.close();
-    if (stayed) await go(reply.next);
-    // The booking is made, so its page must be reached even if that request failed.
+    trouble.hidden = true;
+    await go(reply.next);
+    // It is done, so the guest must reach its page even if that request failed.
     if (!trouble.hidden) setTimeout(() => location.assign(reply.next), 1000);
     return end(mine, reply.result);
   }
@@ -153,7 +156,7 @@ async function exchange(mine, url, body) {
   if (mine.closing) return;
   if (!dialog.open) dialog.showModal();
   mine.shown = true;
-  (dialog.querySelector(".problems") ?? dialog.querySelector("h1")).focus();
+  (dialog.querySelector("[aria-invalid]") ?? dialog.querySelector(".problems") ?? byId("review-title")).focus();
   clearTimeout(mine.timer);
   const { seconds } = dialog.firstElementChild.dataset;
   if (mine.form) mine.timer = setTimeout(() => closeReview("timedOut"), seconds * 1000);
@@ -196,7 +199,6 @@ function end(mine, result) {
 async function closeReview(reason) {
   const mine = review;
   if (!mine || mine.closing) return mine?.closing;
-  mine.reason = reason;
   dialog.close();
   mine.closing = (async () => {
     await mine.busy;
@@ -324,7 +326,7 @@ const page = {
 
   /** Show what a tool was asked, unless the guest is busy with a review. */
   async show(name, input, result) {
-    const busy = result.confirmUrl ? review?.answer : dialog.open;
+    const busy = result.confirmUrl ? awaited() : dialog.open;
     if (!busy) await SHOWN[name]?.(input, result);
   },
 
