@@ -2,7 +2,7 @@
 
 import datetime as dt
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from itertools import groupby
 from typing import NamedTuple
 from urllib.parse import urlencode
@@ -100,12 +100,15 @@ class Grid:
         query = {"set": self.set_id, "date": self.date or "", "sitting": self.sitting}
         return f"{page_path(self.catalog)}days/?{urlencode(query)}"
 
-    @property
-    def rows(self) -> SafeString:
+    @cached_property
+    def counts(self) -> dict[int, Level]:
         catalog = self.catalog
         sittings = [each for date in self.dates for each in self._sittings(date)]
-        slots = [slot.pk for each in sittings for slot in catalog.slots_of(each).values()]
-        counts = levels(catalog, slots) if self.counted else None
+        return levels(catalog, [s.pk for each in sittings for s in catalog.slots_of(each).values()])
+
+    @property
+    def rows(self) -> SafeString:
+        catalog, counts = self.catalog, self.counts if self.counted else None
         too_late = now() + dt.timedelta(minutes=catalog.festival.cutoff_minutes)
         rows = (
             _row(

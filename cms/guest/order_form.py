@@ -41,6 +41,7 @@ class OrderForm(Form):
 
     catalog: Catalog
     reservation: Reservation | None = None
+    whole: bool = True  # the form is drawn anew, grid and all
     proposal: Proposal | None = field(default=None, init=False)
     objection: Refusal | None = field(default=None, init=False)
 
@@ -130,7 +131,7 @@ class OrderForm(Form):
     def card(self) -> MenuCard | None:
         return menu_cards(self.catalog).get(self.typed.get("setId", ""))
 
-    @property
+    @cached_property
     def grid(self) -> Grid:
         return Grid(
             self.catalog,
@@ -150,7 +151,9 @@ class OrderForm(Form):
     @cached_property
     def _left(self) -> dict[str, int]:
         slots = self.catalog.slots_of(self.when) if self.when and not self.when.closed else {}
-        counts = levels(self.catalog, [slot.pk for slot in slots.values()]) if slots else {}
+        counts = self.grid.counts if slots and self.whole else {}
+        if uncounted := [slot.pk for slot in slots.values() if slot.pk not in counts]:
+            counts = levels(self.catalog, uncounted)
         return {key: counts[slot.pk].left() for key, slot in slots.items() if slot.tables}
 
     @property

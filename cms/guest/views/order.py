@@ -31,7 +31,7 @@ _methods = require_http_methods(["GET", "HEAD", "POST"])
 def book(request: HttpRequest, catalog: Catalog) -> HttpResponse:
     if closed := why_not_selling(catalog):
         return page(request, "not_open", catalog, closed=closed)
-    form = OrderForm(_typed(request, {}), catalog=catalog)
+    form = OrderForm(_typed(request, {}), catalog=catalog, whole=not _in_passing(request))
     if request.method != "POST" or "use" in request.POST or "wishes" in request.POST:
         form.suggest()
     response = _answer(request, form)
@@ -52,9 +52,16 @@ def change(request: HttpRequest, _: Catalog, token: str) -> HttpResponse:
     if len({(table.set_id, table.seating) for table in quote.tables}) == 1:
         del wishes["tablePlan"]
     typed = _typed(request, {"setId": ""} | wishes)
-    form = OrderForm(typed, catalog=catalog, reservation=reservation)
+    form = OrderForm(
+        typed, catalog=catalog, reservation=reservation, whole=not _in_passing(request)
+    )
     manage = reservation_path(reservation)
     return _answer(request, form, reservation=reservation, before=quote, manage=manage)
+
+
+def _in_passing(request: HttpRequest) -> bool:
+    """The page's script is asking what the choices come to, and the form stays as it is."""
+    return request.POST.get("intent") in ("total", "selection")
 
 
 def _typed(request: HttpRequest, initial: dict[str, object]) -> QueryDict:
@@ -83,7 +90,7 @@ def _choices(query: QueryDict) -> dict[str, object]:
 
 def _answer(request: HttpRequest, form: OrderForm, **context: object) -> HttpResponse:
     intent = request.POST.get("intent", "")
-    if (intent in ("total", "selection") or "wishes" in form.typed) and "suggested" in form.typed:
+    if (not form.whole or "wishes" in form.typed) and "suggested" in form.typed:
         context["resuggested"] = form.suggest_set()
     try:
         if intent == "review":
@@ -94,7 +101,8 @@ def _answer(request: HttpRequest, form: OrderForm, **context: object) -> HttpRes
         form.refusal = form.objection = refusal
     else:
         form.rearrange(intent)
-        form.price()
+        if not form.reservation or request.POST or request.GET:  # else nothing has changed yet
+            form.price()
     if intent == "selection":
         return JsonResponse(form.selection())
     if intent == "total":
