@@ -8,11 +8,21 @@ from django.http import QueryDict
 
 from booking.inputs import Model, invalid, parse
 from booking.orders import MOST_TABLES, Wishes
+from festivals.catalog import Catalog
 
 CHOICES = ("setId", "date", "sitting", "partySize", "seatingType")
 COUNTS = ("infants", "babyChairs")
 PLAN = {"planSet": "setId", "planGuests": "guests", "planSeating": "seatingType"}
 ADD_ON = "addOn."
+
+
+def codes(catalog: Catalog) -> dict[str, dict[str, str]]:
+    """The festival's own spelling of each code, by field."""
+    return {
+        "setId": {key: key for key in catalog.menus},
+        "sitting": {key: key for key in catalog.sittings},
+        "seatingType": {key: key for key in catalog.seatings},
+    }
 
 
 def fill(fields: QueryDict, wishes: Mapping[str, Any]) -> None:

@@ -1,5 +1,6 @@
 """The one form with which a guest books or changes, and what it shows as they choose."""
 
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
@@ -12,6 +13,7 @@ from booking.actions.change import propose_change
 from booking.actions.reserve import propose_booking
 from booking.actors import GUEST
 from booking.availability import levels
+from booking.choices import one_of
 from booking.inputs import invalid, parse_form
 from booking.layouts import layouts
 from booking.models import Reservation
@@ -21,7 +23,7 @@ from booking.priced import Proposal
 from cms.guest.forms import Form
 from cms.guest.grid import Grid, read_date, serves, stock_state
 from cms.guest.menus import MenuCard, menu_cards, quoted_price
-from cms.guest.order_fields import ADD_ON, CHOICES, COUNTS, plan_of, read, set_plan
+from cms.guest.order_fields import ADD_ON, CHOICES, COUNTS, codes, plan_of, read, set_plan
 from cms.guest.pages import part
 from cms.guest.summary import Choice, choice, party_text
 from festivals.catalog import Catalog
@@ -44,6 +46,13 @@ class OrderForm(Form):
     whole: bool = True  # the form is drawn anew, grid and all
     proposal: Proposal | None = field(default=None, init=False)
     objection: Refusal | None = field(default=None, init=False)
+
+    def __post_init__(self) -> None:
+        """A link or an agent may spell a code in any case, and the form must still tick it."""
+        for name, keys in codes(self.catalog).items():
+            if (typed := self.typed.get(name)) and typed not in keys:
+                with suppress(Refusal):
+                    self.typed[name] = one_of(keys, typed, name)
 
     def suggest(self) -> None:
         """Fill in what a link left out, so that the usual party has little to do."""

@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 
 from booking.models import Reservation, Review
 from tests.fixtures.bookings import book, catalog, day, edit, hold, wishes
-from tests.fixtures.browser import chromium
+from tests.fixtures.browser import ARGUMENTS, chromium
 from tests.fixtures.live import eventually
 from tests.guest.driving import (
     GUEST,
@@ -263,3 +263,24 @@ def test_the_inspector_guides_a_booking_with_or_without_webmcp(live, jixing, bro
     expect(panel.locator("[data-source]")).to_contain_text("registerTool")
     if not webmcp:
         plain.close()
+
+
+def test_tools_survive_the_back_forward_cache_and_an_open_review_does_not(live, jixing, browser):
+    with browser.browser_type.launch(
+        executable_path=chromium(),
+        args=ARGUMENTS,
+        ignore_default_args=["--disable-back-forward-cache"],
+    ) as caching:
+        page = caching.new_page()
+        page.goto(address(live))
+        agent = BrowserAgent(page)
+        agent.is_in("home")
+        agent.call("openView", view="booking")
+        agent.propose("reserveTable", **wishes())
+        page.evaluate("window.sameDocument = true")
+        page.goto(live.url("jixing", "/robots.txt"))
+        page.go_back(wait_until="commit")
+        listed = "document.modelContext.getTools().then(all => all.map(tool => tool.name))"
+        assert page.evaluate("window.sameDocument && !document.querySelector('dialog').open")
+        assert sorted(page.evaluate(listed)) == sorted(TOOLS["booking"])
+        eventually(Review.objects.filter(state="declined").exists)

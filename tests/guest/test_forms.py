@@ -17,6 +17,7 @@ from tenants.jobs import run_due
 from tests.fixtures.bookings import (
     book,
     catalog,
+    day,
     edit,
     fresh,
     hold,
@@ -264,3 +265,9 @@ def test_a_guest_takes_the_table_that_the_waitlist_offers(client):
 def test_a_review_warns_of_a_need_that_the_set_is_not_marked_with(client):
     assert "not marked “No pork”" in words(client.get(review_path(setId="10b", dietary=["noPork"])))
     assert "not marked" not in words(client.get(review_path(setId="10a", dietary=["noPork"])))
+
+
+def test_a_link_may_spell_its_codes_in_any_case(client):
+    form = fields(booking_form(client, setId="10B", sitting="Dinner-1", seatingType="viproom"))
+    chosen = [form[name] for name in ("setId", "when", "seatingType")]
+    assert chosen == [["10b"], [f"{day()}/dinner-1"], ["vipRoom"]]

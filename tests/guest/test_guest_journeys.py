@@ -50,7 +50,7 @@ def test_a_guest_books_in_six_taps_gets_the_invitation_changes_and_cancels(live,
     page.locator("#addOns input").first.fill("1")
     expect(page.locator("#total")).to_contain_text("RM 1,410.56")
     page.click("#open-review")
-    expect(page.locator("dialog del")).to_contain_text("Reunion Eve")
+    expect(page.locator("dialog del").first).to_contain_text("Reunion Eve")
     page.click("[name=confirm]")
     expect(page.get_by_role("status")).to_contain_text("has been changed")
     assert invitation(live, "changed").events[0].start.isoformat() == f"{day(2)}T04:00:00+00:00"

@@ -150,3 +150,11 @@ def test_an_owner_can_turn_the_inspector_off(jixing_client):
     edit(catalog().profile, show_inspector=False)
     assert not soup(jixing_client.get(path())).select("#inspect")
     assert jixing_client.get(path("inspector/")).status_code == 404
+
+
+def test_a_failure_of_ours_is_explained_in_both_languages(jixing_client, monkeypatch):
+    monkeypatch.setattr("cms.guest.grid.levels", lambda *_: 1 / 0)
+    jixing_client.raise_request_exception = False
+    response = jixing_client.get(path("days/"))
+    assert response.status_code == 500
+    assert "请稍后再试" in words(response)

@@ -1,6 +1,5 @@
 """What the page's WebMCP adapter and inspector ask the server about the page itself."""
 
-from collections.abc import Iterable
 from urllib.parse import urlencode
 
 from django.http import HttpRequest, HttpResponse, JsonResponse
@@ -12,7 +11,7 @@ from booking.choices import day_of, one_of
 from booking.inputs import invalid
 from booking.lookup import by_token
 from booking.quotes import require_selling
-from cms.guest.order_fields import decoded
+from cms.guest.order_fields import codes, decoded
 from cms.guest.pages import page_path, private_view, public_view, reservation_path
 from festivals.catalog import Catalog
 from festivals.refusals import Code, Refusal
@@ -54,14 +53,9 @@ def _wishes(catalog: Catalog, asked: Destination) -> dict[str, object]:
     wishes = asked.model_dump(mode="json", by_alias=True, exclude_none=True, exclude={"view"})
     if asked.date:
         day_of(catalog, asked.date)
-    keys: dict[str, Iterable[str]] = {
-        "setId": catalog.menus,
-        "sitting": catalog.sittings,
-        "seatingType": catalog.seatings,
-    }
-    for name, things in keys.items():
+    for name, keys in codes(catalog).items():
         if name in wishes:
-            wishes[name] = one_of({key: key for key in things}, wishes[name], name)
+            wishes[name] = one_of(keys, wishes[name], name)
     return wishes
 
 

@@ -79,6 +79,8 @@ def _typed(request: HttpRequest, initial: dict[str, object]) -> QueryDict:
         fill(typed, _choices(QueryDict(typed.get("use", "")[:500])))
     if "wishes" in typed:  # what the guest's agent asked about
         fill(typed, decoded(Wishes, typed.get("wishes", "")).as_json())
+        if typed.get("tables") == "1":  # it would only stop the party from growing
+            del typed["tables"]
     return typed
 
 

@@ -3,7 +3,7 @@
 import json
 
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
-from django.views.decorators.http import require_http_methods, require_POST
+from django.views.decorators.http import require_http_methods
 
 from booking import waitlist
 from booking.actors import Actor, Channel
@@ -29,9 +29,11 @@ def waitlist_form(
     return page(request, "waitlist_join", catalog, status=form.status, wishes=wishes, **context)
 
 
-@require_POST
+@require_http_methods(["GET", "HEAD", "POST"])
 @private_view
 def join(request: HttpRequest, catalog: Catalog) -> HttpResponse:
+    if request.method != "POST":  # a reload, which no longer knows the party's wishes
+        return HttpResponseRedirect(f"{page_path(catalog)}book/")
     order, form = decoded(Order, request.POST.get("wishes", "")), Form(request.POST)
     actor = Actor(Channel.PAGE, address=client_address(request))
     try:
