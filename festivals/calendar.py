@@ -78,10 +78,16 @@ def same_day_in(kind: str, day: date, year: int) -> date:
     return anchor(kind, year) + timedelta(days=_offset(kind, day))
 
 
-def _offset(kind: str, day: date) -> int:
-    """Days after the nearest anchor, which may lie in a neighbouring year."""
+def year_of(kind: str, day: date) -> int:
+    """The year of the feast that a day belongs to, which may be a neighbouring one."""
+    if kind == Kind.PLAIN:
+        return day.year
     years = (day.year - 1, day.year, day.year + 1)
-    return min(((day - anchor(kind, year)).days for year in years), key=abs)
+    return min(years, key=lambda year: abs(day - anchor(kind, year)))
+
+
+def _offset(kind: str, day: date) -> int:
+    return (day - anchor(kind, year_of(kind, day))).days
 
 
 def _new_year_names(day: date, offset: int) -> tuple[str, str]:

@@ -62,15 +62,19 @@ def set_context(catalog: Catalog, menu: SetMenu) -> dict[str, Any]:
     }
 
 
+def share_image(catalog: Catalog, image_id: int | None) -> str:
+    """The path of a link preview's picture: this photo, or else the theme's own card."""
+    found = picture(image_id, "share") if image_id else None
+    return found.url if found else static(f"guest/share-{catalog.copy.theme}.jpg")
+
+
 def _sharing(catalog: Catalog, rest: str, title: str, words: Text, image_id: int | None) -> str:
     """The canonical link, and the preview that WhatsApp shows."""
-    found = picture(image_id, "share") if image_id else None
-    card = found.url if found else static(f"guest/share-{catalog.copy.theme}.jpg")
     return part(
         "sharing",
         url=page_url(catalog, rest),
         title=title,
         description=str(words or catalog.festival.title),
-        image=catalog.restaurant.url(card),
+        image=catalog.restaurant.url(share_image(catalog, image_id)),
         site=str(catalog.restaurant_title),
     )

@@ -25,6 +25,7 @@ _STARTS = {
     PUBLIC: ("login/", "password_reset/", "welcome/", "sprite/", "jsi18n/"),
     VIEW_KITCHEN: ("account/", "logout/", "dismissibles/"),
     EDIT_FESTIVALS: (
+        "festivals/sets/",
         "pages/",
         "snippets/",
         "images/",

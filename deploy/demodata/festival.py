@@ -10,6 +10,7 @@ from zoneinfo import ZoneInfo
 
 from django.utils.timezone import now
 
+from cms.owner.models import FestivalPage
 from festivals.calendar import Kind, anchor, day_names
 from festivals.copy import Copy, Directions, Question, Questions, Story
 from festivals.models import (
@@ -24,7 +25,6 @@ from festivals.models import (
     Slot,
 )
 from festivals.text import Text
-from tenants.versions import raise_version
 
 Data = dict[str, Any]
 
@@ -51,8 +51,6 @@ def load(slug: str) -> Festival:
         outlet=outlet,
         slug=f"cny-{day_one.year}",
         code=f"CNY{day_one:%y}",
-        published=True,
-        copy=_copy(data).model_dump(mode="json"),
         deposit_value=Decimal(terms["deposit_percent"]),
         refund_tiers=[
             {"hours": tier["hours_before"], "percent": tier["percent"]}
@@ -62,7 +60,8 @@ def load(slug: str) -> Festival:
     )
     _add_grid(festival, data, day_one)
     _add_menus(festival, data)
-    raise_version()
+    FestivalPage.start(festival, _copy(data)).latest_revision.publish()
+    festival.refresh_from_db()
     return festival
 
 
@@ -147,5 +146,6 @@ def _add_menus(festival: Festival, data: Data) -> None:
         Course.objects.bulk_create(
             Course(menu=menu, sort_order=n, **dish) for n, dish in enumerate(each["courses"])
         )
+        menu.save_revision(log_action=True).publish()
     for each in data["add_ons"]:
         AddOn.objects.create(festival=festival, **_some(each, *shared, "price", "stock"))

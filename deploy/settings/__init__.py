@@ -184,6 +184,11 @@ WAGTAILADMIN_USER_PASSWORD_RESET_FORM = "cms.staff.forms.ResetForm"
 WAGTAIL_WORKFLOW_ENABLED = False
 WAGTAILADMIN_COMMENTS_ENABLED = False
 WAGTAILADMIN_PERMITTED_LANGUAGES = LANGUAGES
+WAGTAIL_AUTOSAVE_INTERVAL = 0  # a half-typed name would give a new set its short code
+# Matching by substring, as PostgreSQL's own search does not split Chinese words.
+WAGTAILSEARCH_BACKENDS = {"default": {"BACKEND": "wagtail.search.backends.database.fallback"}}
+WAGTAILIMAGES_MAX_UPLOAD_SIZE = 10 * 1024 * 1024
+WAGTAILIMAGES_MAX_IMAGE_PIXELS = 64_000_000
 WAGTAILIMAGES_EXTENSIONS = ["avif", "gif", "jpeg", "jpg", "png", "webp"]
 SILENCED_SYSTEM_CHECKS += ["wagtailadmin.W003"]  # no one base URL fits every restaurant
 

@@ -28,6 +28,7 @@ TENANT_APPS = [
     "cms.guest",
     "cms.privacy",
     "cms.staff",
+    "cms.owner",
     "webmcp",
     "booking",
     "festivals",

@@ -5,10 +5,12 @@ from decimal import Decimal
 from django.contrib.contenttypes.fields import GenericRelation
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
+from django.http import HttpRequest, HttpResponse
 from django.utils.translation import gettext_lazy as _
 from modelcluster.fields import ParentalKey
 from modelcluster.models import ClusterableModel
-from wagtail.models import DraftStateMixin, Orderable, RevisionMixin
+from wagtail import hooks
+from wagtail.models import DraftStateMixin, Orderable, PreviewableMixin, RevisionMixin
 
 from festivals.models.festival import Day, Festival
 from festivals.models.fields import Named, key_field, price_field
@@ -32,7 +34,7 @@ class Priced(Named):
         return Text(self.description, self.description_zh)
 
 
-class SetMenu(DraftStateMixin, RevisionMixin, ClusterableModel, Priced):
+class SetMenu(DraftStateMixin, RevisionMixin, PreviewableMixin, ClusterableModel, Priced):
     festival = models.ForeignKey(Festival, models.CASCADE, "menus", verbose_name=_("festival"))
     photo = models.ForeignKey(
         "wagtailimages.Image", models.SET_NULL, "+", verbose_name=_("photo"), null=True, blank=True
@@ -72,6 +74,11 @@ class SetMenu(DraftStateMixin, RevisionMixin, ClusterableModel, Priced):
                 name="menu_is_priced", condition=models.Q(price__gte=0, size__gte=1)
             ),
         ]
+
+    def serve_preview(self, request: HttpRequest, mode_name: str) -> HttpResponse:
+        """The guest's page lies in a layer above, which hooks itself in."""
+        [render] = hooks.get_hooks("preview_set_menu")
+        return render(request, self)
 
     def offer(self, price: Decimal | None = None) -> SetOffer:
         """This set at its usual price, or at a day's."""

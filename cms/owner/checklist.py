@@ -1,0 +1,80 @@
+"""What still stops a festival from being published, and what is merely worth doing."""
+
+from typing import NamedTuple
+
+from django.urls import reverse
+from django.utils.timezone import now
+from django.utils.translation import gettext as _
+
+from festivals.catalog import Catalog
+from festivals.models import Slot
+from festivals.terms import DepositKind
+
+
+class Item(NamedTuple):
+    label: str
+    done: bool
+    advice: str  # what to do, if it is not done
+    url: str
+    needed: bool = True
+
+
+def checklist(catalog: Catalog) -> list[Item]:
+    def url(name: str) -> str:
+        return reverse(f"owner:{name}", args=[catalog.festival.pk])
+
+    moment = now()
+    ahead = [
+        slot
+        for slot in catalog.slots.values()
+        if slot.tables and not slot.day_sitting.closed and slot.day_sitting.starts_at > moment
+    ]
+    items = [
+        Item(
+            _("Tables to sell"),
+            bool(ahead),
+            _("Give tables to at least one sitting that is still to come."),
+            url("tables"),
+        ),
+        Item(_("A set menu"), bool(catalog.menus), _("Publish a set menu."), url("menus")),
+        Item(
+            _("A way to pay the deposit"),
+            can_be_paid(catalog) or not _asks_for_deposits(catalog),
+            _(
+                "Add your transfer details or connect Stripe. "
+                "Until then, guests must call you to pay their deposit."
+            ),
+            url("terms"),
+            needed=False,
+        ),
+    ]
+    unsold = [slot for slot in ahead if not _has_a_set(catalog, slot)] if catalog.menus else []
+    if unsold:
+        when = unsold[0].day_sitting
+        advice = _("No published set can be ordered in %(seating)s on %(day)s.") % {
+            "seating": unsold[0].seating.title.for_staff(),
+            "day": when.day.title.for_staff(),
+        }
+        needed = len(unsold) == len(ahead)
+        items.append(Item(_("A set for every table"), False, advice, url("menus"), needed))
+    return items
+
+
+def obstacles(catalog: Catalog) -> list[Item]:
+    return [item for item in checklist(catalog) if item.needed and not item.done]
+
+
+def can_be_paid(catalog: Catalog) -> bool:
+    return catalog.takes_cards or catalog.profile.takes_transfers
+
+
+def _asks_for_deposits(catalog: Catalog) -> bool:
+    terms = (catalog.terms(date) for date in catalog.days)
+    return catalog.festival.menu_later or any(
+        each.deposit_kind != DepositKind.NONE and each.deposit_value for each in terms
+    )
+
+
+def _has_a_set(catalog: Catalog, slot: Slot) -> bool:
+    date = slot.day_sitting.day.date
+    return any(catalog.offer(key, date) for key in slot.seating.only_sets or catalog.menus)

@@ -1,0 +1,57 @@
+"""A worked example of a festival's terms, by the same arithmetic that prices a booking."""
+
+import datetime as dt
+from decimal import Decimal
+from typing import Any
+
+from django.utils.translation import gettext as _
+
+from festivals.catalog import Catalog
+from festivals.models import Day, SetMenu
+from festivals.prices import ZERO, bill, percent_of
+from festivals.terms import Terms
+from festivals.text import moment_text
+
+
+def worked_example(catalog: Catalog, terms: Terms, day: Day | None = None) -> dict[str, Any]:
+    """One table of the largest set, at the day's last sitting or at one on the usual terms."""
+    sample = SetMenu(name="A set for ten", name_zh="十人套餐", price=Decimal(1000))
+    menu = [sample, *catalog.menus.values()][-1]
+    offer = (day and catalog.offer(menu.key, day.date)) or menu.offer()
+    priced = bill([(offer.amount(offer.size), offer.basis)], terms.rates)
+    deposit = terms.deposit(total=priced.total, tables=1)
+    lines = [
+        (f"{offer.title.for_staff()} {offer.basis}", priced.subtotal),
+        (_("Service charge"), priced.service),
+        (_("Tax"), priced.tax),
+    ]
+    example: dict[str, Any] = {
+        "guests": offer.size,
+        "lines": [(label, catalog.money(amount)) for label, amount in lines],
+        "total": catalog.money(priced.total),
+        "deposit": catalog.money(deposit),
+        "rest": catalog.money(priced.total - deposit),
+        "as_guests_read": [terms.deposit_text(catalog.currency)],
+    }
+    if deposit:
+        example["as_guests_read"].append(terms.refund_text())
+    sittings = [each for each in catalog.day_sittings.values() if not each.closed]
+    fitting = [each for each in sittings if each.day == day] if day else sittings
+    if fitting:
+        example |= _dates(catalog, terms, fitting[-1].starts_at, deposit)
+    return example
+
+
+def _dates(catalog: Catalog, terms: Terms, starts_at: dt.datetime, deposit: Decimal) -> Any:
+    def when(moment: dt.datetime) -> str:
+        return moment_text(moment, catalog.outlet.zone).for_staff()
+
+    refunds = [
+        (when(starts_at - dt.timedelta(hours=tier.hours)), percent_of(deposit, tier.percent))
+        for tier in terms.refund_tiers
+    ]
+    return {
+        "sitting": when(starts_at),
+        "cutoff": when(terms.cutoff(starts_at)),
+        "refunds": [(until, catalog.money(amount)) for until, amount in refunds if amount > ZERO],
+    }

@@ -1,0 +1,153 @@
+"""Form fields that read what owners really type."""
+
+import datetime as dt
+import re
+import unicodedata
+from collections.abc import Mapping
+from functools import cache
+from itertools import pairwise
+from typing import Any
+from zoneinfo import available_timezones
+
+from django import forms
+from django.core.exceptions import ValidationError
+from django.core.validators import MaxValueValidator, MinValueValidator
+from django.db import models
+from django.utils.translation import gettext_lazy as _
+from wagtail.admin.forms.models import formfield_for_dbfield
+
+from festivals.phones import read_phone
+from festivals.refusals import Refusal
+from tenants.context import current_restaurant
+
+_UNITS = re.compile(r"^(?:RM|MYR|SGD|S?\$)\s*|\s*%$", re.IGNORECASE)
+_GROUPED = re.compile(r"\d{1,3}([, ]\d{3})+(\.\d*)?")
+
+
+def plain(typed: object) -> str:
+    """Chinese keyboards type digits and signs full-width."""
+    return unicodedata.normalize("NFKC", str(typed)).strip()
+
+
+def whole_number(typed: object, most: int) -> int | None:
+    text = plain(typed)
+    return int(text) if re.fullmatch(r"[0-9]{1,6}", text) and int(text) <= most else None
+
+
+class Amount(forms.DecimalField):
+    """A sum or a percentage, as in “RM 1,688” or “10%”."""
+
+    widget = forms.TextInput(attrs={"inputmode": "decimal", "class": "owner-short"})
+
+    def to_python(self, value: Any) -> Any:
+        text = _UNITS.sub("", plain("" if value is None else value))
+        return super().to_python(re.sub("[, ]", "", text) if _GROUPED.fullmatch(text) else text)
+
+    def prepare_value(self, value: Any) -> Any:
+        return value if value is None or isinstance(value, str) else str(value).removesuffix(".00")
+
+
+class Date(forms.DateField):
+    widget = forms.DateInput(attrs={"type": "date"}, format="%Y-%m-%d")
+    default_validators = [
+        MinValueValidator(dt.date(2020, 1, 1), _("Give a date from 2020 to 2099.")),
+        MaxValueValidator(dt.date(2099, 12, 31), _("Give a date from 2020 to 2099.")),
+    ]
+
+
+class Time(forms.TimeField):
+    widget = forms.TimeInput(attrs={"type": "time"}, format="%H:%M")
+
+
+class Moment(forms.DateTimeField):
+    widget = forms.DateTimeInput(attrs={"type": "datetime-local"}, format="%Y-%m-%dT%H:%M")
+
+    def validate(self, value: dt.datetime | None) -> None:
+        super().validate(value)
+        if value:
+            Date().run_validators(value.date())
+
+
+class Phone(forms.CharField):
+    widget = forms.TextInput(attrs={"type": "tel"})
+
+    def to_python(self, value: Any) -> str:
+        typed = super().to_python(value)
+        try:
+            return read_phone(typed, current_restaurant().country) if typed else ""
+        except Refusal as refusal:
+            raise ValidationError(refusal.message.for_staff()) from None
+
+
+@cache
+def time_zones() -> list[tuple[str, str]]:
+    names = (name for name in available_timezones() if "/" in name or name == "UTC")
+    return [(name, name.replace("_", " ")) for name in sorted(names)]
+
+
+def formfield_for(db_field: models.Field, **options: Any) -> Any:
+    kinds: dict[type, type[forms.Field]] = {
+        models.DecimalField: Amount,
+        models.DateField: Date,
+        models.TimeField: Time,
+        models.DateTimeField: Moment,
+    }
+    if type(db_field) in kinds:
+        return db_field.formfield(form_class=kinds[type(db_field)], **options)
+    return formfield_for_dbfield(db_field, **options)
+
+
+class TiersWidget(forms.Widget):
+    """Rows that read “100 % back until 7 days before”."""
+
+    template_name = "owner/widgets/tiers.html"
+    use_fieldset = True
+    most = 6
+
+    def value_from_datadict(self, data: Mapping[str, Any], files: Any, name: str) -> list[Any]:
+        rows = (
+            tuple(data.get(f"{name}-{n}-{part}", "") for part in ("percent", "count", "unit"))
+            for n in range(self.most)
+        )
+        return [row for row in rows if row[0].strip() or row[1].strip()]
+
+    def value_omitted_from_data(self, data: Any, files: Any, name: str) -> bool:
+        return False
+
+    def id_for_label(self, id_: str) -> str:
+        return ""
+
+    def format_value(self, value: Any) -> Any:
+        rows = [self._row(each) if isinstance(each, dict) else each for each in value or []]
+        return [*rows, *[("", "", "days")] * max(1, 2 - len(rows))][: self.most]
+
+    def _row(self, tier: dict[str, int]) -> tuple[int, int, str]:
+        days, hours = divmod(tier["hours"], 24)
+        in_days = days > 2 and not hours
+        return (
+            (tier["percent"], days, "days")
+            if in_days
+            else (tier["percent"], tier["hours"], "hours")
+        )
+
+
+class RefundTiers(forms.Field):
+    widget = TiersWidget
+
+    def to_python(self, value: Any) -> list[dict[str, int]]:
+        tiers = []
+        for typed_percent, typed_count, unit in value:
+            percent = whole_number(plain(typed_percent).removesuffix("%"), 100)
+            count = whole_number(typed_count, 365 * 24 if unit == "hours" else 365)
+            if percent is None or count is None:
+                raise ValidationError(
+                    _("Give each refund a whole percentage up to 100, and a time up to a year.")
+                )
+            tiers.append({"hours": count * (1 if unit == "hours" else 24), "percent": percent})
+        tiers.sort(key=lambda tier: -tier["hours"])
+        for earlier, later in pairwise(tiers):
+            if later["hours"] == earlier["hours"]:
+                raise ValidationError(_("Two refunds end at the same time. Keep one of them."))
+            if later["percent"] > earlier["percent"]:
+                raise ValidationError(_("Cancelling later cannot give more back."))
+        return tiers

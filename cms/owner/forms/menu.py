@@ -1,0 +1,148 @@
+"""The editor of a set menu."""
+
+from collections.abc import Mapping
+from decimal import Decimal
+from string import ascii_lowercase
+from typing import Any
+
+from django import forms
+from django.core.exceptions import ValidationError
+from django.utils.translation import gettext_lazy as _
+from wagtail.admin.panels import FieldPanel, FieldRowPanel, MultiFieldPanel, ObjectList
+
+from booking.grid.objections import place_name
+from cms.owner.dishes import dishes_text, read_dishes
+from cms.owner.forms.base import Keyed
+from cms.owner.forms.fields import formfield_for
+from cms.owner.naming import unused
+from festivals.dietary import DIETARY_CHOICES
+from festivals.models import Course, Day, MenuDay
+from festivals.text import Text
+
+MOST_DISHES = 30
+
+
+class Dishes(forms.CharField):
+    widget = forms.Textarea(attrs={"rows": 10})
+
+    def clean(self, value: Any) -> list[Text]:
+        dishes = read_dishes(super().clean(value))
+        if len(dishes) > MOST_DISHES:
+            raise ValidationError(_("A set has at most %(most)d dishes.") % {"most": MOST_DISHES})
+        for dish in dishes:
+            if len(dish.en) > 120 or len(dish.zh) > 60:
+                message = _("“%(dish)s…” is too long. Put each dish on a line of its own.")
+                raise ValidationError(message % {"dish": str(dish)[:30]})
+        return dishes
+
+
+class DaysWidget(forms.Widget):
+    """A tick and a price for each day. Its value is each ticked day's price, by the day's id."""
+
+    template_name = "owner/widgets/days.html"
+    days: list[Day] = []
+
+    def value_from_datadict(self, data: Mapping[str, Any], files: Any, name: str) -> dict[int, str]:
+        ticked = (day.pk for day in self.days if f"{name}-{day.pk}" in data)
+        return {pk: data.get(f"{name}-{pk}-price", "") for pk in ticked}
+
+    def id_for_label(self, id_: str) -> str:
+        return ""
+
+    def format_value(self, value: Any) -> Any:
+        prices = {pk: "" if p is None else str(p) for pk, p in (value or {}).items()}
+        return [(str(d.pk), place_name(d), d.pk in prices, prices.get(d.pk, "")) for d in self.days]
+
+
+class DayPrices(forms.Field):
+    widget = DaysWidget
+
+    def to_python(self, value: Any) -> dict[int, Decimal | None]:
+        if self.widget.days and not value:
+            raise ValidationError(_("Tick at least one day."))
+        model_field, prices = MenuDay._meta.get_field("price"), {}
+        field: Any = formfield_for(model_field)
+        for day in (day for day in self.widget.days if day.pk in value):
+            try:
+                prices[day.pk] = field.clean(value[day.pk])
+                model_field.run_validators(prices[day.pk])
+            except ValidationError as error:
+                raise ValidationError(f"{day.title.for_staff()}: {error.messages[0]}") from None
+        return prices
+
+
+class MenuForm(Keyed):
+    dishes = Dishes(
+        label=_("Dishes"),
+        required=False,
+        max_length=10_000,
+        help_text=_(
+            "Type or paste one dish a line, in English and Chinese. "
+            "Numbers and bullets are dropped, and the two languages are told apart for you."
+        ),
+    )
+    dietary = forms.MultipleChoiceField(
+        label=_("Dietary tags"),
+        choices=DIETARY_CHOICES,
+        widget=forms.CheckboxSelectMultiple,
+        required=False,
+        help_text=_("Tick only what is true of every dish."),
+    )
+    sold_on = DayPrices(label=_("Sold on"), required=False)
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        menu = self.instance
+        self.days = list(Day.objects.filter(festival=menu.festival_id))
+        self.fields["sold_on"].widget.days = self.days
+        listed = {each.day_id: each.price for each in menu.days.all()}
+        every_day = {} if menu.only_listed_days else dict.fromkeys(day.pk for day in self.days)
+        self.initial["sold_on"] = every_day | listed
+        self.initial["dishes"] = dishes_text(course.title for course in menu.courses.all())
+
+    def defer_required_fields(self) -> None:
+        """A draft needs a name too, to be found again."""
+
+    def suggested_key(self, taken: list[str]) -> str:
+        if self.cleaned_data.get("per_head"):
+            return unused("head", taken)
+        keys = [f"{self.cleaned_data.get('size', 10)}{letter}" for letter in ascii_lowercase]
+        return next((key for key in keys if unused(key, taken) == key), unused(keys[0], taken))
+
+    def save(self, commit: bool = True) -> Any:
+        menu, prices = self.instance, self.cleaned_data["sold_on"]
+        menu.only_listed_days = len(prices) < len(self.days)
+        listed = [pk for pk in prices if menu.only_listed_days or prices[pk] is not None]
+        menu.days = [
+            MenuDay(day_id=pk, price=prices[pk], sort_order=n) for n, pk in enumerate(listed)
+        ]
+        menu.courses = [
+            Course(name=dish.en, name_zh=dish.zh, sort_order=n)
+            for n, dish in enumerate(self.cleaned_data["dishes"])
+        ]
+        return super().save(commit)
+
+
+def _row(*names: str) -> FieldRowPanel:
+    return FieldRowPanel([FieldPanel(name) for name in names])
+
+
+def menu_panels() -> ObjectList:
+    price = [_row("price", "basis"), FieldPanel("size"), FieldPanel("per_head")]
+    more = [FieldPanel(name) for name in ("description", "description_zh", "photo", "dietary")]
+    return ObjectList(
+        [
+            MultiFieldPanel([_row("name", "name_zh"), *price], _("Name and price")),
+            FieldPanel("dishes", icon="list-ol"),
+            MultiFieldPanel(more, _("Description and photo")),
+            MultiFieldPanel(
+                [FieldPanel("sold_on")], _("Days, and prices by day"), classname="collapsed"
+            ),
+            MultiFieldPanel(
+                [_row("extra_chairs", "extra_guest_price"), FieldPanel("key")],
+                _("Extra chairs and short code"),
+                classname="collapsed",
+            ),
+        ],
+        base_form_class=MenuForm,
+    )

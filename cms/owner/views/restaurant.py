@@ -1,0 +1,60 @@
+"""The restaurant's own settings and outlets."""
+
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, ExitStack, contextmanager
+from typing import Any
+
+from django.db import transaction
+from django.shortcuts import get_object_or_404
+from django.urls import reverse
+from django.utils.translation import gettext_lazy as _
+
+from booking.grid.editing import editing
+from cms.owner.forms.restaurant import OutletForm, ProfileForm
+from cms.owner.views.screens import FormScreen
+from cms.staff.access import actor_of
+from festivals.models import Festival, Outlet, Profile
+from festivals.onboarding import usual_in
+from tenants.context import current_restaurant
+from tenants.versions import raise_version
+
+
+class Settings(FormScreen):
+    page_title = _("Restaurant")
+    template_name = "owner/settings.html"
+
+    def get_form(self, data: Any = None) -> ProfileForm:
+        rows = Profile.objects.select_for_update() if data else Profile.objects.all()
+        return ProfileForm(data, instance=rows.get())
+
+    def next_url(self, saved: Profile) -> str:
+        return reverse("owner:settings")
+
+    def get_context_data(self, **context: Any) -> dict[str, Any]:
+        return super().get_context_data(outlets=Outlet.objects.all(), **context)
+
+
+class EditOutlet(FormScreen):
+    page_title = _("Address and phone")
+
+    def get_form(self, data: Any = None) -> OutletForm:
+        if "pk" in self.kwargs:
+            return OutletForm(data, instance=get_object_or_404(Outlet, pk=self.kwargs["pk"]))
+        usual = usual_in(current_restaurant().country)
+        return OutletForm(data, instance=Outlet(time_zone=usual.time_zone))
+
+    def guard(self) -> AbstractContextManager[None]:
+        return self._editing_its_festivals()
+
+    @contextmanager
+    def _editing_its_festivals(self) -> Iterator[None]:
+        """A new time zone moves every sitting."""
+        festivals = Festival.objects.filter(outlet=self.kwargs.get("pk", 0)).order_by("pk")
+        with transaction.atomic(), ExitStack() as stack:
+            for pk in festivals.values_list("pk", flat=True):
+                stack.enter_context(editing(pk, actor=actor_of(self.request)))
+            yield
+            raise_version()
+
+    def next_url(self, saved: Outlet) -> str:
+        return reverse("owner:settings")
