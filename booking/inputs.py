@@ -25,6 +25,10 @@ from festivals.text import Text
 
 _UNSTORABLE = re.compile("[\x00-\x08\x0e-\x1f\x7f\ud800-\udfff\ufffe\uffff]")
 _ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d", re.ASCII)
+_SUM = re.compile(
+    r"([-−–])?\+?(?:RM|[A-Z]{3}|S?\$)?([-−–])?((?:\d{1,3}(?:,\d{3})+|\d+)(?:\.\d*)?)",
+    re.ASCII | re.IGNORECASE,
+)
 
 
 def _paragraphs(value: Any) -> Any:
@@ -47,6 +51,14 @@ def _plain(value: Any) -> Any:
 def _whole(value: Any) -> Any:
     # JSON has one kind of number, so 10.0 is ten.
     return int(value) if isinstance(value, float) and value.is_integer() else _plain(value)
+
+
+def read_sum(value: Any) -> Any:
+    """Money as people type it: `RM 1,288.50`, `−S$20`. Anything else is left to be refused."""
+    typed = isinstance(value, str) and _SUM.fullmatch(_plain(value).replace(" ", ""))
+    if not typed:
+        return value
+    return ("-" if typed[1] or typed[2] else "") + typed[3].replace(",", "")
 
 
 def _date(value: Any) -> dt.date:
@@ -133,6 +145,8 @@ _MESSAGES = {
     "float_type": _NUMBER,
     "float_parsing": _NUMBER,
     "finite_number": _NUMBER,
+    "decimal_parsing": _NUMBER,
+    "decimal_max_places": Text("Give a sum in whole cents.", "最多两位小数。"),
     "bool_type": _YES_NO,
     "bool_parsing": _YES_NO,
     "string_type": Text("Give text.", "请填写文字。"),

@@ -30,7 +30,9 @@ TENANT_APPS = [
     "cms.staff",
     "cms.owner",
     "webmcp",
+    "cms.desk",
     "booking",
+    "booking.desk",
     "festivals",
     "wagtail.snippets",
     "wagtail.users",  # for its profiles; cms.staff.routes closes its screens

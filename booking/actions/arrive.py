@@ -1,0 +1,51 @@
+"""At the door: a party arrives or does not, and either can be undone. A second tap does nothing."""
+
+from django.db import transaction
+
+from booking.actions.secure import advance, revive
+from booking.actors import Actor
+from booking.bought import bought
+from booking.locking import lock_with_stock
+from booking.models import Reservation, Status
+from booking.stock import release, take
+from booking.waitlist import offer_free_tables
+from festivals.refusals import Code, Refusal
+from festivals.text import Text
+
+
+@transaction.atomic
+def seat(*, reservation_id: int, actor: Actor) -> Reservation:
+    """Seating frees no table. A party that had lost its tables is seated if they are free."""
+    reservation = lock_with_stock(reservation_id)
+    was = reservation.status
+    if was == Status.SEATED:
+        return reservation
+    if was in (Status.HELD, Status.EXPIRED) and not revive(reservation, actor=actor):
+        message = Text("The hold has ended and its table is gone.", "留位已过期，该桌已售出。")
+        raise Refusal(Code.SOLD_OUT, message)
+    reservation.move_to(Status.SEATED, by=actor)
+    if was != Status.CONFIRMED:
+        take(reservation, bought(reservation), actor=actor)
+    return reservation
+
+
+@transaction.atomic
+def mark_no_show(*, reservation_id: int, actor: Actor) -> Reservation:
+    """Free the tables. The restaurant keeps what was paid."""
+    reservation = lock_with_stock(reservation_id)
+    if reservation.status != Status.NO_SHOW:
+        reservation.move_to(Status.NO_SHOW, by=actor)
+        offer_free_tables(reservation.catalog, release(reservation))
+    return reservation
+
+
+@transaction.atomic
+def undo_arrival(*, reservation_id: int, actor: Actor) -> Reservation:
+    """Make a seated party or a no-show expected again."""
+    reservation = lock_with_stock(reservation_id)
+    if reservation.status in (Status.SEATED, Status.NO_SHOW):
+        status = Status.CONFIRMED if reservation.confirmed_at else Status.HELD
+        reservation.move_to(status, by=actor, note="Undone 已撤销")
+        take(reservation, bought(reservation), actor=actor)
+        advance(reservation, actor=actor)  # it may have paid, or chosen its menu, while seated
+    return reservation

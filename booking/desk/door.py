@@ -1,0 +1,84 @@
+"""The door list: everyone who has, or had, a table at one sitting."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+from decimal import Decimal
+
+from booking.desk.named_tables import names_by_party
+from booking.models import Extra, Reservation, SoldSet, Status, Table
+from booking.payments.ledger import balances
+from festivals.catalog import Catalog
+from festivals.models import DaySitting
+from festivals.prices import ZERO
+from festivals.text import Text
+
+
+@dataclass(frozen=True)
+class Party:
+    reservation: Reservation
+    tables: Counter[tuple[Text, str | None]]  # by seating and set
+    extras: list[tuple[Text, int]]
+    table_names: list[str]
+    to_pay: Decimal | None  # unknown until a menu is chosen
+
+
+def door_list(catalog: Catalog, sitting: DaySitting) -> list[Party]:
+    """In order of name, in the same few queries for any number of parties."""
+    rows = Reservation.objects.standing() | Reservation.objects.filter(status=Status.NO_SHOW)
+    reservations = list(rows.filter(day_sitting=sitting).defer("kept_terms"))
+    ids = [each.pk for each in reservations]
+    tables, extras = _tables(catalog, ids), _extras(ids)
+    names, money = names_by_party([sitting.pk]), balances(reservations)
+    return [
+        Party(
+            each,
+            tables[each.pk],
+            extras[each.pk],
+            names.get(each.pk, []),
+            _to_pay(each, money[each.pk].credit),
+        )
+        for each in sorted(reservations, key=lambda each: (each.name.casefold(), each.pk))
+    ]
+
+
+def _to_pay(reservation: Reservation, credit: Decimal) -> Decimal | None:
+    """What is left of the whole bill."""
+    if reservation.settled_at or reservation.status == Status.NO_SHOW:
+        return ZERO
+    return max(ZERO, reservation.total - credit) if reservation.menu_chosen else None
+
+
+def headcount(parties: Iterable[Party]) -> Counter[str]:
+    """Totals for the top of the list. No-shows are counted apart."""
+    total: Counter[str] = Counter()
+    for party in (each.reservation for each in parties):
+        if party.status == Status.NO_SHOW:
+            total["no_shows"] += 1
+            continue
+        total["parties"] += 1
+        total["arrived"] += party.status == Status.SEATED
+        total["tables"] += party.table_count
+        total["guests"] += party.party_size
+        total["baby_chairs"] += party.baby_chairs
+    return total
+
+
+def _tables(catalog: Catalog, ids: list[int]) -> dict[int, Counter[tuple[Text, str | None]]]:
+    rows = list(
+        Table.objects.filter(reservation__in=ids).values_list("reservation", "slot", "sold")
+    )
+    sold = SoldSet.objects.filter(pk__in={row[2] for row in rows})
+    keys = {each.pk: each.offer.key for each in sold}
+    found: dict[int, Counter[tuple[Text, str | None]]] = defaultdict(Counter)
+    for party, slot, digest in rows:
+        found[party][catalog.slots[slot].seating.title, keys.get(digest)] += 1
+    return found
+
+
+def _extras(ids: list[int]) -> dict[int, list[tuple[Text, int]]]:
+    found = defaultdict(list)
+    rows = Extra.objects.filter(reservation__in=ids)
+    for party, en, zh, n in rows.values_list("reservation", "name", "name_zh", "quantity"):
+        found[party].append((Text(en, zh), n))
+    return found

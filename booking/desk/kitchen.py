@@ -1,0 +1,192 @@
+"""The chef's sheet: what to cook, from the dishes that each party was sold."""
+
+import datetime as dt
+import hashlib
+from collections import defaultdict
+from dataclasses import dataclass, field
+from typing import Any
+
+from django.db.models import Count, Q, Sum
+from django.utils.timezone import now
+
+from booking.desk.models import Printing
+from booking.desk.named_tables import names_by_party
+from booking.models import Extra, Reservation, SoldSet, Status
+from booking.models.reservation import ReservationQuerySet
+from festivals.catalog import Catalog
+from festivals.dietary import DIETARY_TEXT
+from festivals.models import DaySitting
+from festivals.offers import SetOffer
+from festivals.text import Text
+
+NO_MENU = Text("Menu to be chosen", "菜单待选")
+MOST_REQUESTS = 300  # on the whole festival's sheet; a day's lists them all
+
+
+@dataclass
+class Amount:
+    count: int = 0  # tables or, of an add-on, portions
+    guests: int = 0
+    unconfirmed: int = 0
+
+
+@dataclass
+class Request:
+    """What one party asks of the kitchen beyond its sets."""
+
+    reference: str
+    name: str
+    guests: int
+    table_names: list[str]
+    dietary: list[Text]
+    notes: str
+    lines: list[Text]  # swapped dishes, and whatever else staff wrote on the bill
+    changed: bool = False
+
+    @property
+    def digest(self) -> str:
+        """Enough to see a change, without keeping a guest's words."""
+        said = repr((self.guests, self.table_names, self.dietary, self.notes, self.lines))
+        return hashlib.sha256(said.encode()).hexdigest()[:8]
+
+
+@dataclass
+class Service:
+    sitting: DaySitting
+    sets: dict[Text, Amount] = field(default_factory=lambda: defaultdict(Amount))
+    add_ons: dict[Text, Amount] = field(default_factory=lambda: defaultdict(Amount))
+    requests: list[Request] = field(default_factory=list)
+
+
+@dataclass
+class Sheet:
+    services: dict[int, Service]
+    dishes: dict[Text, Amount] = field(default_factory=lambda: defaultdict(Amount))
+    add_ons: dict[Text, Amount] = field(default_factory=lambda: defaultdict(Amount))
+    lists_requests: bool = True
+
+    def snapshot(self) -> dict[str, Any]:
+        """What a later sheet is compared with, as JSON."""
+        return {
+            "amounts": [
+                [pk, *title, amount.count, amount.guests]
+                for pk, service in self.services.items()
+                for title, amount in (*service.sets.items(), *service.add_ons.items())
+            ],
+            "requests": [
+                [pk, request.reference, request.digest]
+                for pk, service in self.services.items()
+                for request in service.requests
+            ],
+        }
+
+
+def set_title(offer: SetOffer) -> Text:
+    """Staff know a set by its short code."""
+    return Text(f"{offer.key} · {offer.title.en}", offer.title.zh)
+
+
+def chefs_sheet(catalog: Catalog, date: dt.date | None) -> Sheet:
+    """For a day, or the whole festival. Holds count, and are also shown apart."""
+    sittings = (catalog.sittings_on(date) if date else catalog.day_sittings).values()
+    sheet = Sheet({each.pk: Service(each) for each in sittings})
+    parties = Reservation.objects.standing().filter(day_sitting__in=list(sheet.services))
+    _count_sets(sheet, parties)
+    _count_add_ons(sheet, parties)
+    _list_requests(sheet, parties, most=None if date else MOST_REQUESTS)
+    return sheet
+
+
+def _count_sets(sheet: Sheet, parties: ReservationQuerySet) -> None:
+    held = Count("tables", filter=Q(status=Status.HELD))
+    rows = list(
+        parties.values_list("day_sitting", "tables__sold").annotate(
+            Count("tables"), Sum("tables__guests"), held=held
+        )
+    )
+    offers = {each.pk: each.offer for each in SoldSet.objects.filter(pk__in={r[1] for r in rows})}
+    order = {pk: (offer.size, offer.key) for pk, offer in offers.items()}
+    for sitting, sold, tables, guests, unconfirmed in sorted(
+        rows, key=lambda row: order.get(row[1], (1000, ""))
+    ):
+        offer = offers.get(sold)
+        title = set_title(offer) if offer else NO_MENU
+        dishes = [sheet.dishes[course] for course in offer.courses] if offer else []
+        for amount in (sheet.services[sitting].sets[title], *dishes):
+            amount.count += tables
+            amount.guests += guests
+            amount.unconfirmed += unconfirmed
+
+
+def _count_add_ons(sheet: Sheet, parties: ReservationQuerySet) -> None:
+    held = Sum("extras__quantity", filter=Q(status=Status.HELD), default=0)
+    rows = parties.filter(extras__add_on__isnull=False).values_list(
+        "day_sitting", "extras__name", "extras__name_zh"
+    )
+    counted = rows.annotate(Sum("extras__quantity"), held=held).order_by("extras__name")
+    for sitting, en, zh, portions, unconfirmed in counted:
+        for amount in (sheet.services[sitting].add_ons[Text(en, zh)], sheet.add_ons[Text(en, zh)]):
+            amount.count += portions
+            amount.unconfirmed += unconfirmed
+
+
+def _list_requests(sheet: Sheet, parties: ReservationQuerySet, *, most: int | None) -> None:
+    written = Extra.objects.filter(add_on=None)
+    asking = parties.filter(~Q(dietary=[]) | ~Q(notes="") | Q(pk__in=written.values("reservation")))
+    columns = ("id", "day_sitting", "reference", "name", "party_size", "dietary", "notes")
+    rows = sorted(asking.values_list(*columns)[: most + 1 if most else None])
+    if most and len(rows) > most:
+        sheet.lists_requests = False
+        return
+    names, lines = names_by_party(list(sheet.services)), defaultdict(list)
+    for extra in written.filter(reservation__in=[row[0] for row in rows]):
+        lines[extra.reservation_id].append(Text(extra.name, extra.name_zh))
+    for pk, sitting, reference, name, guests, dietary, notes in rows:
+        tags = [DIETARY_TEXT[tag] for tag in dietary]
+        request = Request(reference, name, guests, names.get(pk, []), tags, notes, lines[pk])
+        sheet.services[sitting].requests.append(request)
+
+
+@dataclass(frozen=True)
+class Difference:
+    sitting: DaySitting
+    title: Text
+    was: Amount
+    now: Amount
+
+
+@dataclass(frozen=True)
+class Changes:
+    since: dt.datetime
+    amounts: list[Difference]
+    requests: list[tuple[DaySitting, str, bool]]  # a reference, and whether it still asks anything
+
+
+def changes_since_printing(catalog: Catalog, date: dt.date | None, sheet: Sheet) -> Changes | None:
+    """None if it was never printed. Marks the sheet's requests that are new or different."""
+    printing = Printing.objects.filter(festival=catalog.festival, date=date).first()
+    if printing is None:
+        return None
+    old, new = (
+        {(pk, Text(en, zh)): Amount(*figures) for pk, en, zh, *figures in snapshot["amounts"]}
+        for snapshot in (printing.snapshot, sheet.snapshot())
+    )
+    asked = {(pk, reference): digest for pk, reference, digest in printing.snapshot["requests"]}
+    changes = Changes(printing.at, [], [])
+    for pk, service in sheet.services.items():
+        for key in (key for key in new | old if key[0] == pk and old.get(key) != new.get(key)):
+            was, present = old.get(key, Amount()), new.get(key, Amount())
+            changes.amounts.append(Difference(service.sitting, key[1], was, present))
+        for request in service.requests:
+            request.changed = asked.pop((pk, request.reference), None) != request.digest
+            if request.changed:
+                changes.requests.append((service.sitting, request.reference, True))
+        if sheet.lists_requests:
+            changes.requests.extend((service.sitting, ref, False) for at, ref in asked if at == pk)
+    return changes
+
+
+def record_printing(catalog: Catalog, date: dt.date | None, snapshot: dict[str, Any]) -> None:
+    Printing.objects.update_or_create(
+        festival_id=catalog.festival.pk, date=date, defaults={"snapshot": snapshot, "at": now()}
+    )

@@ -1,0 +1,72 @@
+"""Finding a reservation from whatever a caller remembers."""
+
+import re
+import unicodedata
+from functools import reduce
+from operator import and_
+
+from django.db.models import Q
+from phonenumbers import COUNTRY_CODE_TO_REGION_CODE
+
+from booking.desk.pinyin import pattern_for
+from booking.models import Reservation
+from booking.references import reference_spellings
+
+MOST_FOUND = 30
+LONGEST_QUERY = 80
+_MOST_WORDS = 6
+
+_PHONE = re.compile(r"\+?[\d\s().\-‐-―/]+", re.ASCII)
+_COUNTRY_CODE = rf"^\+(?:{'|'.join(map(str, COUNTRY_CODE_TO_REGION_CODE))})"
+
+
+def search(typed: str) -> list[Reservation]:
+    """The newest that match, and one more if there are more. With no query, the newest of all."""
+    plain = unicodedata.normalize("NFKC", typed[:LONGEST_QUERY])
+    query = " ".join("".join(c for c in plain if c.isprintable() or c.isspace()).split())
+    found = Reservation.objects.defer("kept_terms").order_by("-id")
+    return list((found.filter(_matching(query)) if query else found)[: MOST_FOUND + 1])
+
+
+def _matching(query: str) -> Q:
+    if "@" in query:
+        return Q(email__icontains=query)
+    reference = _by_reference(query)
+    return reference | (_by_phone(query) if _PHONE.fullmatch(query) else _by_name(query))
+
+
+def _by_reference(query: str) -> Q:
+    part = query.upper().replace(" ", "")
+    if len(part) < 3 or not part.isascii():
+        return Q()
+    # Shorter than a whole reference's code, a name such as Kam would find strangers.
+    if len(part) < 5 and part.isalpha():
+        return Q()
+    return Q(reference__contains=part) | Q(reference__in=reference_spellings(query))
+
+
+def _by_phone(query: str) -> Q:
+    digits = re.sub(r"\D", "", query.replace("(0)", ""))
+    if not digits:
+        return Q(pk=None)
+    found = Q(phone__contains=digits)
+    # Numbers are stored without the 0 of a national one or the 00 of a foreign one.
+    if digits.startswith("00"):
+        found |= Q(phone__startswith=f"+{digits[2:]}")
+    elif digits.startswith("0"):
+        found |= Q(phone__contains=digits[1:], phone__regex=_COUNTRY_CODE + digits[1:])
+    return found
+
+
+def _by_name(query: str) -> Q:
+    """Every word must be in the name, in any order, as typed or as pinyin."""
+    words = []
+    for word in query.replace(",", " ").replace("-", " ").split()[:_MOST_WORDS] or [query]:
+        pattern = pattern_for(word) if len(word) > 1 else ""
+        words.append(Q(name__icontains=word) | (Q(name__regex=pattern) if pattern else Q()))
+    return reduce(and_, words)
+
+
+def bookings_by(phone: str) -> list[Reservation]:
+    """A caller's newest reservations, for their name and for what they hold already."""
+    return list(Reservation.objects.filter(phone=phone).order_by("-id")[:5]) if phone else []

@@ -1,0 +1,5 @@
+from django.apps import AppConfig
+
+
+class DeskScreensConfig(AppConfig):
+    name = "cms.desk"

@@ -1,0 +1,225 @@
+"""One screen for a phone booking, a walk-in and a change. Its script posts it for a live quote."""
+
+import secrets
+from contextlib import suppress
+from typing import Any
+
+from django.http import HttpRequest, HttpResponse, JsonResponse, QueryDict
+from django.shortcuts import get_object_or_404, redirect
+from django.template.loader import render_to_string
+from django.utils.translation import gettext as _
+from wagtail.admin import messages
+
+from booking import waitlist
+from booking.actions.change import change, propose_change
+from booking.actions.reserve import propose_booking
+from booking.actors import Actor
+from booking.amendments import order_of
+from booking.bought import bought
+from booking.desk.contact import CallerDetails
+from booking.desk.lines import agreed_price, staff_lines
+from booking.desk.phone_booking import Deposit, book_at_desk, booked_by_form
+from booking.desk.search import bookings_by
+from booking.inputs import invalid, parse, parse_form
+from booking.models import Reservation, WaitlistEntry
+from booking.orders import Change, Contact, Order
+from booking.priced import PricedExtra, Proposal
+from booking.staleness import require_revision
+from cms.desk.board import Board
+from cms.desk.festival import catalog_named, chosen_catalog, screen
+from cms.desk.order_form import MENU_LATER, OrderForm, filled_from
+from cms.desk.wording import said
+from cms.staff.access import actor_of, requires
+from cms.staff.roles import WORK_DESK
+from festivals.catalog import Catalog, catalog_of
+from festivals.dietary import DIETARY_CHOICES
+from festivals.phones import phone_text, read_phone
+from festivals.prices import ZERO, Basis
+from festivals.refusals import Code, Refusal
+from festivals.text import Text
+
+
+@requires(WORK_DESK)
+def new(request: HttpRequest) -> HttpResponse:
+    if request.method == "POST":
+        return _handle(request, OrderForm(catalog_named(request.POST.get("of", "")), request.POST))
+    if entry := _waiting(request.GET):
+        catalog = catalog_of(entry.festival_id)
+        contact = {"name": entry.name, "phone": phone_text(entry.phone), "email": entry.email}
+        order, sitting_id = parse(Order, entry.wishes), entry.slot.day_sitting_id
+        data = filled_from(order, sitting_id, (), waiting=entry.pk, tables=order.tables, **contact)
+        return _show(request, OrderForm(catalog, data))
+    chosen = catalog_named(request.GET["of"]) if "of" in request.GET else chosen_catalog(request)
+    if chosen is None:
+        return screen(request, "booking", None)
+    return _show(request, OrderForm(chosen, request.GET))
+
+
+@requires(WORK_DESK)
+def amend(request: HttpRequest, pk: int) -> HttpResponse:
+    reservation = get_object_or_404(Reservation, pk=pk)
+    catalog = reservation.catalog
+    if request.method == "POST":
+        return _handle(request, OrderForm(catalog, request.POST), reservation)
+    quote = bought(reservation)
+    order, revision = order_of(catalog, quote), str(reservation.revision)
+    data = filled_from(order, quote.day_sitting_id, staff_lines(quote), revision=revision)
+    return _show(request, OrderForm(catalog, data), reservation)
+
+
+def _handle(
+    request: HttpRequest, form: OrderForm, reservation: Reservation | None = None
+) -> HttpResponse:
+    if "look" in form.data:
+        return _look(request, form, reservation)
+    try:
+        if "wait" in form.data:
+            return _join_waitlist(request, form)
+        if reservation is None and (saved := _saved_already(form)):
+            return redirect("desk:reservation", saved.pk)
+        actor, proposal = _proposed(request, form, reservation)
+        if form.data.get("agreed", "") not in ("", _figures(proposal)):
+            message = Text("The sums have changed. Check them again.", "金额有变，请重新核对。")
+            raise Refusal(Code.STALE_REVIEW, message)
+        if reservation is None:
+            return _book(request, form, actor, proposal)
+        wishes = form.wishes(Change)
+        change(reservation, wishes, agreed=proposal, actor=actor, revision=reservation.revision)
+    except Refusal as refusal:
+        return _show(request, form, reservation, refusal)
+    messages.success(request, _("The change is saved."))
+    return redirect("desk:reservation", reservation.pk)
+
+
+def _proposed(
+    request: HttpRequest, form: OrderForm, reservation: Reservation | None
+) -> tuple[Actor, Proposal]:
+    decided = form.decisions()
+    actor = actor_of(request, override=decided.reason)
+    if reservation and form.data.get("revision") != str(reservation.revision):
+        require_revision(reservation, -1)
+
+    def propose(lines: list[PricedExtra]) -> Proposal:
+        if reservation:
+            return propose_change(reservation, form.wishes(Change), actor=actor, staff_lines=lines)
+        return propose_booking(form.catalog, form.wishes(Order), actor=actor, staff_lines=lines)
+
+    lines = [line.priced() for line in decided.lines]
+    if decided.price is None:
+        return actor, propose(lines)
+    if not actor.override:
+        raise invalid("reason", "Give a reason for this price.", "请说明改价原因。")
+    # A line of nothing is a change, so a new price may be the only thing that changes.
+    usual = propose([*lines, PricedExtra(Text(), ZERO, Basis.NETT)])
+    return actor, propose(lines + agreed_price(usual.quote, decided.price))
+
+
+def _figures(proposal: Proposal) -> str:
+    """What the clerk has read out to the caller."""
+    return f"{proposal.quote.total} {proposal.due} {proposal.refund}"
+
+
+def _book(request: HttpRequest, form: OrderForm, actor: Actor, proposal: Proposal) -> HttpResponse:
+    walk_in = "walkIn" in form.data
+    reservation = book_at_desk(
+        form.catalog,
+        form.wishes(Order),
+        agreed=proposal,
+        contact=_contact(form),
+        deposit=Deposit(form.data.get("deposit", ""), form.decisions().amount),
+        walk_in=walk_in,
+        form_id=form.data.get("formId", ""),
+        actor=actor,
+    )
+    if entry := _waiting(form.data):
+        waitlist.leave(entry)
+    words = {"name": reservation.name, "reference": reservation.reference}
+    messages.success(request, _("%(name)s is booked as %(reference)s.") % words)
+    if walk_in:
+        return redirect("desk:door", reservation.day_sitting_id)
+    return redirect("desk:reservation", reservation.pk)
+
+
+def _saved_already(form: OrderForm) -> Reservation | None:
+    """Asked before the stock is, since the first sending may have taken the last table."""
+    return booked_by_form(form.data.get("formId", ""), form.wishes(Order), _contact(form))
+
+
+def _join_waitlist(request: HttpRequest, form: OrderForm) -> HttpResponse:
+    contact = _contact(form)
+    if not (contact.phone or contact.email):
+        raise invalid("phone", "We need a way to reach them.", "请留下联络方式。")
+    waitlist.join(form.catalog, form.wishes(Order), contact=contact, actor=actor_of(request))
+    messages.success(request, _("%(name)s is on the waitlist.") % {"name": contact.name})
+    return redirect("desk:waitlist")
+
+
+def _contact(form: OrderForm) -> Contact:
+    typed = {name: form.data.get(name, "") for name in ("name", "phone", "email")}
+    if "walkIn" in form.data:
+        typed["name"] = typed["name"].strip() or _("Walk-in")
+    return parse_form(CallerDetails, typed).contact(form.catalog.restaurant.country)
+
+
+def _waiting(data: QueryDict) -> WaitlistEntry | None:
+    pk = data.get("waiting", "")
+    waiting = WaitlistEntry.objects.filter(state=WaitlistEntry.State.WAITING)
+    return waiting.filter(pk=pk).first() if pk.isdecimal() and len(pk) < 19 else None
+
+
+def _summary(
+    request: HttpRequest, form: OrderForm, reservation: Reservation | None
+) -> dict[str, Any]:
+    """The price, or why there is none yet."""
+    context = {"catalog": form.catalog, "form": form, "reservation": reservation, "agreed": ""}
+    try:
+        proposal = _proposed(request, form, reservation)[1]
+    except Refusal as refusal:
+        full = refusal.code == Code.SOLD_OUT and refusal.field == "sitting"
+        return context | {
+            "obstacle": said(refusal),
+            "refused": refusal.code != Code.INVALID_INPUT,
+            "may_wait": full and form.catalog.festival.waitlist and not reservation,
+        }
+    return context | {"proposal": proposal, "agreed": _figures(proposal)}
+
+
+def _look(request: HttpRequest, form: OrderForm, reservation: Reservation | None) -> HttpResponse:
+    summary, known = _summary(request, form, reservation), _known(form.catalog, form.data)
+    upcoming = [each for each in known if each.upcoming]
+    return JsonResponse(
+        {
+            "hints": Board(form, reservation).hints(),
+            "summary": render_to_string("desk/summary.html", summary),
+            "agreed": summary["agreed"],
+            "caller": {"name": known[0].name, "email": known[0].email} if known else None,
+            "booked": render_to_string("desk/already_booked.html", {"upcoming": upcoming}),
+        }
+    )
+
+
+def _known(catalog: Catalog, data: QueryDict) -> list[Reservation]:
+    with suppress(Refusal):  # it is still being typed
+        return bookings_by(read_phone(data.get("phone", ""), catalog.restaurant.country))
+    return []
+
+
+def _show(
+    request: HttpRequest,
+    form: OrderForm,
+    reservation: Reservation | None = None,
+    refusal: Refusal | None = None,
+) -> HttpResponse:
+    context: dict[str, Any] = _summary(request, form, reservation) | {
+        "typed": form.data.dict(),
+        "board": Board(form, reservation),
+        "diets": [
+            (tag, label, tag in form.data.getlist("dietary")) for tag, label in DIETARY_CHOICES
+        ],
+        "bases": Basis.values,
+        "menu_later": MENU_LATER,
+        "form_id": form.data.get("formId") or secrets.token_urlsafe(),
+        "error": refusal and said(refusal),
+        "error_field": refusal and refusal.field,
+    }
+    return screen(request, "booking", **context)

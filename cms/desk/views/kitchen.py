@@ -1,0 +1,65 @@
+"""The chef's sheet."""
+
+import datetime as dt
+
+from django.core import signing
+from django.http import Http404, HttpRequest, HttpResponse
+from django.utils.timezone import now
+from django.views.decorators.http import require_POST
+
+from booking.desk.kitchen import changes_since_printing, chefs_sheet, record_printing
+from cms.desk.festival import catalog_named, chosen_catalog, next_sittings, screen
+from cms.staff.access import requires
+from cms.staff.roles import VIEW_KITCHEN
+from tenants.context import current_restaurant
+
+WHOLE = "all"
+
+
+def _salt() -> str:
+    return f"chefs-sheet:{current_restaurant().slug}"
+
+
+@requires(VIEW_KITCHEN)
+def sheet(request: HttpRequest) -> HttpResponse:
+    catalog = chosen_catalog(request)
+    if catalog is None:
+        return screen(request, "kitchen", None)
+    days = {date.isoformat(): day for date, day in catalog.days.items()}
+    asked = request.GET.get("day")
+    if asked != WHOLE and asked not in days:
+        asked = next((each.day.date.isoformat() for each in next_sittings(catalog)), WHOLE)
+    day = days.get(asked or WHOLE)
+    date = day.date if day else None
+    found = chefs_sheet(catalog, date)
+    # The page carries what it shows, so that what is remembered is just what went on paper.
+    shown = [str(catalog.festival.pk), date and date.isoformat(), found.snapshot()]
+    return screen(
+        request,
+        "kitchen",
+        catalog,
+        days=days,
+        day=day,
+        sheet=found,
+        changes=changes_since_printing(catalog, date, found),
+        services=[
+            (each, list(each.sets.items()), list(each.add_ons.items()))
+            for each in found.services.values()
+            if each.sets
+        ],
+        dishes=sorted(found.dishes.items(), key=lambda pair: -pair[1].count),
+        add_ons=list(found.add_ons.items()),
+        shown=signing.dumps(shown, salt=_salt(), compress=True),
+        now=now(),
+    )
+
+
+@requires(VIEW_KITCHEN)
+@require_POST
+def printed(request: HttpRequest) -> HttpResponse:
+    try:
+        festival_id, date, snapshot = signing.loads(request.POST.get("shown", ""), salt=_salt())
+    except signing.BadSignature:
+        raise Http404 from None
+    record_printing(catalog_named(festival_id), date and dt.date.fromisoformat(date), snapshot)
+    return HttpResponse(status=204)

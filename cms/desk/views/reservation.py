@@ -1,0 +1,138 @@
+"""Finding a reservation, its page, and the actions that need no screen of their own."""
+
+from collections.abc import Callable
+from typing import Any
+
+from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.timezone import now
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST
+from wagtail.admin import messages
+
+from booking.actions.accept import accept, awaits_acceptance
+from booking.actions.arrive import mark_no_show, seat, undo_arrival
+from booking.bought import bought
+from booking.desk.contact import CallerDetails, correct_contact, present_notice
+from booking.desk.named_tables import names_by_party
+from booking.desk.phone_booking import waive_deposit
+from booking.desk.search import LONGEST_QUERY, MOST_FOUND, search
+from booking.desk.whatsapp import whatsapp_url
+from booking.inputs import parse_form
+from booking.links import manage_url
+from booking.mail.notices import Notice, still_true
+from booking.models import Reservation, Status
+from booking.payments.ledger import Balance, balance
+from booking.priced import Quote
+from cms.desk.order_form import Decisions
+from cms.desk.wording import EVENTS, needs_of, said
+from cms.staff.access import actor_of, requires
+from cms.staff.roles import WORK_DESK
+from festivals.phones import phone_text
+from festivals.refusals import Refusal
+
+_ACTIONS: dict[str, Callable[..., Any]] = {
+    "seat": seat,
+    "no-show": mark_no_show,
+    "undo": undo_arrival,
+    "accept": accept,
+    "waive": waive_deposit,
+}
+
+
+def is_script(request: HttpRequest) -> bool:
+    return request.headers.get("X-Requested-With") == "XMLHttpRequest"
+
+
+@requires(WORK_DESK)
+def find(request: HttpRequest) -> HttpResponse:
+    query = request.GET.get("q", "")
+    found = search(query)
+    context = {
+        "query": query,
+        "found": found[:MOST_FOUND],
+        "more": len(found) > MOST_FOUND,
+        "longest": LONGEST_QUERY,
+    }
+    return render(request, "desk/found.html" if is_script(request) else "desk/find.html", context)
+
+
+@requires(WORK_DESK)
+def page(request: HttpRequest, pk: int) -> HttpResponse:
+    reservation = get_object_or_404(Reservation, pk=pk)
+    catalog, quote, money = reservation.catalog, bought(reservation), balance(reservation)
+    context = {
+        "reservation": reservation,
+        "status": reservation.current_status,
+        "catalog": catalog,
+        "quote": quote,
+        "tables": [(catalog.seatings[table.seating], table) for table in quote.tables],
+        "table_names": names_by_party([reservation.day_sitting_id]).get(pk),
+        "needs": needs_of(reservation),
+        "early": now() < reservation.when.starts_at,
+        "awaits_acceptance": awaits_acceptance(reservation),
+        "whatsapp": _whatsapp(reservation, quote, money) if reservation.phone else [],
+        "guest_url": manage_url(reservation),
+        "events": [(EVENTS.get(e.what, e.what), e) for e in reservation.events.order_by("-id")],
+    }
+    return render(request, "desk/reservation.html", context)
+
+
+def _whatsapp(reservation: Reservation, quote: Quote, money: Balance) -> list[tuple[str, str]]:
+    if reservation.status in (Status.SEATED, Status.NO_SHOW):
+        return []
+    first = present_notice(reservation)
+    labels = {
+        Notice.HELD: _("Hold and payment link"),
+        Notice.CANCELLED: _("Cancellation"),
+        Notice.LAPSED: _("The hold has ended"),
+    }
+    notices = {first: labels.get(first, _("Confirmation"))}
+    if first != Notice.HELD:
+        notices[Notice.CHASER] = _("Payment link")
+    notices[Notice.REMINDER] = _("Reminder")
+    return [
+        (label, whatsapp_url(reservation, notice, quote=quote, money=money))
+        for notice, label in notices.items()
+        if still_true(notice, reservation, money)
+    ]
+
+
+@requires(WORK_DESK)
+@require_POST
+def act(request: HttpRequest, pk: int) -> HttpResponse:
+    """The door list's script is answered in JSON; a form goes back to the reservation."""
+    get_object_or_404(Reservation, pk=pk)
+    action, error = _ACTIONS.get(request.POST.get("action", "")), ""
+    if action is None:
+        raise Http404
+    try:
+        reason = parse_form(Decisions, {"reason": request.POST.get("reason", "")}).reason
+        action(reservation_id=pk, actor=actor_of(request, override=reason))
+    except Refusal as refusal:
+        error = said(refusal)
+    if is_script(request):
+        return JsonResponse({"error": error})
+    if error:
+        messages.error(request, error)
+    return redirect("desk:reservation", pk)
+
+
+@requires(WORK_DESK)
+def contact(request: HttpRequest, pk: int) -> HttpResponse:
+    reservation, error = get_object_or_404(Reservation, pk=pk), ""
+    phone = phone_text(reservation.phone)
+    typed = {"name": reservation.name, "phone": phone, "email": reservation.email}
+    if request.method == "POST":
+        typed = {name: request.POST.get(name, "") for name in typed}
+        try:
+            details = parse_form(CallerDetails, typed)
+            corrected = details.contact(reservation.catalog.restaurant.country)
+            correct_contact(reservation_id=pk, contact=corrected, actor=actor_of(request))
+        except Refusal as refusal:
+            error = said(refusal)
+        else:
+            messages.success(request, _("The contact details are saved."))
+            return redirect("desk:reservation", pk)
+    context = {"reservation": reservation, "typed": typed, "error": error}
+    return render(request, "desk/contact.html", context)

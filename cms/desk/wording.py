@@ -1,0 +1,79 @@
+"""The booking layer's facts, in the signed-in person's language."""
+
+from django.utils.dateformat import format as format_date
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
+
+from booking.models import Reservation, Status
+from festivals.dietary import DIETARY_TEXT
+from festivals.models import Day, DaySitting
+from festivals.refusals import Code, Refusal
+
+FIELDS = {
+    "name": gettext_lazy("Name"),
+    "phone": gettext_lazy("Phone"),
+    "email": gettext_lazy("Email"),
+    "partySize": gettext_lazy("Guests"),
+    "tables": gettext_lazy("Tables"),
+    "tablePlan": gettext_lazy("Tables that differ"),
+    "addOns": gettext_lazy("Add-ons"),
+    "infants": gettext_lazy("Infants"),
+    "babyChairs": gettext_lazy("Baby chairs"),
+    "notes": gettext_lazy("Notes"),
+    "lines": gettext_lazy("Bill lines"),
+    "reason": gettext_lazy("Reason"),
+    "price": gettext_lazy("Agreed price"),
+    "amount": gettext_lazy("Amount received"),
+    "refund": gettext_lazy("Refund"),
+}
+
+EVENTS = dict(Status.choices) | {
+    "booked": gettext_lazy("Booked"),
+    "changed": gettext_lazy("Changed"),
+    "contact": gettext_lazy("Contact details corrected"),
+    "assigned": gettext_lazy("Table given"),
+    "waived": gettext_lazy("Deposit waived"),
+    "holdExtended": gettext_lazy("Hold extended"),
+    "receiptSent": gettext_lazy("Transfer receipt sent"),
+    "receiptRejected": gettext_lazy("Transfer receipt rejected"),
+    "settled": gettext_lazy("Settled at the till"),
+    "unsettled": gettext_lazy("No longer settled"),
+    "refundGiven": gettext_lazy("Refund given"),
+    "erased": gettext_lazy("Guest's details erased"),
+}
+
+
+def said(refusal: Refusal) -> str:
+    """A refusal, with the name of the field where its own words do not say."""
+    message = refusal.message.for_staff()
+    if refusal.code == Code.INVALID_INPUT and refusal.field in FIELDS:
+        return _("%(field)s: %(message)s") % {"field": FIELDS[refusal.field], "message": message}
+    return message
+
+
+def short_date(day: Day) -> str:
+    # Translators: a date format, as in Django's `date` filter.
+    return format_date(day.date, _("D j M"))
+
+
+def sitting_name(sitting: DaySitting) -> str:
+    day = sitting.day
+    return f"{day.title.for_staff()} · {short_date(day)} · {sitting.starts_at:%H:%M}"
+
+
+def status_of(reservation: Reservation) -> tuple[str, str]:
+    """A word for styling, and one to read."""
+    if reservation.overdue:
+        return "overdue", _("Overdue")
+    return reservation.current_status.value, str(reservation.current_status.label)
+
+
+def needs_of(reservation: Reservation) -> list[str]:
+    needs = [DIETARY_TEXT[tag].for_staff() for tag in reservation.dietary]
+    if reservation.baby_chairs:
+        needs.append(_("Baby chairs × %(count)s") % {"count": reservation.baby_chairs})
+    if reservation.infants:
+        needs.append(_("Infants × %(count)s") % {"count": reservation.infants})
+    if reservation.wheelchair:
+        needs.append(_("Wheelchair"))
+    return needs
