@@ -10,6 +10,7 @@ _STARTS = {
         "users/",
         "groups/",
         "bulk/auth/",
+        "choose-external-link/",
         "collections/",
         "workflows/",
         "reports/locked/",

@@ -4,25 +4,16 @@ import json
 import re
 
 import pytest
-from django.contrib.admindocs.views import simplify_regex
 from django.test import Client
-from django.urls import URLResolver, get_resolver
+from django.urls import get_resolver
 
 from cms.staff.roles import Role
 from cms.staff.routes import CLOSED, PUBLIC, rule_for
+from tests.fixtures.routes import walk
 from tests.fixtures.staff import client_for
 
 SCRIPT = {"x-requested-with": "XMLHttpRequest"}  # a refusal is then a plain 403
 UUID = "00000000-0000-0000-0000-000000000001"
-
-
-def walk(patterns, start=""):
-    for each in patterns:
-        route = start + simplify_regex(str(each.pattern)).removeprefix("/")
-        if isinstance(each, URLResolver):
-            yield from walk(each.url_patterns, route)
-        else:
-            yield route, each.callback
 
 
 def admin_routes():
