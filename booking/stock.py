@@ -21,11 +21,13 @@ def claims_for(
     actor: Actor,
     replacing: Reservation | None = None,
     counted: Mapping[int, Level] | None = None,
+    add_ons: Mapping[int, int] | None = None,
 ) -> list[Claim]:
     """The unsaved claims that a quote needs, or SOLD_OUT. Without the lock, it is only a look."""
     counted = levels(catalog, quote.slot_ids) if counted is None else counted
+    if add_ons is None:
+        add_ons = add_ons_left(quote.add_on_ids) if quote.add_on_ids else {}
     # Read after the count, so that a claim which lapses in between is not freed twice.
-    add_ons = add_ons_left(quote.add_on_ids) if quote.add_on_ids else {}
     own = _live_claims(replacing) if replacing else []
     return [
         *_table_claims(catalog, quote, actor, counted, {c.slot_id: c for c in own}),
@@ -33,12 +35,13 @@ def claims_for(
     ]
 
 
-def save_claims(reservation: Reservation, claims: Sequence[Claim]) -> None:
-    for claim in claims:
-        claim.reservation = reservation
-        claim.held = reservation.status == Status.HELD
-        claim.until = reservation.lapses_at
-    Claim.objects.bulk_create(claims)
+def save_claims(owners: Sequence[tuple[Reservation, Sequence[Claim]]]) -> None:
+    for reservation, claims in owners:
+        for claim in claims:
+            claim.reservation = reservation
+            claim.held = reservation.status == Status.HELD
+            claim.until = reservation.lapses_at
+    Claim.objects.bulk_create(claim for _, claims in owners for claim in claims)
 
 
 def take(reservation: Reservation, quote: Quote, *, actor: Actor) -> None:
@@ -49,7 +52,7 @@ def take(reservation: Reservation, quote: Quote, *, actor: Actor) -> None:
     """
     claims = claims_for(reservation.catalog, quote, actor=actor, replacing=reservation)
     release(reservation)
-    save_claims(reservation, claims)
+    save_claims([(reservation, claims)])
 
 
 def release(reservation: Reservation) -> set[int]:

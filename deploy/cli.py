@@ -71,6 +71,13 @@ def build_parser() -> argparse.ArgumentParser:
     export.add_argument("slug")
     export.add_argument("file", type=Path)
 
+    book = command(commands, "import", "book:run", "import a booking book, all of it or none")
+    book.add_argument("slug", help="the restaurant's")
+    book.add_argument("file", type=Path, help="CSV or Excel")
+    book.add_argument("--festival", metavar="SLUG", help="default: the one that is not yet over")
+    book.add_argument("--dry-run", action="store_true", help="check it, and import nothing")
+    book.add_argument("--json", action="store_true", dest="as_json", help="print rows or errors")
+
     operator = commands.add_parser("operator", help="say who may use the console")
     operators = operator.add_subparsers(required=True, metavar="ACTION")
     invite = command(operators, "add", "operator:add", "add one, or reset a sign-in", founds=True)

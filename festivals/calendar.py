@@ -68,6 +68,12 @@ def day_names(kind: str, day: date) -> tuple[str, str]:
     return WEEKDAYS[day.weekday()]
 
 
+def lunar_name(day: date) -> str:
+    """Such as 腊月廿八."""
+    lunar = Solar.fromYmd(day.year, day.month, day.day).getLunar()
+    return f"{lunar.getMonthInChinese()}月{lunar.getDayInChinese()}"
+
+
 def same_day_in(kind: str, day: date, year: int) -> date:
     """The day as far from that year's anchor as `day` is from its own.
 
@@ -95,10 +101,9 @@ def _new_year_names(day: date, offset: int) -> tuple[str, str]:
         return "Reunion Eve", "除夕"
     if offset == 14:
         return "Chap Goh Mei", "元宵"
-    lunar = Solar.fromYmd(day.year, day.month, day.day).getLunar()
-    in_full = f"{lunar.getMonthInChinese()}月{lunar.getDayInChinese()}"
+    in_full = lunar_name(day)
     if offset == -2:
         return "Day before Eve", in_full
     if offset < 0:
         return f"{-offset - 1} days before Eve", in_full
-    return f"Day {offset + 1}", lunar.getDayInChinese() if offset < 10 else in_full
+    return f"Day {offset + 1}", in_full.removeprefix("正月") if offset < 10 else in_full

@@ -43,5 +43,5 @@ def place(reservation: Reservation, quote: Quote, *, actor: Actor, note: str = "
     [reservation.reference] = unused_references(catalog, 1)
     reservation.save()
     add_rows([(reservation, quote)])
-    save_claims(reservation, claims)
+    save_claims([(reservation, claims)])
     reservation.record("booked", by=actor, note=note)

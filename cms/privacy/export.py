@@ -23,9 +23,10 @@ from tenants.storage import RENDITIONS, stored_names
 
 OUR_PACKAGES = ("booking", "cms.", "festivals")
 OF_WAGTAIL = ["wagtailcore.Page", "wagtailcore.Revision", "wagtailimages.Image"]
-SHORT_LIVED = {"booking.Review", "booking.Miss"}
+SHORT_LIVED = {"booking.Review", "booking.Miss", "books.Upload"}
 # A token opens a guest's booking, and these addresses are hashes that mean nothing elsewhere.
 LEFT_OUT = {
+    "books.ImportedRow": {"key"},
     "booking.Reservation": {"token", "address"},
     "booking.WaitlistEntry": {"token", "address"},
 }

@@ -1,0 +1,1 @@
+"""The admin's screens for importing and exporting a booking book."""

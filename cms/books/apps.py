@@ -1,0 +1,6 @@
+from django.apps import AppConfig
+
+
+class BookScreensConfig(AppConfig):
+    name = "cms.books"
+    label = "book_screens"
