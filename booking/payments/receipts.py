@@ -51,9 +51,9 @@ class Receipt:
         return str(details.get("transaction_id") or details.get("reference", ""))
 
 
-def receipt_number(prefix: str, payment: LedgerEntry) -> str:
+def receipt_number(prefix: str, payment_id: int) -> str:
     """The payment's place in the ledger, so that it is never given twice or changed."""
-    return f"{prefix}-R{payment.pk:06}"
+    return f"{prefix}-R{payment_id:06}"
 
 
 def receipts_of(reservation: Reservation) -> list[Receipt]:
@@ -61,7 +61,7 @@ def receipts_of(reservation: Reservation) -> list[Receipt]:
     voided = {entry.payment_id for entry in entries if entry.kind == LedgerEntry.Kind.VOID}
     return [
         Receipt(
-            receipt_number(reservation.catalog.profile.reference_prefix, payment),
+            receipt_number(reservation.catalog.profile.reference_prefix, payment.pk),
             payment,
             ZERO - sum(entry.signed for entry in entries if entry.payment_id == payment.pk),
         )

@@ -27,6 +27,7 @@ SHARED_APPS = [
 TENANT_APPS = [
     "cms.guest",
     "cms.privacy",
+    "cms.money",
     "cms.staff",
     "cms.owner",
     "cms.books",

@@ -1,0 +1,26 @@
+from django.urls import path
+
+from cms.money.views import attention, payments, report, stripe
+
+app_name = "money"
+
+urlpatterns = [
+    path("attention/", attention.everything, name="attention"),
+    path("tasks/<int:pk>/done/", attention.finish, name="finish"),
+    path("mail/<int:pk>/", attention.job, name="job"),
+    path("reservations/<int:pk>/whatsapp/<str:notice>/", attention.whatsapp, name="whatsapp"),
+    path("reservations/<int:pk>/more-time/", attention.more_time, name="more_time"),
+    path("reservations/<int:pk>/payment/", payments.record, name="record"),
+    path("reservations/<int:pk>/refund/", payments.refund, name="refund"),
+    path("reservations/<int:pk>/till/", payments.till, name="till"),
+    path("payments/<int:pk>/void/", payments.void, name="void"),
+    path("refunds/<uuid:pk>/made/", payments.refunded, name="refunded"),
+    path("refunds/<uuid:pk>/retry/", payments.retry_refund, name="retry_refund"),
+    path("receipts/<int:pk>/", payments.receipt_file, name="receipt_file"),
+    path("receipts/<int:pk>/confirm/", payments.confirm_receipt, name="confirm_receipt"),
+    path("receipts/<int:pk>/reject/", payments.reject_receipt, name="reject_receipt"),
+    path("report/", report.report, name="report"),
+    path("stripe/", stripe.account, name="stripe"),
+    path("stripe/connect/", stripe.connect, name="connect"),
+    path("stripe/disconnect/", stripe.disconnect, name="disconnect"),
+]

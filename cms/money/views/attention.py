@@ -1,0 +1,84 @@
+"""“Needs attention”: its panel on the home, its own page, and the actions that are not money."""
+
+from typing import Any
+
+from django.core.paginator import Paginator
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST, require_safe
+from wagtail.admin.ui.components import Component
+
+from booking import attention
+from booking.desk.whatsapp import whatsapp_url
+from booking.mail.notices import Notice
+from booking.models import Reservation, Task
+from cms.money.views.outcomes import one_click
+from cms.staff.access import actor_of, requires
+from cms.staff.roles import WORK_DESK
+
+ON_THE_HOME, ON_A_PAGE = 6, 30
+
+
+class AttentionPanel(Component):
+    name = "needs_attention"
+    order = 50
+    template_name = "money/attention_panel.html"
+
+    class Media:
+        css = {"all": ["money/money.css"]}
+
+    def get_context_data(self, parent_context: Any) -> dict[str, Any]:
+        matters = attention.needs_attention()
+        return {
+            "request": parent_context["request"],
+            "csrf_token": parent_context["csrf_token"],
+            "matters": matters[:ON_THE_HOME],
+            "count": len(matters),
+        }
+
+
+@requires(WORK_DESK)
+@require_safe
+def everything(request: HttpRequest) -> HttpResponse:
+    page = Paginator(attention.needs_attention(), ON_A_PAGE).get_page(request.GET.get("p"))
+    return render(request, "money/attention.html", {"matters": page})
+
+
+@requires(WORK_DESK)
+@require_safe
+def whatsapp(request: HttpRequest, pk: int, notice: str) -> HttpResponse:
+    """The message is written on the click, so that a list of guests costs no query for each."""
+    reservation = get_object_or_404(Reservation.objects.exclude(phone=""), pk=pk)
+    if notice not in list(Notice):
+        raise Http404
+    told = reservation.tasks.filter(kind=Task.Kind.TELL_GUEST, about=notice, done_at=None)
+    note = told.values_list("note", flat=True).first() or ""
+    return redirect(whatsapp_url(reservation, Notice(notice), note=note))
+
+
+@requires(WORK_DESK)
+@require_POST
+def finish(request: HttpRequest, pk: int) -> HttpResponse:
+    task = get_object_or_404(Task, pk=pk)
+    return one_click(request, lambda: attention.finish_task(task), _("Marked as done."))
+
+
+@requires(WORK_DESK)
+@require_POST
+def more_time(request: HttpRequest, pk: int) -> HttpResponse:
+    get_object_or_404(Reservation, pk=pk)
+    return one_click(
+        request,
+        lambda: attention.give_more_time(reservation_id=pk, actor=actor_of(request)),
+        _("The table is held for another day."),
+    )
+
+
+@requires(WORK_DESK)
+@require_POST
+def job(request: HttpRequest, pk: int) -> HttpResponse:
+    troubled = attention.troubled_jobs().filter(pk=pk)
+    if "again" in request.POST:
+        return one_click(request, lambda: attention.send_again(troubled), _("Sending it again."))
+    return one_click(request, lambda: attention.give_up(troubled), _("Marked as done."))

@@ -1,0 +1,83 @@
+"""The reconciliation report, on screen and for Excel."""
+
+import datetime as dt
+from io import BytesIO
+from typing import Any
+
+from django.db.models import QuerySet
+from django.http import FileResponse, HttpRequest, HttpResponseBase
+from django.shortcuts import render
+from django.utils import timezone
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_safe
+from xlsxwriter import Workbook
+
+from booking.models import LedgerEntry
+from booking.payments.receipts import receipt_number
+from booking.payments.report import Report, entries_between, reconcile
+from cms.money.forms import PeriodForm
+from cms.staff.access import requires
+from cms.staff.roles import VIEW_REPORTS
+from festivals.models import Profile
+
+USUAL_DAYS = 30
+MOST_SHOWN = 300
+
+
+@requires(VIEW_REPORTS)
+@require_safe
+def report(request: HttpRequest) -> HttpResponseBase:
+    today = timezone.localdate()
+    usual = {"first": today - dt.timedelta(days=USUAL_DAYS - 1), "last": today}
+    form = PeriodForm({name: request.GET.get(name) or day for name, day in usual.items()})
+    context: dict[str, Any] = {"form": form}
+    if form.is_valid():
+        first, last = form.cleaned_data["first"], form.cleaned_data["last"]
+        zone = timezone.get_current_timezone()
+        summary = reconcile(first, last, zone)
+        entries = entries_between(first, last, zone).select_related("reservation").order_by("at", "id")
+        if "download" in request.GET:
+            name = f"payments-{first}-{last}.xlsx"
+            return FileResponse(_workbook(summary, entries), as_attachment=True, filename=name)
+        shown = list(entries[:MOST_SHOWN]) if first == last else []
+        context |= {"report": summary, "entries": shown, "cut_short": len(shown) == MOST_SHOWN}
+    return render(request, "money/report.html", context)
+
+
+def _workbook(summary: Report, entries: QuerySet[LedgerEntry]) -> BytesIO:
+    prefix = Profile.objects.get().reference_prefix
+    by_day = [
+        [_("Day"), _("Method"), _("Received"), _("Refunded"), _("Disputed"), _("Net")],
+        *([line.date, line.method and str(line.method.label), *line.columns] for line in summary.days),
+        [_("Total"), "", *summary.total.columns],
+    ]
+    ledger: list[list[Any]] = [
+        [
+            *(_("Time"), _("Method"), _("Sum"), _("What"), _("Reference"), _("Name")),
+            *(_("Receipt"), _("Stripe's reference"), _("Recorded by"), _("Note")),
+        ]
+    ]
+    for entry in entries.iterator():
+        ledger.append(
+            [
+                *(timezone.localtime(entry.at), entry.get_method_display(), entry.signed),
+                *(entry.get_kind_display(), entry.reservation.reference, entry.reservation.name),
+                receipt_number(prefix, entry.payment_id or entry.pk),
+                *(entry.stripe_id, entry.by, entry.note),
+            ]
+        )
+    options = {"strings_to_formulas": False, "strings_to_urls": False, "remove_timezone": True}
+    with Workbook(content := BytesIO(), options | {"in_memory": True}) as book:
+        bold, sums = book.add_format({"bold": True}), book.add_format({"num_format": "#,##0.00"})
+        sheets = (_("By day"), by_day, "yyyy-mm-dd"), (_("Entries"), ledger, "yyyy-mm-dd hh:mm")
+        for title, rows, times in sheets:
+            sheet, when = book.add_worksheet(title), book.add_format({"num_format": times})
+            sheet.set_column(0, len(rows[0]) - 1, 20)
+            sheet.freeze_panes(1, 0)
+            for y, row in enumerate(rows):
+                for x, value in enumerate(row):
+                    # `write` would take "{=…}" for a formula, whatever the options say.
+                    write = sheet.write_string if isinstance(value, str) else sheet.write
+                    write(y, x, value, bold if y == 0 else sums if x else when)
+    content.seek(0)
+    return content
