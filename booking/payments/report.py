@@ -46,7 +46,9 @@ class Report:
 
 def entries_between(first: dt.date, last: dt.date, zone: dt.tzinfo) -> QuerySet[LedgerEntry]:
     start = dt.datetime.combine(first, dt.time.min, zone)
-    return LedgerEntry.objects.filter(at__range=(start, dt.datetime.combine(last, dt.time.max, zone)))
+    return LedgerEntry.objects.filter(
+        at__range=(start, dt.datetime.combine(last, dt.time.max, zone))
+    )
 
 
 def reconcile(first: dt.date, last: dt.date, zone: dt.tzinfo) -> Report:

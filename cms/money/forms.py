@@ -43,7 +43,9 @@ class ReceiptForm(forms.Form):
 class PaymentForm(forms.Form):
     amount = SumField(label=_("Sum received"))
     method = forms.ChoiceField(label=_("Paid by"), choices=BY_HAND, widget=forms.RadioSelect)
-    note = forms.CharField(label=_("Note, such as the bank's reference"), max_length=300, required=False)
+    note = forms.CharField(
+        label=_("Note, such as the bank's reference"), max_length=300, required=False
+    )
     seen = _seen()
 
 

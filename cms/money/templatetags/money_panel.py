@@ -7,7 +7,7 @@ from django import template
 from django.conf import settings
 
 from booking.attention import needs_attention
-from booking.links import manage_url, payment_url
+from booking.links import manage_url
 from booking.mail.wording import HEADINGS, Notice
 from booking.models import LedgerEntry, Method, Reservation, Status, TransferReceipt
 from booking.payments.ledger import balance, due
@@ -40,7 +40,11 @@ def stripe_words(reason: str) -> str:
 @register.simple_tag
 def stripe_dashboard(path: str = "") -> str:
     """The stand-in has one page for everything."""
-    return f"{settings.STRIPE_API_BASE}/" if settings.STRIPE_API_BASE else f"https://dashboard.stripe.com/{path}"
+    return (
+        f"{settings.STRIPE_API_BASE}/"
+        if settings.STRIPE_API_BASE
+        else f"https://dashboard.stripe.com/{path}"
+    )
 
 
 @register.inclusion_tag("money/panel.html", takes_context=True)

@@ -25,7 +25,9 @@ def record(request: HttpRequest, pk: int) -> HttpResponse:
 
     def act(values: dict[str, Any]) -> str:
         seen = values.pop("seen")
-        by_hand.record_payment(reservation_id=pk, actor=actor_of(request), paid_before=seen, **values)
+        by_hand.record_payment(
+            reservation_id=pk, actor=actor_of(request), paid_before=seen, **values
+        )
         return _("%(sum)s is recorded.") % {"sum": reservation.catalog.money(values["amount"])}
 
     form = PaymentForm(request.POST)
@@ -42,7 +44,7 @@ def void(request: HttpRequest, pk: int) -> HttpResponse:
         return _("%(sum)s no longer counts as paid.") % amount
 
     explanation = _(
-        "Do this only if %(sum)s was never received. No money goes back, and the table stays booked."
+        "Do this only if %(sum)s was never received. Nothing goes back; the table stays booked."
     )
     return with_form(
         request,

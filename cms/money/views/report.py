@@ -35,7 +35,9 @@ def report(request: HttpRequest) -> HttpResponseBase:
         first, last = form.cleaned_data["first"], form.cleaned_data["last"]
         zone = timezone.get_current_timezone()
         summary = reconcile(first, last, zone)
-        entries = entries_between(first, last, zone).select_related("reservation").order_by("at", "id")
+        entries = (
+            entries_between(first, last, zone).select_related("reservation").order_by("at", "id")
+        )
         if "download" in request.GET:
             name = f"payments-{first}-{last}.xlsx"
             return FileResponse(_workbook(summary, entries), as_attachment=True, filename=name)
@@ -46,9 +48,12 @@ def report(request: HttpRequest) -> HttpResponseBase:
 
 def _workbook(summary: Report, entries: QuerySet[LedgerEntry]) -> BytesIO:
     prefix = Profile.objects.get().reference_prefix
-    by_day = [
+    by_day: list[list[Any]] = [
         [_("Day"), _("Method"), _("Received"), _("Refunded"), _("Disputed"), _("Net")],
-        *([line.date, line.method and str(line.method.label), *line.columns] for line in summary.days),
+        *(
+            [line.date, line.method and str(line.method.label), *line.columns]
+            for line in summary.days
+        ),
         [_("Total"), "", *summary.total.columns],
     ]
     ledger: list[list[Any]] = [
@@ -66,8 +71,8 @@ def _workbook(summary: Report, entries: QuerySet[LedgerEntry]) -> BytesIO:
                 *(entry.stripe_id, entry.by, entry.note),
             ]
         )
-    options = {"strings_to_formulas": False, "strings_to_urls": False, "remove_timezone": True}
-    with Workbook(content := BytesIO(), options | {"in_memory": True}) as book:
+    options = {"in_memory": True, "remove_timezone": True}
+    with Workbook(content := BytesIO(), options) as book:
         bold, sums = book.add_format({"bold": True}), book.add_format({"num_format": "#,##0.00"})
         sheets = (_("By day"), by_day, "yyyy-mm-dd"), (_("Entries"), ledger, "yyyy-mm-dd hh:mm")
         for title, rows, times in sheets:
@@ -76,7 +81,7 @@ def _workbook(summary: Report, entries: QuerySet[LedgerEntry]) -> BytesIO:
             sheet.freeze_panes(1, 0)
             for y, row in enumerate(rows):
                 for x, value in enumerate(row):
-                    # `write` would take "{=…}" for a formula, whatever the options say.
+                    # `write` would take a name that starts with = for a formula.
                     write = sheet.write_string if isinstance(value, str) else sheet.write
                     write(y, x, value, bold if y == 0 else sums if x else when)
     content.seek(0)

@@ -1,0 +1,253 @@
+"""Everything at once, in random but seeded orders: no table is oversold and no cent is lost."""
+
+import datetime as dt
+from collections import Counter
+from contextlib import suppress
+from decimal import Decimal
+from io import BytesIO
+from random import Random
+
+import pytest
+from django.utils.timezone import now
+
+from booking import waitlist
+from booking.actions.cancel import cancel
+from booking.actors import GUEST, Actor, Channel
+from booking.attention import needs_attention
+from booking.models import Checkout, LedgerEntry, Method, Reservation, Status, Table
+from booking.payments import by_hand, transfers
+from booking.payments.checkout import checkout_url
+from booking.payments.gateway import StripeUnavailable
+from booking.payments.ledger import balances, left_of
+from booking.payments.report import reconcile
+from booking.payments.settle import open_checkout_of, settle
+from deploy.standin.errors import ApiError
+from festivals.refusals import Refusal
+from tenants.jobs import run_due
+from tenants.models import Job
+from tests.fixtures.bookings import (
+    DESK,
+    MANAGER,
+    amend,
+    catalog,
+    edit,
+    guest,
+    hold,
+    left,
+    order,
+    pay_cash,
+    slot,
+)
+
+Kind = LedgerEntry.Kind
+
+SEEDS, STEPS = range(6), 150
+SITTINGS, TABLES = ("dinner-1", "dinner-2"), 4
+
+
+class Season:
+    """Two small sittings, and the things that guests, staff, Stripe and the clock do to them."""
+
+    def __init__(self, seed, standin, deliver, clock):
+        self.chance, self.standin, self.deliver, self.clock = Random(seed), standin, deliver, clock
+        self.done = Counter()
+        for sitting in SITTINGS:
+            edit(slot(sitting=sitting), tables=TABLES)
+        edit(catalog().festival, waitlist=True)
+        edit(catalog().profile, transfer_details="DuitNow to a made-up number")
+        # Near the end of a refund tier, so that the clock crosses it.
+        hours = self.chance.choice([168, 48]) + 8
+        clock.move_to(slot().day_sitting.starts_at - dt.timedelta(hours=hours))
+
+    def step(self):
+        [action] = self.chance.choices(list(WEIGHTS), list(WEIGHTS.values()))
+        with suppress(Refusal, StripeUnavailable, ApiError, NothingToActOn):
+            action(self)
+            self.done[action.__name__] += 1
+
+    def one_of(self, things):
+        if things := list(things):
+            return self.chance.choice(things)
+        raise NothingToActOn
+
+    def reservation(self, *statuses):
+        return self.one_of(Reservation.objects.filter(status__in=statuses).order_by("id"))
+
+    def wishes(self):
+        tables = self.chance.choice([1, 1, 2])
+        return {
+            "sitting": self.chance.choice(SITTINGS),
+            "setId": self.chance.choice(["10a", "10b"]),
+            "tables": tables,
+            "partySize": 10 * tables + self.chance.choice([0, 1]),
+        }
+
+    def matter(self, *kinds):
+        return self.one_of(each for each in needs_attention() if each.kind in kinds).subject
+
+    def book(self):
+        held = hold(actor=self.chance.choice([None, None, None, DESK]), **self.wishes())
+        checkout_url(held)
+
+    def join_waitlist(self):
+        contact = guest()
+        actor = Actor(Channel.PAGE, address=contact.phone)
+        waitlist.join(catalog(), order(**self.wishes()), contact=contact, actor=actor)
+
+    def change(self):
+        changed = amend(self.reservation(Status.HELD, Status.CONFIRMED), **self.wishes())
+        if self.chance.random() < 0.5:
+            checkout_url(changed)
+
+    def cancel(self):
+        cancel(reservation_id=self.reservation(Status.HELD, Status.CONFIRMED).pk, actor=GUEST)
+
+    def open_checkout(self):
+        checkout_url(self.reservation(Status.HELD, Status.CONFIRMED))
+
+    def pay(self):
+        pages = self.standin.books.all("checkout.session")
+        page = self.one_of(each for each in pages if each["status"] == "open")
+        outcome = self.chance.choice(["paid"] * 4 + ["declined"])
+        self.standin.pay(page["id"], outcome, webhook=self.chance.choice(["once", "twice", "never"]))
+
+    def come_back(self):
+        settle(self.one_of(Checkout.objects.order_by("reservation", "expires_at")))
+
+    def pay_cash(self):
+        pay_cash(self.reservation(Status.HELD, Status.EXPIRED), self.chance.choice([None, 100]))
+
+    def send_receipt(self):
+        held = self.reservation(Status.HELD, Status.EXPIRED)
+        transfers.choose_transfer(held.pk)
+        transfers.send_receipt(held, BytesIO(b"%PDF-1.4"))
+
+    def check_receipt(self):
+        receipt = self.matter("receipt")
+        if self.chance.random() < 0.6:
+            transfers.confirm_receipt(receipt, amount=receipt.amount, actor=DESK)
+        else:
+            transfers.reject_receipt(receipt, actor=DESK)
+
+    def give_refund(self):
+        reservation = self.reservation(Status.CONFIRMED, Status.CANCELLED)
+        by_hand.give_refund(reservation_id=reservation.pk, amount=Decimal("33.33"), actor=MANAGER)
+
+    def see_to_refund(self):
+        refund = self.matter("refundFailed", "refundByHand")
+        if refund.failure:
+            by_hand.retry_refund(refund.pk)
+        else:
+            by_hand.mark_refunded(refund.pk, method=Method.CASH, actor=DESK)
+
+    def refund_in_dashboard(self):
+        payment = self.one_of(self.standin.statement())
+        self.standin.refund(payment["payment_intent"], self.chance.choice([None, 5000]))
+
+    def fail_refund(self):
+        refunds = self.standin.books.all("refund")
+        self.standin.fail_refund(self.one_of(r for r in refunds if r["status"] != "failed")["id"])
+
+    def dispute(self):
+        undecided = [d for d in self.standin.books.all("dispute") if d["status"] == "needs_response"]
+        if undecided:
+            self.standin.close_dispute(undecided[0]["id"], self.chance.choice(["won", "lost"]))
+        else:
+            self.standin.dispute(self.one_of(self.standin.statement())["payment_intent"])
+
+    def webhooks(self):
+        """Shuffled, and one in five lost."""
+        waiting = self.standin.outbox.take()
+        self.deliver(self.chance.sample(waiting, len(waiting) - len(waiting) // 5))
+
+    def trouble(self):
+        self.standin.faults.change(**{self.chance.choice(["fail_next", "lose_next"]): 2})
+
+    def work(self):
+        run_due()
+
+    def pass_time(self, minutes=None):
+        minutes = minutes or self.chance.choice([1, 5, 21, 21, 130])
+        self.clock.move_to(now() + dt.timedelta(minutes=minutes))
+
+    def check_each_step(self):
+        standing = Table.objects.filter(reservation__in=Reservation.objects.standing())
+        used = Counter(standing.values_list("slot", flat=True))
+        for sitting in SITTINGS:
+            assert 0 <= TABLES - used[slot(sitting=sitting).pk] == left(sitting=sitting, staff=True)
+        payments = LedgerEntry.objects.filter(kind=Kind.PAYMENT).prefetch_related("reversals")
+        for payment in payments:
+            assert 0 <= left_of(payment) <= payment.amount
+        for money in balances(Reservation.objects.all()).values():
+            assert money.refunded + money.owed + money.forfeited <= money.paid
+
+    def check_at_rest(self):
+        """With no more webhooks at all, the jobs alone must bring the ledger level."""
+        self.standin.faults.clear()
+        for minutes in (40, 7 * 60, 7 * 60):
+            self.pass_time(minutes)
+            run_due()
+        books, ledger = Counter(), Counter()
+        for each in self.standin.statement():
+            books[each["payment_intent"], "in"] = each["paid"]
+            books[each["payment_intent"], "out"] = each["refunded"] + each["disputed"]
+        for entry in LedgerEntry.objects.filter(method=Method.STRIPE).select_related("payment"):
+            if entry.payment:
+                ledger[entry.payment.stripe_id, "out"] -= entry.signed * 100
+            else:
+                ledger[entry.stripe_id, "in"] += entry.amount * 100
+        assert ledger == books
+
+        money = balances(everyone := Reservation.objects.all())
+        for each in everyone:
+            assert open_checkout_of(each) is None
+            if not each.upcoming and not each.tasks.filter(kind="dispute").exists():
+                assert money[each.pk].credit == 0, "money is held for a table that is gone"
+            assert money[each.pk].credit <= each.total or each.tasks.filter(kind="dispute").exists()
+        by_staff = [m.subject for m in needs_attention() if m.kind in ("refundFailed", "refundByHand")]
+        assert sum(each.amount for each in by_staff) == sum(each.owed for each in money.values())
+        net = reconcile(dt.date(2000, 1, 1), now().date(), dt.UTC).total.columns[-1]
+        assert net == sum(each.paid - each.refunded for each in money.values())
+        assert not Job.objects.filter(state=Job.State.FAILED).exists()
+        errors = Job.objects.exclude(error="").exclude(error__startswith="StripeUnavailable")
+        assert not list(errors.values_list("error"))
+
+
+class NothingToActOn(Exception):
+    pass
+
+
+WEIGHTS = {
+    Season.book: 10,
+    Season.join_waitlist: 3,
+    Season.change: 8,
+    Season.cancel: 5,
+    Season.open_checkout: 4,
+    Season.pay: 14,
+    Season.come_back: 4,
+    Season.pay_cash: 2,
+    Season.send_receipt: 2,
+    Season.check_receipt: 3,
+    Season.give_refund: 1,
+    Season.see_to_refund: 2,
+    Season.refund_in_dashboard: 2,
+    Season.fail_refund: 2,
+    Season.dispute: 1,
+    Season.webhooks: 8,
+    Season.trouble: 2,
+    Season.work: 10,
+    Season.pass_time: 6,
+}
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_a_season_ends_with_the_ledger_equal_to_stripes_books(
+    jixing, standin, deliver_webhooks, time_machine, seed
+):
+    season = Season(seed, standin, deliver_webhooks, time_machine)
+    for _ in range(STEPS):
+        season.step()
+        season.check_each_step()
+    season.check_at_rest()
+    season.check_each_step()
+    assert all(season.done[name] for name in ("book", "pay", "change", "cancel")), season.done
