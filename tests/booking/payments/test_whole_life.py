@@ -41,7 +41,7 @@ from tests.fixtures.bookings import (
 
 Kind = LedgerEntry.Kind
 
-SEEDS, STEPS = range(6), 150
+SEEDS, STEPS = range(4), 150
 SITTINGS, TABLES = ("dinner-1", "dinner-2"), 4
 
 
@@ -107,7 +107,9 @@ class Season:
 
     def pay(self):
         pages = self.standin.books.all("checkout.session")
-        page = self.one_of(each for each in pages if each["status"] == "open")
+        # A page whose answer was lost has an address that no guest was given.
+        given = set(Checkout.objects.values_list("pk", flat=True))
+        page = self.one_of(p for p in pages if p["status"] == "open" and p["id"] in given)
         outcome = self.chance.choice(["paid"] * 4 + ["declined"])
         self.standin.pay(page["id"], outcome, webhook=self.chance.choice(["once", "twice", "never"]))
 

@@ -1,0 +1,259 @@
+"""Needs attention, the money panel, connecting Stripe and the report."""
+
+import datetime as dt
+import re
+from decimal import Decimal
+from io import BytesIO
+from urllib.parse import unquote
+
+import pytest
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
+from django.urls import reverse
+from django.utils.timezone import now
+from python_calamine import CalamineWorkbook
+
+from booking.actions.cancel import cancel
+from booking.actors import GUEST
+from booking.attention import KINDS, needs_attention
+from booking.mail.notices import send_notice
+from booking.models import LedgerEntry, Reservation, Status, Task
+from booking.orders import Contact
+from booking.payments import accounts
+from booking.payments.checkout import checkout_url
+from booking.payments.ledger import balance, balances
+from cms.money.views.outcomes import reservation_url
+from tenants.jobs import jobs_of, run_due
+from tenants.models import Job
+from tests.booking.payments.test_gateway import open_page
+from tests.fixtures.bookings import DESK, amend, book, catalog, day, edit, fresh, hold
+from tests.fixtures.staff import client_for
+from tests.fixtures.stripe import pay_online, subjects
+
+CALLER = Contact("Madam Lim", "+60123456789")
+
+
+def url(name, *arguments):
+    return reverse(f"money:{name}", args=arguments)
+
+
+def kinds(html):
+    return re.findall('data-kind="(.*?)"', html)
+
+
+def call_off(reservation):
+    cancel(reservation_id=reservation.pk, actor=GUEST)
+
+
+def one_of_each(standin, deliver_webhooks, upload, wait):
+    """Bring about every kind of matter, by the road that leads to it."""
+    failed, disputed, refunded, stuck, late = (hold(date=day(2)) for _ in range(5))
+    intents = {each: pay_online(standin, each) for each in (failed, disputed, refunded, stuck)}
+    standin.pay(checkout_url(late))
+    standin.pay(open_page().id)
+    for each in (failed, late, book(date=day(2))):
+        call_off(each)
+    run_due()
+    standin.fail_refund(standin.books.of_payment("refund", intents[failed])[0]["id"])
+    standin.dispute(intents[disputed])
+    standin.refund(intents[refunded])
+    deliver_webhooks()
+    upload(hold(date=day(2)))
+    hold(date=day(2), actor=DESK)
+    amend(book(date=day(2), actor=DESK, contact=CALLER), actor=DESK, partySize=11)
+    edit(catalog().festival, menu_later_deposit=300, menu_deadline_days=365)
+    book(date=day(3), actor=DESK, setId=None)
+    run_due()
+    jobs_of(send_notice).filter(pk=jobs_of(send_notice).first().pk).update(state=Job.State.FAILED)
+    standin.faults.down = True
+    call_off(stuck)
+    wait(hours=25)
+    standin.faults.down = False
+
+
+@pytest.fixture
+def troubles(standin, deliver_webhooks, upload, wait):
+    return lambda: one_of_each(standin, deliver_webhooks, upload, wait)
+
+
+def test_every_kind_is_listed_and_its_action_resolves_it(troubles, desk_client, wait):
+    assert "Nothing is waiting" in desk_client.get("/admin/").text
+    troubles()
+    assert kinds(desk_client.get(url("attention")).text) == list(KINDS)
+    assert f"See all {len(KINDS)}" in desk_client.get("/admin/").text
+    for matter in needs_attention():
+        subject, reservation = matter.subject, matter.reservation
+        if matter.kind == "receipt":
+            target, values = url("confirm_receipt", subject.pk), {"amount": subject.amount}
+        elif matter.kind in ("refundFailed", "refundByHand"):
+            target, values = url("refunded", subject.pk), {"method": "transfer"}
+        elif matter.kind == "overdue":
+            target, values = url("more_time", reservation.pk), {}
+        elif matter.kind == "menuOverdue":
+            amend(reservation, actor=DESK, setId="10a")
+            continue
+        elif isinstance(subject, Job):
+            target, values = url("job", subject.pk), {"again": ""} if reservation else {}
+        elif isinstance(subject, Task):
+            target, values = url("finish", subject.pk), {}
+        else:
+            continue
+        assert f'action="{target}"' in desk_client.get(url("attention")).text
+        assert desk_client.post(target, values | {"next": "/admin/"})["Location"] == "/admin/"
+    wait(minutes=16)
+    assert needs_attention() == []
+
+
+def test_the_lists_queries_do_not_grow(troubles, desk_client):
+    counts = []
+    for _ in range(2):
+        troubles()
+        desk_client.get(url("attention"))
+        with CaptureQueriesContext(connection) as queries:
+            desk_client.get(url("attention"))
+        counts.append(len(queries))
+    assert counts[0] == counts[1]
+
+
+def test_the_kitchen_is_not_shown_it(kitchen_client):
+    assert "Needs attention" not in kitchen_client.get("/admin/").text
+
+
+def test_a_guest_without_email_is_told_by_whatsapp(desk_client):
+    booked = book(actor=DESK, contact=CALLER)
+    amend(booked, actor=DESK, partySize=11)
+    call_off(booked)
+    told = [matter.subject.about for matter in needs_attention() if matter.kind == "tellGuest"]
+    assert told == ["cancelled"]  # the change is old news
+    link = unquote(desk_client.get(url("whatsapp", booked.pk, "cancelled"))["Location"])
+    assert link.startswith("https://wa.me/60123456789?") and "is cancelled" in link
+
+
+def test_a_receipt_is_confirmed_once_and_seen_only_by_staff(
+    upload, desk_client, jixing_client, mailoutbox
+):
+    held = hold(setId="10b")
+    upload(held)
+    upload(held, b"%PDF-1.4 made up")
+    picture, pdf = held.transfer_receipts.all()
+    assert desk_client.get(url("receipt_file", picture.pk))["Content-Type"] == "image/jpeg"
+    assert "attachment" in desk_client.get(url("receipt_file", pdf.pk))["Content-Disposition"]
+    assert jixing_client.get(url("receipt_file", picture.pk)).status_code == 302
+    assert jixing_client.get(picture.file.url).status_code == 404
+    neighbour = client_for("owner", "orchid")
+    assert neighbour.get(url("receipt_file", picture.pk)).status_code == 404
+    for _ in range(2):
+        desk_client.post(url("confirm_receipt", picture.pk), {"amount": "747.04"})
+    desk_client.post(url("reject_receipt", pdf.pk))
+    run_due()
+    assert (fresh(held).status, balance(held).paid) == (Status.CONFIRMED, Decimal("747.04"))
+    assert subjects(mailoutbox, held) == ["Your table is confirmed"]
+
+
+@pytest.mark.parametrize("typed", ["1000.5", "RM 1,000.50", " １０００．５０ ", "rm1000。5"])
+def test_a_sum_is_read_as_people_type_it_and_counted_once(desk_client, typed):
+    held = hold(actor=DESK)
+    for _ in range(2):
+        desk_client.post(url("record", held.pk), {"amount": typed, "method": "cash", "seen": "0"})
+    assert (fresh(held).status, balance(held).paid) == (Status.CONFIRMED, Decimal("1000.50"))
+
+
+def test_a_bad_sum_is_refused_and_the_form_keeps_it(desk_client):
+    held = hold(actor=DESK)
+    for typed in ("", "0", "-5", "747,04", "1.005", "NaN", "1e3", "9" * 40, "63104", "\0"):
+        answer = desk_client.post(
+            url("record", held.pk), {"amount": typed, "method": "cash", "note": "At the door"}
+        )
+        assert "error-message" in answer.text and 'value="At the door"' in answer.text, typed
+    assert not held.ledger.exists()
+
+
+def test_cash_for_a_lapsed_hold_whose_table_is_gone_is_refused(jixing, wait):
+    held = hold(setId="10b", seatingType="vipRoom")
+    wait(minutes=21)
+    book(setId="10b", seatingType="vipRoom")
+    values = {"amount": "747.04", "method": "cash", "next": "https://example.com/admin/"}
+    answer = client_for("desk").post(url("record", held.pk), values)
+    assert (answer["Location"], held.ledger.count()) == (reservation_url(held), 0)
+
+
+def test_a_manager_strikes_out_a_mistake_and_the_desk_settles_the_bill(manager_client, desk_client):
+    booked = book(setId="10b")
+    void = url("void", booked.ledger.get().pk)
+    assert void in manager_client.get(reservation_url(booked)).text
+    assert void not in desk_client.get(reservation_url(booked)).text
+    for _ in range(2):
+        manager_client.post(void, {"reason": "Another family's money"})
+    assert (balance(booked).paid, booked.ledger.count()) == (0, 2)
+    assert "Deposit to pay" in desk_client.get(reservation_url(booked)).text
+    desk_client.post(url("till", booked.pk))
+    assert "Deposit to pay" not in desk_client.get(reservation_url(booked)).text
+    desk_client.post(url("till", booked.pk), {"undo": ""})
+    assert fresh(booked).settled_at is None
+
+
+def test_a_managers_refund_sent_twice_is_given_once(manager_client):
+    booked = book(setId="10b")
+    assert 'value="747.04"' in manager_client.get(url("refund", booked.pk)).text
+    for _ in range(2):
+        values = {"amount": "50", "reason": "The wrong fish", "seen": "747.04"}
+        manager_client.post(url("refund", booked.pk), values)
+    assert balance(booked).owed == 50
+
+
+def test_online_payment_is_offered_only_once_stripe_is_ready(standin, owner_client):
+    def state():
+        return re.search('data-state="(.*?)"', owner_client.get(url("stripe")).text)[1]
+
+    assert state() == "ready"
+    owner_client.post(url("disconnect"))
+    assert state() == "none"
+    standin.faults.down = True
+    assert "not answering" in owner_client.post(url("connect"), follow=True).text
+    standin.faults.down = False
+    assert owner_client.post(url("connect"))["Location"].startswith(f"{standin.url}/onboarding/")
+    assert (state(), hold().catalog.takes_cards) == ("unfinished", False)
+    link = owner_client.post(url("connect"))["Location"].rpartition("/")[2]
+    assert standin.accounts.leave_onboarding(link, finished=True).endswith(url("stripe"))
+    assert state() == "ready"
+    pay_online(standin, hold())
+    assert standin.statement()[0]["account"] == accounts.current_account().account_id
+    assert len(standin.books.all("v2.core.account")) == 1
+
+
+def test_without_keys_the_screen_says_so(owner_client):
+    assert "Stripe is not available" in owner_client.post(url("connect"), follow=True).text
+
+
+def test_the_reports_totals_equal_the_ledgers(jixing, standin, time_machine):
+    whole, half, kept = (hold(setId="10b") for _ in range(3))
+    for each in (whole, half, kept):
+        pay_online(standin, each)
+    book(setId="10b", contact=Contact("=1+1", "+60123456780"))
+    call_off(whole)
+    run_due()
+    # Half past midnight in Kuala Lumpur is still the day before in UTC.
+    night = (half.when.starts_at - dt.timedelta(days=3)).replace(hour=0, minute=30)
+    time_machine.move_to(night.astimezone(dt.UTC))
+    call_off(half)
+    run_due()
+    client, period = client_for("manager"), {"first": "2020-01-01", "last": night.date()}
+    report = client.get(url("report"), period).context["report"]
+    money = balances(Reservation.objects.all()).values()
+    paid, refunded = sum(each.paid for each in money), sum(each.refunded for each in money)
+    assert report.total.columns == (paid, refunded, 0, paid - refunded)
+    assert (paid, refunded) == (Decimal("2988.16"), Decimal("1120.56"))
+    assert (report.days[0].date, report.days[0].columns[1]) == (now().date() + dt.timedelta(1), Decimal("373.52"))
+    assert half.reference in client.get(url("report"), period | {"first": night.date()}).text
+
+    download = client.get(url("report"), period | {"download": ""})
+    book_of = CalamineWorkbook.from_filelike(BytesIO(download.getvalue()))
+    rows = book_of.get_sheet_by_name("Entries").to_python()[1:]
+    assert len(rows) == LedgerEntry.objects.count()
+    assert sum(row[2] for row in rows) == pytest.approx(1867.60)
+    assert "=1+1" in [row[5] for row in rows]
+
+
+@pytest.mark.parametrize("first", ["soon", "0001-01-01", "9999-12-31", "2998-01-01", "\0"])
+def test_a_bad_period_is_refused(manager_client, first):
+    assert "error-message" in manager_client.get(url("report"), {"first": first}).text
