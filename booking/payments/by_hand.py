@@ -15,7 +15,7 @@ from booking.payments.ledger import balance, enter_against, give_up_forfeit, lef
 from booking.payments.receive import receive
 from booking.payments.refunds import owe_from, owe_refund
 from booking.payments.settle import review_checkout
-from festivals.prices import cents
+from festivals.prices import ZERO, cents
 from festivals.refusals import Code, Refusal
 from festivals.text import Text
 
@@ -88,9 +88,13 @@ def give_refund(
     if kept_before is not None and kept_before != money.kept:
         raise Refusal(Code.STALE_REVIEW, DONE_ALREADY)
     require_sum(reservation, amount, money.kept)
-    # What was forfeited goes first, so that a kindness does not leave the deposit short.
-    reservation.forfeited -= min(amount, reservation.forfeited)
-    reservation.save(update_fields=["forfeited"])
+    # What was forfeited goes first. The rest moves to the till, and is not asked for again.
+    forgiven = min(amount, reservation.forfeited)
+    reservation.forfeited -= forgiven
+    if reservation.upcoming and reservation.hold_until is None:
+        surplus = max(ZERO, money.credit - reservation.deposit)
+        reservation.deposit -= max(ZERO, amount - forgiven - surplus)
+    reservation.save(update_fields=["forfeited", "deposit"])
     owe_refund(reservation, amount)
     reservation.record("refundGiven", by=actor, note=reservation.catalog.money(amount))
     tell_guest(reservation, Notice.REFUND)

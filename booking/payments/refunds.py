@@ -16,6 +16,8 @@ from tenants.jobs import enqueue
 
 Kind, State = LedgerEntry.Kind, Refund.State
 
+DECIDED = ("won", "lost")
+
 
 def owe_refund(reservation: Reservation, amount: Decimal) -> None:
     """Promise a sum back, from the newest payments first. The caller holds the lock."""
@@ -72,26 +74,34 @@ def record_reversals(
     reservation = lock_with_stock(payment.reservation_id)
     known = set(payment.reversals.values_list("stripe_id", "kind"))
 
-    def is_new(kind: LedgerEntry.Kind, fact: RefundState | DisputeState) -> bool:
+    def enter_if_new(kind: LedgerEntry.Kind, fact: RefundState | DisputeState) -> bool:
         if (fact.id, kind) in known:
             return False
         enter_against(payment, kind, amount=fact.amount, stripe_id=fact.id)
         return True
 
     for refund in refunds:
-        if is_new(Kind.REFUND, refund):
+        if enter_if_new(Kind.REFUND, refund):
             _count_as_made(reservation, payment, refund)
-        if refund.failed and is_new(Kind.REFUND_FAILED, refund):
+        if refund.failed and enter_if_new(Kind.REFUND_FAILED, refund):
             owe_from(payment, refund.amount, failure=refund.reason or "unknown")
     for dispute in disputes:
-        opened = dispute.took_money and is_new(Kind.DISPUTE, dispute)
-        won = dispute.status == "won" and is_new(Kind.DISPUTE_WON, dispute)
-        told = reservation.tasks.filter(kind=Task.Kind.DISPUTE, about=dispute.id)
-        if opened or won or not told.exists():
-            Task.open(reservation, Task.Kind.DISPUTE, about=dispute.id)
-        told.update(note=dispute.status)
+        opened = dispute.took_money and enter_if_new(Kind.DISPUTE, dispute)
+        if dispute.status == "won":
+            enter_if_new(Kind.DISPUTE_WON, dispute)
+        _tell_staff(reservation, dispute, opened=opened)
     _owe_less(list(payment.refunds.filter(state=State.OWED)), -left_of(payment))
     give_up_forfeit(reservation)
+
+
+def _tell_staff(reservation: Reservation, dispute: DisputeState, *, opened: bool) -> None:
+    """Once when a dispute begins or takes the money, and once when it is decided."""
+    told = reservation.tasks.filter(kind=Task.Kind.DISPUTE, about=dispute.id)
+    if told.filter(note__in=DECIDED).exists():
+        return
+    if opened or dispute.status in DECIDED or not told.exists():
+        Task.open(reservation, Task.Kind.DISPUTE, about=dispute.id)
+        told.update(note=dispute.status)
 
 
 def _count_as_made(reservation: Reservation, payment: LedgerEntry, refund: RefundState) -> None:

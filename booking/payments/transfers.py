@@ -9,6 +9,7 @@ from django.utils.timezone import now
 from booking.actions.secure import hold_for_transfer, move_hold_end, revive
 from booking.actors import GUEST, Actor
 from booking.inputs import invalid
+from booking.limits import require_under_limit
 from booking.locking import lock_with_stock
 from booking.mail.notices import Notice, tell_guest
 from booking.models import LedgerEntry, Method, Reservation, Status, TransferReceipt
@@ -53,9 +54,10 @@ def send_receipt(reservation: Reservation, upload: IO[bytes] | None) -> None:
     )  # maybe over the network, so before the lock
     try:
         with transaction.atomic():
+            may_return = _under_limit(reservation)
             reservation = lock_with_stock(reservation.pk)
             _require_room(reservation)
-            could_lapse = reservation.lapses or reservation.status == Status.EXPIRED
+            could_lapse = reservation.lapses if reservation.upcoming else may_return
             receipt.paused_hold = could_lapse and revive(reservation, actor=GUEST)
             receipt.amount = reservation.deposit - balance(reservation).credit
             receipt.save()
@@ -63,6 +65,16 @@ def send_receipt(reservation: Reservation, upload: IO[bytes] | None) -> None:
     except Refusal:
         receipt.file.delete(save=False)
         raise
+
+
+def _under_limit(reservation: Reservation) -> bool:
+    """Or one person could bring back any number of lapsed holds, with any picture."""
+    phone, address = reservation.phone, reservation.address
+    try:
+        require_under_limit(reservation.catalog, phone=phone, address=address, own=reservation.pk)
+    except Refusal:
+        return False
+    return True
 
 
 def _require_room(reservation: Reservation) -> None:

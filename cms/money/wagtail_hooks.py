@@ -15,6 +15,11 @@ def urls() -> list[URLResolver]:
     return [path("money/", include("cms.money.urls"))]
 
 
+@hooks.register("register_icons")
+def icons(known: list[str]) -> list[str]:
+    return [*known, "money/icons/banknote.svg"]
+
+
 @hooks.register("register_admin_menu_item")
 def report_item() -> GuardedMenuItem:
     return GuardedMenuItem(
@@ -22,7 +27,7 @@ def report_item() -> GuardedMenuItem:
         reverse("money:report"),
         name="payments",
         permission=VIEW_REPORTS,
-        icon_name="decimal",
+        icon_name="banknote",
         order=500,
     )
 

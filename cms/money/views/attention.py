@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from booking.desk.whatsapp import whatsapp_url
 from django.core.paginator import Paginator
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -11,6 +10,7 @@ from django.views.decorators.http import require_POST, require_safe
 from wagtail.admin.ui.components import Component
 
 from booking import attention
+from booking.desk.whatsapp import whatsapp_url
 from booking.mail.notices import Notice
 from booking.models import Reservation, Task
 from cms.money.views.outcomes import one_click

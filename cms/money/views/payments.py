@@ -70,7 +70,8 @@ def refund(request: HttpRequest, pk: int) -> HttpResponse:
 
     explanation = _(
         "You hold %(sum)s. What came through Stripe goes back by itself; cash and transfers are "
-        "listed for you to return. This cancels no table."
+        "listed for you to return. This cancels no table, and is not a discount: a party that "
+        "still comes pays that much more at the till."
     )
     return with_form(
         request,

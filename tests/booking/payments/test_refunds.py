@@ -9,7 +9,7 @@ import pytest
 from booking import reviews
 from booking.actions.cancel import cancel
 from booking.actors import GUEST
-from booking.attention import needs_attention
+from booking.attention import finish_task, needs_attention
 from booking.models import Method, Status
 from booking.payments import accounts, by_hand, gateway
 from booking.payments.ledger import balance, due
@@ -192,7 +192,9 @@ def test_a_dashboard_refund_reaches_the_ledger(paid, standin, hear, wait, webhoo
     assert (sent_back(standin), kinds()) == ([74704], [])
 
 
-def test_refunding_a_forfeit_in_the_dashboard_leaves_nothing_kept(paid, standin, hear, time_machine):
+def test_refunding_a_forfeit_in_the_dashboard_leaves_nothing_kept(
+    paid, standin, hear, time_machine
+):
     time_machine.move_to(paid.when.starts_at - dt.timedelta(days=1))
     call_off(paid)
     standin.refund(paid.intent)
@@ -205,6 +207,7 @@ def test_a_dispute_takes_the_money_until_it_is_won(paid, standin, hear, outcome,
     dispute = standin.dispute(paid.intent)
     hear()
     assert (sums(paid), kinds()) == ((DEPOSIT, 0), ["dispute"])
+    finish_task(needs_attention()[0].subject)
     standin.close_dispute(dispute["id"], outcome)
     hear()
     assert sums(paid) == (gone, 0)
@@ -230,7 +233,9 @@ def test_a_manager_can_refund_what_the_terms_kept(paid, standin, time_machine, m
     give = {"reservation_id": paid.pk, "amount": Decimal(200)}
     assert refusal(by_hand.give_refund, **give, actor=DESK).field == "reason"
     by_hand.give_refund(**give, actor=MANAGER)
-    assert refusal(by_hand.give_refund, **give | {"amount": DEPOSIT}, actor=MANAGER).field == "amount"
+    assert (
+        refusal(by_hand.give_refund, **give | {"amount": DEPOSIT}, actor=MANAGER).field == "amount"
+    )
     run_due()
     assert (sent_back(standin), fresh(paid).forfeited) == ([20000], DEPOSIT - 200)
     assert subjects(mailoutbox, paid)[-1] == "We are sending you a refund"

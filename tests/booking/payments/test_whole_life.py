@@ -111,7 +111,9 @@ class Season:
         given = set(Checkout.objects.values_list("pk", flat=True))
         page = self.one_of(p for p in pages if p["status"] == "open" and p["id"] in given)
         outcome = self.chance.choice(["paid"] * 4 + ["declined"])
-        self.standin.pay(page["id"], outcome, webhook=self.chance.choice(["once", "twice", "never"]))
+        self.standin.pay(
+            page["id"], outcome, webhook=self.chance.choice(["once", "twice", "never"])
+        )
 
     def come_back(self):
         settle(self.one_of(Checkout.objects.order_by("reservation", "expires_at")))
@@ -151,7 +153,9 @@ class Season:
         self.standin.fail_refund(self.one_of(r for r in refunds if r["status"] != "failed")["id"])
 
     def dispute(self):
-        undecided = [d for d in self.standin.books.all("dispute") if d["status"] == "needs_response"]
+        undecided = [
+            d for d in self.standin.books.all("dispute") if d["status"] == "needs_response"
+        ]
         if undecided:
             self.standin.close_dispute(undecided[0]["id"], self.chance.choice(["won", "lost"]))
         else:
@@ -206,7 +210,9 @@ class Season:
             if not each.upcoming and not each.tasks.filter(kind="dispute").exists():
                 assert money[each.pk].credit == 0, "money is held for a table that is gone"
             assert money[each.pk].credit <= each.total or each.tasks.filter(kind="dispute").exists()
-        by_staff = [m.subject for m in needs_attention() if m.kind in ("refundFailed", "refundByHand")]
+        by_staff = [
+            m.subject for m in needs_attention() if m.kind in ("refundFailed", "refundByHand")
+        ]
         assert sum(each.amount for each in by_staff) == sum(each.owed for each in money.values())
         net = reconcile(dt.date(2000, 1, 1), now().date(), dt.UTC).total.columns[-1]
         assert net == sum(each.paid - each.refunded for each in money.values())

@@ -15,7 +15,7 @@ from booking.payments.receipts import forget_papers
 from deploy.standin import demo_account_id
 from tenants.jobs import run_due
 from tests.cms.money.conftest import photo
-from tests.fixtures.bookings import DESK, book, catalog, fresh, hold, left
+from tests.fixtures.bookings import DESK, book, catalog, fresh, guest, hold, left
 from tests.fixtures.stripe import pay_online, subjects
 
 VIP = {"setId": "10b", "seatingType": "vipRoom"}
@@ -116,6 +116,17 @@ def test_a_late_receipt_takes_a_free_table_or_is_owed_back(upload, wait, resold)
     transfers.confirm_receipt(receipt, amount=receipt.amount, actor=DESK)
     expected = (Status.EXPIRED, Decimal("747.04")) if resold else (Status.CONFIRMED, 0)
     assert (fresh(held).status, balance(held).owed) == expected
+
+
+def test_receipts_cannot_bring_back_more_holds_than_the_limit(upload, wait):
+    contact, lapsed = guest(), []
+    for _ in range(2):
+        lapsed.append(hold(contact=contact, partySize=50))
+        wait(minutes=21)
+    for each in lapsed:
+        upload(each)
+    assert [fresh(each).status for each in lapsed] == [Status.HELD, Status.EXPIRED]
+    assert [matter.kind for matter in needs_attention()] == ["receipt"] * 2
 
 
 BAD_FILES = {

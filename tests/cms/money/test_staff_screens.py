@@ -21,7 +21,7 @@ from booking.models import LedgerEntry, Reservation, Status, Task
 from booking.orders import Contact
 from booking.payments import accounts
 from booking.payments.checkout import checkout_url
-from booking.payments.ledger import balance, balances
+from booking.payments.ledger import balance, balances, due
 from cms.money.views.outcomes import reservation_url
 from tenants.jobs import jobs_of, run_due
 from tenants.models import Job
@@ -60,7 +60,7 @@ def one_of_each(standin, deliver_webhooks, upload, wait):
     deliver_webhooks()
     upload(hold(date=day(2)))
     hold(date=day(2), actor=DESK)
-    amend(book(date=day(2), actor=DESK, contact=CALLER), actor=DESK, partySize=11)
+    amend(book(date=day(2), actor=DESK, contact=CALLER), actor=DESK, sitting="dinner-2")
     edit(catalog().festival, menu_later_deposit=300, menu_deadline_days=365)
     book(date=day(3), actor=DESK, setId=None)
     run_due()
@@ -199,6 +199,7 @@ def test_a_managers_refund_sent_twice_is_given_once(manager_client):
         values = {"amount": "50", "reason": "The wrong fish", "seen": "747.04"}
         manager_client.post(url("refund", booked.pk), values)
     assert balance(booked).owed == 50
+    assert due(fresh(booked), balance(booked)) == 0
 
 
 def test_online_payment_is_offered_only_once_stripe_is_ready(standin, owner_client):
@@ -243,11 +244,14 @@ def test_the_reports_totals_equal_the_ledgers(jixing, standin, time_machine):
     paid, refunded = sum(each.paid for each in money), sum(each.refunded for each in money)
     assert report.total.columns == (paid, refunded, 0, paid - refunded)
     assert (paid, refunded) == (Decimal("2988.16"), Decimal("1120.56"))
-    assert (report.days[0].date, report.days[0].columns[1]) == (now().date() + dt.timedelta(1), Decimal("373.52"))
+    assert (report.days[0].date, report.days[0].columns[1]) == (
+        now().date() + dt.timedelta(1),
+        Decimal("373.52"),
+    )
     assert half.reference in client.get(url("report"), period | {"first": night.date()}).text
 
     download = client.get(url("report"), period | {"download": ""})
-    book_of = CalamineWorkbook.from_filelike(BytesIO(download.getvalue()))
+    book_of = CalamineWorkbook.from_filelike(BytesIO(download.getvalue()), load_merged_cells=False)
     rows = book_of.get_sheet_by_name("Entries").to_python()[1:]
     assert len(rows) == LedgerEntry.objects.count()
     assert sum(row[2] for row in rows) == pytest.approx(1867.60)
