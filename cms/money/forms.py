@@ -1,34 +1,26 @@
 """What staff type about money. `booking.payments` holds the rules."""
 
 import datetime as dt
-import re
-import unicodedata
-from decimal import Decimal
 from typing import Any
 
 from django import forms
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.utils.translation import gettext_lazy as _
 
+from booking.inputs import read_sum
 from booking.models import Method
 
 BY_HAND = [(each.value, each.label) for each in (Method.TRANSFER, Method.CASH)]
 
-_SUM = re.compile(r"(?:RM|MYR|SGD|S?\$)?(\d{1,3}(?:,\d{3}){1,3}|\d{1,12})(\.\d{0,2})?", re.I | re.A)
 
-
-class SumField(forms.CharField):
+class SumField(forms.DecimalField):
     """Reads `RM 1,494.08` as it is copied from a receipt."""
 
     widget = forms.TextInput(attrs={"inputmode": "decimal", "autocomplete": "off"})
+    default_error_messages = {"invalid": _("Give a sum such as 747.04.")}
 
     def to_python(self, value: Any) -> Any:
-        typed = unicodedata.normalize("NFKC", str(value or "")).replace("。", ".")
-        if not typed.strip():
-            return ""
-        if match := _SUM.fullmatch("".join(typed.split())):
-            return Decimal(match[1].replace(",", "") + (match[2] or ""))
-        raise forms.ValidationError(_("Give a sum such as 747.04."))
+        return super().to_python(read_sum(value))
 
 
 def _seen() -> forms.Field:

@@ -12,15 +12,11 @@ from booking.mail.wording import HEADINGS, Notice
 from booking.models import LedgerEntry, Method, Reservation, Status, TransferReceipt
 from booking.payments.ledger import balance, due
 from cms.money.forms import PaymentForm
-from cms.money.views.outcomes import reservation_url
 from cms.staff.roles import OVERRIDE_RULES
-from festivals.phones import phone_text
 from festivals.prices import ZERO, money_text
 from tenants.context import current_restaurant
 
 register = template.Library()
-register.filter(phone_text)
-register.filter(reservation_url)
 
 
 @register.filter

@@ -6,6 +6,7 @@ from typing import Any
 from django import forms
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.urls import reverse
 from django.utils.http import url_has_allowed_host_and_scheme
 from wagtail.admin import messages
 
@@ -14,7 +15,7 @@ from festivals.refusals import Refusal
 
 
 def reservation_url(reservation: Reservation) -> str:
-    return f"/admin/desk/reservations/{reservation.pk}/"
+    return reverse("desk:reservation", args=[reservation.pk])
 
 
 def back_url(request: HttpRequest, reservation: Reservation | None = None) -> str:
