@@ -56,9 +56,12 @@ def short_date(day: Day) -> str:
     return format_date(day.date, _("D j M"))
 
 
+def short_time(sitting: DaySitting) -> str:
+    return f"{short_date(sitting.day)} · {sitting.starts_at:%H:%M}"
+
+
 def sitting_name(sitting: DaySitting) -> str:
-    day = sitting.day
-    return f"{day.title.for_staff()} · {short_date(day)} · {sitting.starts_at:%H:%M}"
+    return f"{sitting.day.title.for_staff()} · {short_time(sitting)}"
 
 
 def status_of(reservation: Reservation) -> tuple[str, str]:

@@ -15,6 +15,7 @@ from festivals.text import Text, moment_text
 register = template.Library()
 register.filter(wording.sitting_name)
 register.filter(wording.short_date)
+register.filter(wording.short_time)
 register.filter(phone_text)
 
 
