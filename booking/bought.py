@@ -5,40 +5,49 @@ from collections.abc import Sequence
 from functools import lru_cache
 from uuid import UUID
 
+from django.db import connection
+
 from booking.models import Extra, Reservation, SoldSet, Table
 from booking.models.reservation import OFFER, TERMS
 from booking.priced import Needs, PricedExtra, PricedTable, Quote
+from festivals.models import Slot
 from festivals.offers import SetOffer
 from festivals.prices import Bill
 from festivals.text import Text
+
+# Every view of a reservation reads these, and building the ORM's query costs more than running it.
+_TABLES = """
+    SELECT slot_id, kept_offer::text, guests
+    FROM booking_table LEFT JOIN booking_soldset ON digest = sold_id
+    WHERE reservation_id = %s ORDER BY position
+"""
+_EXTRAS = """
+    SELECT name, name_zh, price, basis, quantity, add_on_id, key
+    FROM booking_extra WHERE reservation_id = %s ORDER BY id
+"""
 
 
 def bought(reservation: Reservation) -> Quote:
     """What it bought, at the prices and on the terms of the time."""
     slots = reservation.catalog.slots
+    with connection.cursor() as cursor:
+        cursor.execute(_TABLES, [reservation.pk])
+        tables = cursor.fetchall()
+        cursor.execute(_EXTRAS, [reservation.pk])
+        extras = cursor.fetchall()
     return Quote(
         day_sitting_id=reservation.day_sitting_id,
         starts_at=reservation.when.starts_at,
         tables=tuple(
             PricedTable(
-                row.slot_id,
-                (slots.get(row.slot_id) or row.slot).seating.key,
-                row.sold.offer if row.sold else None,
-                row.guests,
+                slot_id,
+                (slots.get(slot_id) or Slot.objects.get(pk=slot_id)).seating.key,
+                OFFER.validate_json(offer) if offer else None,
+                guests,
             )
-            for row in reservation.tables.select_related("sold")
+            for slot_id, offer, guests in tables
         ),
-        extras=tuple(
-            PricedExtra(
-                Text(row.name, row.name_zh),
-                row.price,
-                row.basis,
-                row.quantity,
-                row.add_on_id,
-                row.key,
-            )
-            for row in reservation.extras.all()
-        ),
+        extras=tuple(PricedExtra(Text(name, name_zh), *rest) for name, name_zh, *rest in extras),
         needs=Needs(
             tuple(reservation.dietary),
             reservation.notes,

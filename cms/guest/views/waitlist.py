@@ -26,7 +26,9 @@ def waitlist_form(
     priced = quote(catalog, order.model_copy(update={"add_ons": []}))
     context = {"facts": facts(catalog, priced), "quote": priced, "form": form}
     wishes = json.dumps(order.as_json())
-    return page(request, "waitlist_join", catalog, status=form.status, wishes=wishes, **context)
+    response = page(request, "waitlist_join", catalog, status=form.status, wishes=wishes, **context)
+    response["HX-Reswap"] = "outerHTML show:window:top"  # the booking form keeps its scroll
+    return response
 
 
 @require_http_methods(["GET", "HEAD", "POST"])

@@ -278,6 +278,7 @@ function spotlight(setIds, search) {
   const lit = cards.filter((card) => card.classList.toggle("spotlit", wanted.includes(card.id.toLowerCase())));
   byId("selection").textContent = JSON.stringify({ search, setIds });
   if (!cards.length) return;
+  if (search) cards[0].parentElement.prepend(...lit);
   byId("searched").hidden = !search;
   byId("searched").querySelector("q").textContent = search?.query ?? "";
   for (const count of byId("searched").querySelectorAll("b")) count.textContent = lit.length;
