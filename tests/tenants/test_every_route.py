@@ -211,6 +211,8 @@ def test_the_same_requests_do_open_things_at_their_own_restaurant(theirs):
     opened = [
         "<slug:festival>/r/<str:token>/",
         "<slug:festival>/review/<str:token>/",
+        "admin/desk/reservations/<int:pk>/",
+        "admin/images/<int:image_id>/",
         "admin/privacy/guest/",
     ]
     theirs.values["festival"] = [theirs.festival]
