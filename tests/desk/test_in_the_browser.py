@@ -21,8 +21,8 @@ COUNT_TAPS = """
   sessionStorage.taps = 0;
   for (const kind of ["pointerdown", "keydown"])
     addEventListener(kind, (event) => {
-      if (!(kind === "keydown" && event.key.length === 1 && ["name", "phone"].includes(event.target.name)))
-        sessionStorage.taps++;
+      const typed = kind === "keydown" && event.key.length === 1;
+      if (!(typed && ["name", "phone"].includes(event.target.name))) sessionStorage.taps++;
     });
 """
 
@@ -30,7 +30,7 @@ COUNT_TAPS = """
 def faults(page):
     """What axe finds in our own markup, and whether it is wider than the screen."""
     found = Axe().run(page, context=".desk-page").response["violations"]
-    wide = page.evaluate("(main => main.scrollWidth > main.clientWidth)(document.querySelector('main'))")
+    wide = page.locator("main").evaluate("main => main.scrollWidth > main.clientWidth")
     return [(each["id"], each["nodes"][0]["target"]) for each in found] + ["too wide"] * wide
 
 
@@ -64,7 +64,11 @@ def test_a_phone_booking_takes_few_taps_and_one_page_load(live, jixing, page):
     assert int(page.evaluate("sessionStorage.taps")) == 11
     made = Reservation.objects.latest("id")
     assert (made.name, made.party_size, made.baby_chairs) == ("陈大文", 12, 1)
-    assert (made.status, made.dietary, balance(made).paid) == ("confirmed", ["noPork"], made.deposit)
+    assert (made.status, made.dietary, balance(made).paid) == (
+        "confirmed",
+        ["noPork"],
+        made.deposit,
+    )
     assert faults(page) == []
 
     page.set_viewport_size({"width": 390, "height": 800})
