@@ -52,6 +52,20 @@ def fetch(port: int, host: str, path: str, address: str = LOOPBACK) -> http.clie
         connection.close()
 
 
+def granian(application: str, host: str, port: int, processes: int) -> list[str]:
+    return [
+        *["granian", application, "--interface=wsgi", "--no-ws", "--http=1"],
+        f"--host={host}",
+        f"--port={port}",
+        f"--workers={processes}",
+        f"--blocking-threads={THREADS_PER_WEB_PROCESS}",
+        "--blocking-threads-idle-timeout=600",  # each keeps its database connection
+        "--respawn-failed-workers",
+        "--workers-kill-timeout=5",
+        "--log-level=warning",
+    ]
+
+
 class Stack(ExitStack):
     """`settings` is what the Django processes are told. Starting a service adds to it."""
 
@@ -114,15 +128,7 @@ class Stack(ExitStack):
         counts.mkdir()
         return self.start(
             "web",
-            ["granian", "deploy.wsgi:application", "--interface=wsgi", "--no-ws", "--http=1"],
-            f"--host={host}",
-            f"--port={port}",
-            f"--workers={processes}",
-            f"--blocking-threads={THREADS_PER_WEB_PROCESS}",
-            "--blocking-threads-idle-timeout=600",  # each keeps its database connection
-            "--respawn-failed-workers",
-            "--workers-kill-timeout=5",
-            "--log-level=warning",
+            granian("deploy.wsgi:application", host, port, processes),
             f"--working-dir={self.installation.directory('run')}",
             PROMETHEUS_MULTIPROC_DIR=str(counts),
         )

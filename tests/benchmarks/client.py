@@ -1,0 +1,104 @@
+"""A guest on the network, light enough to leave the two cores to the product."""
+
+import gzip
+import http.client
+import json
+import re
+import threading
+from itertools import count
+from typing import NamedTuple
+from urllib.parse import urlencode, urlsplit
+
+from deploy.services.processes import LOOPBACK
+
+_kept = threading.local()
+_numbers = count(1)
+
+
+class Reply(NamedTuple):
+    status: int
+    headers: http.client.HTTPMessage
+    sent: bytes
+
+    @property
+    def text(self):
+        zipped = self.headers["Content-Encoding"] == "gzip"
+        return (gzip.decompress(self.sent) if zipped else self.sent).decode()
+
+    def json(self):
+        return json.loads(self.text)
+
+    @property
+    def csrf(self):
+        return {
+            "csrfmiddlewaretoken": re.search(r'csrfmiddlewaretoken" value="(\w+)', self.text)[1]
+        }
+
+
+class Client:
+    """One person, with cookies, an address, a phone and an email of their own."""
+
+    def __init__(self, page):
+        self.page, self.cookies, n = page, {}, next(_numbers)
+        self.address = f"10.{n >> 16}.{n >> 8 & 255}.{n & 255}"
+        self.contact = {"name": f"Guest {n}", "phone": f"+60129{n:06}", "email": f"{n}@example.com"}
+
+    def send(self, url, body=None, *, expect=200, **headers):
+        where = urlsplit(url if "://" in url else self.page + url)
+        headers = {name.replace("_", "-"): value for name, value in headers.items()} | {
+            "Host": where.netloc,
+            "Accept-Encoding": "gzip",
+            "X-Forwarded-For": self.address,
+            "Cookie": "; ".join(self.cookies.values()),
+        }
+        target = where.path + (f"?{where.query}" if where.query else "")
+        # Each thread keeps its connections, as a proxy does.
+        connection = vars(_kept).setdefault(
+            str(where.port), http.client.HTTPConnection(LOOPBACK, where.port, timeout=300)
+        )
+        connection.request("GET" if body is None else "POST", target, body, headers)
+        response = connection.getresponse()
+        reply = Reply(response.status, response.headers, response.read())
+        for cookie in response.headers.get_all("Set-Cookie", []):
+            self.cookies[cookie.partition("=")[0]] = cookie.partition(";")[0]
+        fine = reply.status == expect if expect else reply.status < 500
+        assert fine, f"{url}: {reply.status} {reply.text[:500]}"
+        return reply
+
+    def submit(self, url, form, **options):
+        kind = "application/x-www-form-urlencoded"
+        return self.send(url, urlencode(form, doseq=True).encode(), Content_Type=kind, **options)
+
+    def tool(self, name, arguments, **options):
+        body = json.dumps(arguments).encode()
+        return self.send(f"tools/{name}", body, Content_Type="application/json", **options)
+
+    def mcp(self, name, arguments):
+        call = {"jsonrpc": "2.0", "id": 1, "method": "tools/call"}
+        body = json.dumps(call | {"params": {"name": name, "arguments": arguments}}).encode()
+        accept = "application/json, text/event-stream"
+        reply = self.send("mcp", body, Content_Type="application/json", Accept=accept)
+        assert not reply.json()["result"]["isError"], reply.text
+
+    def hold(self, order):
+        """Review, its page, confirm. Gives the last answer, which may be a refusal."""
+        review = self.tool("reserveTable", order, expect=None).json()
+        if not review["ok"]:
+            return review
+        form = self.send(review["confirmUrl"]).csrf | self.contact | {"agree": 1, "confirm": 1}
+        return self.submit(
+            review["confirmUrl"], form, expect=None, Accept="application/json"
+        ).json()
+
+    def pay(self, held):
+        """Through Checkout and back to the confirmation."""
+        checkout = self.send(held["paymentUrl"], expect=303).headers["Location"]
+        back = self.submit(checkout, {"outcome": "paid"}, expect=303).headers["Location"]
+        shown = self.send(back, expect=303).headers["Location"]
+        self.send(urlsplit(back)._replace(path=shown, query="").geturl())
+
+    def sign_in(self, restaurant):
+        url = f"{restaurant['admin']}login/"
+        who = {name: restaurant[name] for name in ("username", "password")}
+        self.submit(url, self.send(url).csrf | who, expect=302)
+        return self

@@ -1,0 +1,91 @@
+"""Made-up data of any size, written straight to the running demo's database."""
+
+import datetime as dt
+import random
+from contextlib import contextmanager
+from itertools import cycle, islice
+
+from django.db import connection, transaction
+from django.utils.timezone import now
+
+from booking.actions.place import drafted
+from booking.actors import Actor, Channel
+from booking.bought import add_rows
+from booking.models import Claim, LedgerEntry, Reservation
+from booking.orders import Contact, Order
+from booking.quotes import quote
+from deploy import demodata
+from festivals.catalog import catalog_for, festival_ids
+from festivals.models import Slot
+from tenants.context import entered
+from tenants.models import Restaurant
+from tenants.versions import raise_version
+from tests.fixtures.large import large_festival
+
+_NAMES = ["Tan Mei Ling", "Lim Ah Kow", "Kumar Raj", "Wong Siew Lan", "陈大文", "林美玲", "黄志强"]
+
+
+@contextmanager
+def inside(slug):
+    with entered(Restaurant.objects.get(slug=slug)), transaction.atomic():
+        yield
+
+
+def demo_festival(slug="jixing"):
+    with entered(Restaurant.objects.get(slug=slug)):
+        return catalog_for(list(festival_ids())[-1])
+
+
+def set_tables(tables, **which):
+    Slot.objects.filter(**which).update(tables=tables, kept_back=0)
+    raise_version()
+
+
+def long_festival(slug, *, tables=200):
+    with inside("jixing"):
+        return large_festival(slug=slug, tables=tables)
+
+
+def add_reservations(catalog, count):
+    """Spread evenly over the festival. Most are paid, and a few cancelled."""
+    chance, sales = random.Random(1), []
+    orders = [
+        Order(
+            date=slot.day_sitting.day.date,
+            sitting=slot.day_sitting.sitting.key,
+            seating_type=slot.seating.key,
+            set_id=menu.key,
+            party_size=menu.size,
+        )
+        for slot, menu in zip(catalog.slots.values(), cycle(catalog.menus.values()))
+    ]
+    for n, priced in enumerate(islice(cycle(quote(catalog, each) for each in orders), count)):
+        contact = Contact(chance.choice(_NAMES), f"+6012{3_000_000 + n}")
+        sale = drafted(catalog, priced, contact, Actor(chance.choice(list(Channel))))
+        sale.reference = f"JX-{catalog.festival.pk}-{n:05}"
+        sale.status = "cancelled" if n % 17 == 0 else "confirmed"
+        sale.created_at = now() - dt.timedelta(minutes=chance.randrange(120, 80_000))
+        sale.dietary, sale.notes = (["noPork"], "A birthday") if n % 7 == 0 else ([], "")
+        sales.append((sale, priced))
+    Reservation.objects.bulk_create([sale for sale, _ in sales], batch_size=2000)
+    add_rows(sales)
+    live = [
+        (sale, priced.tables[0].slot_id) for sale, priced in sales if sale.status == "confirmed"
+    ]
+    claims = (Claim(reservation=sale, slot_id=slot, quantity=1) for sale, slot in live)
+    Claim.objects.bulk_create(claims, batch_size=5000)
+    payments = (
+        LedgerEntry(
+            reservation=sale, kind="payment", method="cash", amount=sale.deposit, at=sale.created_at
+        )
+        for sale, _ in live
+    )
+    LedgerEntry.objects.bulk_create(payments, batch_size=5000)
+    # Now, so that autovacuum does not do it during a measurement.
+    transaction.on_commit(lambda: connection.cursor().execute("VACUUM ANALYZE"))
+
+
+def put_on_sale(slug):
+    """Have a new restaurant sell Ji Xing's festival."""
+    with entered(Restaurant.objects.get(slug=slug)), transaction.atomic():
+        demodata.load("jixing")

@@ -1,0 +1,135 @@
+"""What guests and their agents do, at one festival or at the same festival of many restaurants."""
+
+import time
+from collections import Counter
+from itertools import count
+from urllib.parse import urlencode
+
+from booking.availability import bookable_sittings, levels
+from tests.benchmarks.client import Client
+from tests.benchmarks.filling import inside, set_tables
+from tests.benchmarks.table import Work, floors
+
+RUSH, RUSH_AT_ONCE, RUSH_TABLES = 500, 50, 20
+
+
+class Guests:
+    """The `n`th piece of work asks about another sitting, set and restaurant than the last."""
+
+    def __init__(self, rig, catalog, slugs=("jixing",)):
+        self.rig, self.catalog = rig, catalog
+        port = rig.facts["restaurants"]["jixing"]["page"].split("/")[2].partition(":")[2]
+        self.pages = [f"http://{slug}.localhost:{port}/{catalog.festival.slug}/" for slug in slugs]
+        self.sittings, self.menus = bookable_sittings(catalog), list(catalog.menus.values())
+        self.turns = count()
+        for slug in slugs:
+            with inside(slug):
+                set_tables(500, seating__key="mainHall")
+        time.sleep(1)  # for every web process to take that up
+        self.own = []
+        for n, page in enumerate(self.pages):
+            guest = Client(page)
+            self.own.append((guest, guest.hold(self.order(n))))
+
+    def guest(self, n):
+        return Client(self.pages[n % len(self.pages)])
+
+    def order(self, n):
+        when, menu = self.sittings[n % len(self.sittings)], self.menus[n % len(self.menus)]
+        return {
+            "setId": menu.key,
+            "date": when.day.date.isoformat(),
+            "sitting": when.sitting.key,
+            "partySize": menu.size,
+            "seatingType": "mainHall",
+        }
+
+    def some(self, n, *names):
+        return {name: self.order(n)[name] for name in names}
+
+    def hold(self, _):
+        guest = self.guest(n := next(self.turns))
+        held = guest.hold(self.order(n))
+        assert held.get("status") == "held", held
+        return guest, held
+
+    def get_reservation(self, n):
+        guest, held = self.own[n % len(self.own)]
+        guest.tool(
+            "getReservation", {"reference": held["reference"], "phone": guest.contact["phone"]}
+        )
+
+    def reading(self):
+        def tool(name, arguments, goal=10):
+            return Work(f"`{name}`", goal, "Q", lambda n: self.guest(n).tool(name, arguments(n)))
+
+        def view(name, path):
+            return Work(name, 10, "Q", lambda n: self.guest(n).send(path(n)))
+
+        def party(n):
+            return {"partySize": 4 + n % 27, "maxTotal": 6000, **self.some(n, "date")}
+
+        def mcp(n):
+            self.guest(n).mcp("checkAvailability", self.some(n, "date"))
+
+        return [
+            Work("the festival page", 4, "P", lambda n: self.guest(n).send("")),
+            tool("checkAvailability", lambda n: self.some(n, "date"), goal=4),
+            tool(
+                "searchSetMenus", lambda n: {"query": ["fish", "蒸"][n % 2], "partySize": 6 + n % 5}
+            ),
+            tool("getSetMenuDetails", lambda n: self.some(n, "setId")),
+            tool("getRestaurantInfo", lambda n: [{}, {"question": "Can we park?"}][n % 2]),
+            tool("planBanquet", party),
+            Work("`getReservation`", 10, "Q", self.get_reservation),
+            view("the tool list", lambda n: "tools/"),
+            view("the live grid", lambda n: "days/"),
+            view("a set's view", lambda n: f"?set={self.order(n)['setId']}"),
+            view("the booking form", lambda n: f"book/?{urlencode(self.order(n))}"),
+            view("help me choose", lambda n: f"choose/?{urlencode(party(n))}"),
+            view("the manage view", lambda n: self.own[n % len(self.own)][1]["manageUrl"]),
+            Work("a remote MCP call", 20, "Q", mcp),
+        ]
+
+    def holding(self):
+        options = {"times": 120, "then": self.rig.wait_for_jobs}
+        return Work("a hold: review, its page, confirm", 15, "T", self.hold, options)
+
+    def booking(self):
+        owed, paid = self.rig.mails(), []
+
+        def book(n):
+            guest, held = self.hold(n)
+            guest.pay(held)
+            paid.append(held)
+
+        def mailed():
+            self.rig.wait_for_jobs()
+            assert self.rig.mails() >= owed + len(paid)
+
+        name = "a whole booking, with payment, webhook and mail"
+        return Work(name, 60, "T", book, {"times": 40, "then": mailed})
+
+    def rush(self):
+        """Its time against the floor's, and its cost. Exactly twenty must get a table."""
+        when = self.sittings[-1]
+        slot = self.catalog.slots_of(when)["privateRoom"]
+        menu = next(
+            each for each in self.menus if each.key in (slot.seating.only_sets or [each.key])
+        )
+        order = self.order(len(self.sittings) - 1)
+        order |= {"setId": menu.key, "partySize": menu.size, "seatingType": "privateRoom"}
+        with inside("jixing"):
+            used = levels(self.catalog, [slot.pk])[slot.pk].used
+            set_tables(used + RUSH_TABLES, pk=slot.pk)
+        time.sleep(1)
+        ends, crowd = Counter(), {"times": RUSH, "at_once": RUSH_AT_ONCE}
+
+        def arrive(n):
+            answer = self.guest(n).hold(order)
+            ends[answer.get("status") or answer["error"]["code"]] += 1
+
+        floor = self.rig.bare.cost(floors(self.rig)[-1].run, **crowd)
+        cost = self.rig.product.cost(arrive, **crowd)
+        assert ends == {"held": RUSH_TABLES, "SOLD_OUT": RUSH - RUSH_TABLES}, ends
+        return cost.seconds / floor.seconds, cost

@@ -1,0 +1,119 @@
+"""The benchmark's parts. Each prints its tables."""
+
+import statistics
+import time
+from functools import cache
+
+from tests.benchmarks import filling, phone
+from tests.benchmarks.guests import RUSH, RUSH_AT_ONCE, RUSH_TABLES, Guests
+from tests.benchmarks.staff import books as book_figures
+from tests.benchmarks.staff import screens
+from tests.benchmarks.table import show, show_figures, show_timed, timed, verdict
+
+CROWD = 40_000
+MOST_SLOWER = 1.3
+
+
+def guests(rig):
+    at = Guests(rig, filling.demo_festival())
+    show_timed("Guests and agents", timed(rig, [*at.reading(), at.holding(), at.booking()]))
+    ratio, rush = sorted((at.rush() for _ in range(3)), key=lambda each: each[0])[1]
+    name = f"rush: {RUSH} guests, {RUSH_AT_ONCE} at a time, {RUSH_TABLES} tables"
+    figures = [
+        (name, rush.seconds, "s", None),
+        (f"that, against {RUSH} T", ratio, "×", 6),
+        ("the 99th percentile of its guests' waits", rush.wait(99), "ms", None),
+        ("memory (PSS) of the whole stack after all that", rig.product.megabytes(), "MB", 750),
+        *phone.first_visit(at.pages[0]),
+        ("the demo's start on new data", rig.starts[0], "s", 40),
+        ("the demo's start on existing data", rig.starts[1], "s", 10),
+    ]
+    show_figures("Rush, size and start", figures)
+
+
+@cache
+def _long_festival():
+    return filling.long_festival("large")
+
+
+@cache
+def _crowded():
+    with filling.inside("jixing"):
+        filling.add_reservations(_long_festival(), CROWD)
+    return _long_festival()
+
+
+def _reads_and_holds(rig, at):
+    return timed(rig, [*at.reading(), at.holding()])
+
+
+def _show_growth(title, heads, before, after):
+    rows = [
+        [
+            *[row.work.name, f"{first.ratio:.1f} {row.work.floor}", *row.cells()[2:4]],
+            *[
+                f"{row.ratio / first.ratio:.2f} ×",
+                verdict(row.ratio / first.ratio, MOST_SLOWER, "×"),
+            ],
+        ]
+        for first, row in zip(before, after, strict=True)
+        if row.work.goal
+    ]
+    show(title, ["work", *heads, "goal", "growth", "goal"], rows)
+
+
+def large(rig):
+    at = Guests(rig, _long_festival())
+    empty = _reads_and_holds(rig, at)
+    _crowded()
+    heads = ["empty", f"{CROWD:,} reservations"]
+    _show_growth("A festival of 45 days and 40 menus", heads, empty, _reads_and_holds(rig, at))
+
+
+def staff(rig):
+    title = f"Staff screens, at that festival with {CROWD:,} reservations"
+    show_timed(title, timed(rig, screens(rig, _crowded())))
+
+
+def books(rig):
+    show_figures("Books", [each for rows in (5_000, 20_000) for each in book_figures(rig, rows)])
+
+
+def restaurants(rig):
+    slugs, seconds = [f"house-{n}" for n in range(rig.options.restaurants)], []
+
+    def database():
+        return rig.database.execute("SELECT pg_database_size(current_database())").fetchone()[0]
+
+    def onboard(slug):
+        started = time.perf_counter()
+        details = ["--name", slug.title(), "--country", "MY", "--owner", f"owner@{slug}.example"]
+        rig.reunion("restaurant", "add", slug, *details)
+        seconds.append(time.perf_counter() - started)
+        filling.put_on_sale(slug)
+
+    size = database()
+    for slug in slugs:
+        onboard(slug)
+    size = database() - size
+    catalog = filling.demo_festival(slugs[0])
+    one = _reads_and_holds(rig, Guests(rig, catalog, slugs[:1]))
+    memory = rig.product.megabytes()
+    everywhere = Guests(rig, catalog, slugs)
+    for work in everywhere.reading():  # until every process has seen every restaurant
+        rig.product.cost(work.run, times=30 * len(slugs))
+    heads = ["all at one", f"spread over {len(slugs)}"]
+    _show_growth(f"{len(slugs)} restaurants", heads, one, _reads_and_holds(rig, everywhere))
+    busy = rig.product.megabytes()
+    figures = [
+        ("`reunion restaurant add`, median", statistics.median(seconds), "s", 15),
+        ("`reunion restaurant add`, slowest", max(seconds), "s", 15),
+        ("database, for each restaurant", size / 1e6 / len(slugs), "MB", None),
+        ("memory (PSS), with guests at one", memory, "MB", None),
+        ("memory (PSS), with guests at all", busy, "MB", None),
+    ]
+    for command in (["upgrade"], ["backup", rig.reunion.data.with_name("backup")]):
+        started = time.perf_counter()
+        rig.reunion(*command)
+        figures.append((f"`reunion {command[0]}`", time.perf_counter() - started, "s", None))
+    show_figures("What they take", figures)

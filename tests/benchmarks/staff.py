@@ -1,0 +1,66 @@
+"""Staff screens, and books going in and out, at a crowded festival."""
+
+import csv
+import time
+from itertools import cycle, islice
+
+from booking.models import Reservation
+from tests.benchmarks.client import Client
+from tests.benchmarks.filling import inside, long_festival
+from tests.benchmarks.table import Work
+
+
+def _owner(rig):
+    restaurant = rig.facts["restaurants"]["jixing"]
+    return Client(restaurant["admin"]).sign_in(restaurant)
+
+
+def screens(rig, catalog):
+    owner, festival = _owner(rig), catalog.festival.pk
+    with inside("jixing"):
+        one = Reservation.objects.filter(festival=festival, status="confirmed").earliest("id")
+    chosen = f"?festival={festival}"
+    paths = {
+        "the admin's home": chosen,
+        "a phone booking": f"desk/book/{chosen}",
+        "search by phone": "desk/reservations/?q=3012",
+        "search by pinyin": "desk/reservations/?q=chen+da",
+        "a reservation": f"desk/reservations/{one.pk}/",
+        "the door list": f"desk/sittings/{one.day_sitting_id}/",
+        "the chef's sheet for a day": f"desk/kitchen/{chosen}&day={min(catalog.days)}",
+        "the chef's sheet for the festival": f"desk/kitchen/{chosen}&day=all",
+        "the dashboard": f"desk/dashboard/{chosen}",
+        "needs attention": "money/attention/",
+        "the money report": "money/report/",
+        "a festival's overview": f"festivals/{festival}/",
+        "the slot grid": f"festivals/{festival}/tables/",
+        "the menus": f"festivals/{festival}/menus/",
+        "the terms": f"festivals/{festival}/terms/",
+    }
+    return [
+        Work(name, 150, "Q", lambda _, path=path: owner.send(path), {"at_once": 2})
+        for name, path in paths.items()
+    ]
+
+
+def books(rig, rows):
+    """Figures for a book of so many rows: in by the command, and out through the admin."""
+    catalog = long_festival(f"book-{rows}")
+    file = rig.reunion.data.with_name(f"book-{rows}.csv")
+    with file.open("w", newline="", encoding="utf-8") as opened:
+        writer = csv.writer(opened)
+        writer.writerow(["Date", "Sitting", "Seating", "Set", "Pax", "Name", "Phone", "Deposit"])
+        pairs = zip(cycle(catalog.slots.values()), cycle(catalog.menus.values()))
+        for n, (slot, menu) in enumerate(islice(pairs, rows)):
+            when, name, phone = slot.day_sitting, f"陈 Family {n}", f"012-{4_000_000 + n}"
+            where = [f"{when.day.date:%d %b %Y}", when.sitting.key, slot.seating.key]
+            writer.writerow([*where, menu.key, menu.size, name, phone, "RM 300"])
+    goal, owner = rows // 500, _owner(rig)
+    started = time.perf_counter()
+    said = rig.reunion("import", "jixing", file, "--festival", catalog.festival.slug)
+    assert f"Imported {rows:,} of {rows:,}" in said, said
+    yield f"`reunion import`, {rows:,} rows", time.perf_counter() - started, "s", goal
+    for kind in ("csv", "xlsx"):
+        started = time.perf_counter()
+        owner.send(f"books/export/{catalog.festival.pk}.{kind}")
+        yield f"export as .{kind}, {rows:,} rows", time.perf_counter() - started, "s", goal
