@@ -4,7 +4,9 @@ import json
 import os
 import sys
 import time
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
+from http.client import HTTPConnection
+from urllib.parse import urlsplit
 
 import django
 import psutil
@@ -42,7 +44,10 @@ class Rig:
             time.sleep(0.05)
 
     def mails(self):
-        return Client(self.facts["mail"]).send("api/v1/info").json()["RuntimeStats"]["SMTPAccepted"]
+        inbox = urlsplit(self.facts["mail"])
+        with closing(HTTPConnection(inbox.hostname, inbox.port)) as connection:
+            connection.request("GET", "/api/v1/info")
+            return json.load(connection.getresponse())["RuntimeStats"]["SMTPAccepted"]
 
 
 def facts_of(reunion):
