@@ -94,6 +94,8 @@ def read_phones(cell: str, country: str) -> tuple[str, str]:
             message = _("Excel has cut the phone “%(value)s” short. Format the column as text.")
             raise Unreadable(message, value=cell)
         text = match[1] + match[2]
+    if re.fullmatch(r"\d{1,3}(?:,\d{3})+(?:\.00?)?", text):  # formatted as a sum
+        text = text.replace(",", "")
     first, *others = re.split(r"(?<=\d{4})\s*(?:/|;|,|or)\s*", re.sub(r"[.,]00?$", "", text))
     try:
         return read_phone(first, country), ", ".join(others)

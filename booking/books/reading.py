@@ -7,12 +7,16 @@ from dataclasses import dataclass, field
 from django.utils.translation import gettext as _
 
 from booking.books.cells import is_nothing, plain
-from booking.books.columns import Layout, is_heading, layout_of
+from booking.books.columns import Layout, bare, is_heading, layout_of
 from booking.books.names import Names
 from booking.books.problems import Place, Problem, Unreadable
 from booking.books.sheets import Sheet
 
-_TOTAL = re.compile(r"(?:grand |sub ?-?)?totals?\b|sum\b|jumlah|[合总總小共][计計]|总[数共]")
+_TOTAL = re.compile(r"(?:grand |sub ?-?)?totals?\b|sum\W*$|jumlah|[合总總小共][计計]|总[数共]")
+_STAMP = re.compile(
+    r"\b(?:print(?:ed)?|updated?|exported|generated|revised|created|as (?:at|of))\b"
+    "|更新|打印|列印|导出|截至"
+)
 _DITTO = {'"', "''", "〃", "”", "同上", "ditto", "same"}
 _TIME_OF_DAY = re.compile(r"[ t](?!0?0:00)(\d\d?[:.]\d\d(?::00)? ?(?:[ap]m)?)$")
 _ONLY_BOOKINGS_HAVE = {"phone", "guests", "set", "paid", "email", "tables"}
@@ -68,8 +72,10 @@ class _SheetReader:
                 self.rows.unread[_("The column “%(name)s”.") % {"name": heading[:60]}] = None
         elif self.layout is None:
             self._take_as_title(" ".join(filled))
-        elif not self._is_total(filled, row := self.layout.values(cells)):
+        elif not _is_total(filled, row := self.layout.values(cells)):
             self._read_under_headings(place, row, filled, spills=any(cells[self.layout.width :]))
+        elif "name" in row and not _only_says_total(row["name"]):
+            self._leave(place, " ".join(filled))
 
     def _read_under_headings(
         self, place: Place, row: dict[str, str], filled: list[str], *, spills: bool
@@ -87,14 +93,9 @@ class _SheetReader:
         else:
             self._leave(place, " ".join(filled))
 
-    def _is_total(self, filled: list[str], row: dict[str, str]) -> bool:
-        """A company may be called Total Logistics, but it has a sitting or a phone."""
-        said = [column for column in ("phone", "sitting", "set") if column in row]
-        if any(not _TOTAL.match(plain(row[column])) for column in said):
-            return False
-        return any(_TOTAL.match(plain(cell)) for cell in filled)
-
     def _take_as_title(self, text: str) -> bool:
+        if _STAMP.search(plain(text[:200])):
+            return False  # its date is the book's own, not that of the bookings below
         if date := self.names.days.find(text[:200]):
             self.section = {"date": date.isoformat()}
             return True
@@ -122,3 +123,18 @@ class _SheetReader:
         # A title above the headings does not excuse an empty cell in a column of dates.
         columns = self.layout.positions
         return {c: cell for c, cell in self.section.items() if c not in columns} | row
+
+
+def _is_total(filled: list[str], row: dict[str, str]) -> bool:
+    """A company may be called Total Logistics, but it has a sitting or a phone."""
+    if "name" in row and not _TOTAL.match(plain(row["name"])):
+        return False
+    labels = [cell for cell in filled if _TOTAL.match(plain(cell))]
+    # Phones and sets' prices get added up with the rest.
+    summed = any(_only_says_total(cell) and cell != row.get("notes") for cell in labels)
+    columns = ("sitting",) if summed else ("phone", "sitting", "set")
+    return bool(labels) and all(row[column] in labels for column in columns if column in row)
+
+
+def _only_says_total(cell: str) -> bool:
+    return not bare(_TOTAL.sub("", plain(cell), count=1))

@@ -1,6 +1,7 @@
 """A book sent through the admin is checked, and then imported, by a worker."""
 
 import datetime as dt
+import logging
 import time
 from dataclasses import asdict
 from decimal import Decimal
@@ -9,20 +10,25 @@ from typing import Any
 from django.db import transaction
 from django.utils import translation
 from django.utils.timezone import now
+from django.utils.translation import gettext as _
 
 from booking.books.cells import plain
 from booking.books.importing import Progress, Report, import_book
 from booking.books.models import Upload
 from booking.books.names import Meanings
+from booking.books.problems import Problem
 from festivals.catalog import catalog_of
-from tenants.jobs import enqueue, job
+from tenants.jobs import current_job, enqueue, job
 from tenants.versions import refresh_restaurant
+
+logger = logging.getLogger(__name__)
 
 State = Upload.State
 
 KEPT = dt.timedelta(days=1)
 MOST_SHOWN = 200
 _MOST_LEFTOVERS = 50
+_MOST_ATTEMPTS = 2  # a worker may be restarted, but a book must not keep killing it
 _READING = 70  # per cent of the time; saving takes the rest
 
 
@@ -45,16 +51,8 @@ def go_on(upload: Upload, state: Upload.State, meanings: Meanings) -> None:
 def work_on(*, upload_id: int) -> None:
     row = Upload.objects.filter(pk=upload_id, state__in=[State.CHECKING, State.IMPORTING])
     for upload in row.all():
-        refresh_restaurant()
         with translation.override(upload.language):
-            report = import_book(
-                catalog_of(upload.festival_id),
-                bytes(upload.content),
-                dry_run=upload.state == State.CHECKING,
-                by=upload.by,
-                meanings=upload.meanings,
-                progress=_progress(upload),
-            )
+            report = _worked_on(upload)
         if upload.state == State.IMPORTING and not report.problems:
             row.update(state=State.IMPORTED, preview=_preview(report) | {"rows": []}, content=b"")
         else:
@@ -64,6 +62,25 @@ def work_on(*, upload_id: int) -> None:
 @job
 def forget(*, upload_id: int) -> None:
     Upload.objects.filter(pk=upload_id).delete()
+
+
+def _worked_on(upload: Upload) -> Report:
+    """Whatever goes wrong, someone is watching a progress bar and must be told."""
+    if current_job().attempts <= _MOST_ATTEMPTS:
+        try:
+            refresh_restaurant()
+            return import_book(
+                catalog_of(upload.festival_id),
+                bytes(upload.content),
+                dry_run=upload.state == State.CHECKING,
+                by=upload.by,
+                meanings=upload.meanings,
+                progress=_progress(upload),
+            )
+        except Exception:
+            logger.exception("Upload %s could not be worked on", upload.pk)
+    message = _("Reunion could not finish this book. Send it again: no row is imported twice.")
+    return Report(problems=[Problem(None, message)])
 
 
 def _progress(upload: Upload) -> Progress:

@@ -12,7 +12,8 @@ from booking.books import uploads
 from booking.books.exporting import write_csv, write_excel
 from booking.books.models import Upload
 from booking.books.names import choices
-from booking.books.sheets import MOST_BYTES, MOST_ROWS
+from booking.books.sheets import MOST_BYTES
+from booking.books.workbook import MOST_ROWS
 from cms.books.forms import MeaningsForm, UploadForm
 from cms.staff.access import actor_of, requires
 from cms.staff.roles import OVERRIDE_RULES, VIEW_REPORTS

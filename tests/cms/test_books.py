@@ -6,8 +6,9 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from booking.books.models import Upload
+from booking.books.uploads import work_on
 from booking.models import Reservation
-from tenants.jobs import run_due
+from tenants.jobs import jobs_of, run_due
 from tests.fixtures.bookings import book, catalog, day, later
 
 BOOK = "Date,Time,Name,Tel,Pax,Set\n除夕,17:30,<b>Koh</b>,0162201133,10,A\n初二,午市,Ho,,10,a\n"
@@ -43,6 +44,17 @@ def test_a_manager_maps_a_value_previews_and_imports(jixing, manager_client, tim
     time_machine.move_to(later(days=1, minutes=1))
     run_due()
     assert not Upload.objects.exists()
+
+
+def test_a_fault_while_checking_ends_the_wait(jixing, manager_client, monkeypatch):
+    monkeypatch.setattr("booking.books.importing.read_sheets", lambda content: 1 / 0)
+    assert "could not finish" in after_the_worker(manager_client, sent(manager_client, BOOK).url)
+
+
+def test_a_book_that_keeps_killing_its_worker_is_given_up(jixing, manager_client):
+    address = sent(manager_client, BOOK).url
+    jobs_of(work_on).update(attempts=2)
+    assert "could not finish" in after_the_worker(manager_client, address)
 
 
 def test_an_empty_file_is_refused_on_the_form(jixing, manager_client):

@@ -6,7 +6,8 @@ import zipfile
 
 import pytest
 
-from booking.books.sheets import MOST_BYTES, MOST_ROWS
+from booking.books.sheets import MOST_BYTES
+from booking.books.workbook import MOST_ROWS
 from tests.booking.books.conftest import as_csv, as_excel, date, imported, problems, read, row
 from tests.fixtures.bookings import catalog, day, edit
 
@@ -81,7 +82,7 @@ def test_a_day_by_its_name(name):
         ("Deposit", "paid", "1000.00", "1,000|1000元|MYR 1000"),
         ("Deposit", "paid", "0.00", "0|-|nil|无"),
         ("Phone", "phone", "+60162201133", "162201133|60162201133|'0162201133|1.62201133E8"),
-        ("Phone", "phone", "+60162201133", '="0162201133"|162201133.0|(016) 220-1133'),
+        ("Phone", "phone", "+60162201133", '="0162201133"|162201133.0|162,201,133|(016) 220-1133'),
         ("Phone", "phone", "+6591230000", "+65 9123 0000|6591230000|0065 9123 0000"),
     ],
 )
@@ -167,6 +168,27 @@ def test_titles_sections_ditto_marks_and_totals():
     assert report.unread == ["The column “Taken by”.", "Row 12: “Printed for the kitchen”."]
 
 
+@pytest.mark.parametrize(
+    "total", ["Total,,324402267,20,2176,", ",合计：,,20,2176,", ",Total pax,,20,,"]
+)
+def test_a_totals_row_may_add_up_phones_and_prices_too(total):
+    book = f"Time,Name,Tel,Pax,Set,Notes\n除夕\n17:30,A,162201133,10,1088,\n{total}"
+    assert [each["name"] for each in read(book)] == ["A"]
+
+
+def test_a_booking_is_not_taken_for_a_total():
+    book = "Name,Pax,Notes\n除夕\n17:30\nSum Yee Mei,10,\nMr Ho,10,total 2 kids\nTotal Gas,10,"
+    report = imported(book)
+    assert [each["name"] for each in report.rows.values()] == ["Sum Yee Mei", "Mr Ho"]
+    assert report.unread == ["Row 6: “Total Gas 10”."]
+
+
+def test_the_day_on_which_a_book_was_printed_is_not_the_day_of_its_bookings():
+    stamps = [["Exported: 2025-01-21"], [f"Updated {date(-2):%d/%m/%Y}"]]
+    rows = [*stamps, ["Time", "Name", "Pax", "Set"], ["17:30", "A", 10, "10a"]]
+    assert [each["date"] for each in read(as_excel({"除夕": rows}))] == [day()]
+
+
 def test_bookings_under_a_day_outside_the_festival_do_not_take_the_day_above():
     book = "Name,Time,Pax,Set\n除夕\nA,17:30,10,10a\n25/12/2026\nB,17:30,10,10a"
     assert problems(book) == [(5, "It has no date.")]
@@ -209,7 +231,10 @@ def zipped(**members):
         (lambda: b" " * (MOST_BYTES + 1), "larger than 20 MB"),
         (lambda: b"Date,Name,Pax\n" + b"1,2,3\n" * (MOST_ROWS + 100), "at most 50,000 rows"),
         (lambda: as_excel({"A": [[1]]})[:900], "damaged"),
-        (lambda: as_excel({"A": [[1]]}, lambda s: s.write("XFD1048576", 1)), "at most 50,000"),
+        (lambda: as_excel({"A": [[1]]}, lambda s: s.write("XFD1048576", 1)), "cells far outside"),
+        (lambda: as_excel({"A": [[1]]}, lambda s: s.write("DZ2", 1)), "104 columns"),
+        (lambda: as_excel({"A": [["x" * 30_000]] * 800}), "at most 50,000"),
+        (lambda: b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1" + bytes(2000), "damaged"),
         (lambda: zipped(**{"xl/workbook.xml": bytes(101 << 20)}), "at most 50,000"),
         (lambda: zipped(**{"content.xml": ""}), "Save it as Excel"),
     ],
