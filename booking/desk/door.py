@@ -1,11 +1,13 @@
 """The door list: everyone who has, or had, a table at one sitting."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 from decimal import Decimal
 
 from booking.desk.named_tables import names_by_party
+from booking.desk.pinyin import spelled
 from booking.models import Extra, Reservation, SoldSet, Status, Table
 from booking.payments.ledger import balances
 from festivals.catalog import Catalog
@@ -13,10 +15,13 @@ from festivals.models import DaySitting
 from festivals.prices import ZERO
 from festivals.text import Text
 
+_TITLE = re.compile(r"^(?:(?:mr|mrs|ms|miss|mdm|madam|dr|dato'?|datuk|datin|encik|puan)\.? )+")
+
 
 @dataclass(frozen=True)
 class Party:
     reservation: Reservation
+    filed_as: str  # the name as someone would look it up
     tables: Counter[tuple[Text, str | None]]  # by seating and set
     extras: list[tuple[Text, int]]
     table_names: list[str]
@@ -30,16 +35,18 @@ def door_list(catalog: Catalog, sitting: DaySitting) -> list[Party]:
     ids = [each.pk for each in reservations]
     tables, extras = _tables(catalog, ids), _extras(ids)
     names, money = names_by_party([sitting.pk]), balances(reservations)
-    return [
+    parties = (
         Party(
             each,
+            _TITLE.sub("", spelled(each.name).casefold()),
             tables[each.pk],
             extras[each.pk],
             names.get(each.pk, []),
             _to_pay(each, money[each.pk].credit),
         )
-        for each in sorted(reservations, key=lambda each: (each.name.casefold(), each.pk))
-    ]
+        for each in reservations
+    )
+    return sorted(parties, key=lambda each: (each.filed_as, each.reservation.pk))
 
 
 def _to_pay(reservation: Reservation, credit: Decimal) -> Decimal | None:

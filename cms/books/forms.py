@@ -20,6 +20,14 @@ class UploadForm(forms.Form):
         widget=forms.FileInput({"accept": ".xlsx,.xls,.csv,.tsv,.txt"}),
     )
 
+    def __init__(self, *args: Any) -> None:
+        super().__init__(*args)
+        # Each year's festival has the same name.
+        self.fields["festival"].widget.choices = [
+            (each.pk, f"{each.title.for_staff()} · {each.code}")
+            for each in Festival.objects.order_by("-id")
+        ]
+
     def clean_file(self) -> UploadedFile:
         file: UploadedFile = self.cleaned_data["file"]
         if (file.size or 0) > MOST_BYTES:

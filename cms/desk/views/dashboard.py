@@ -34,6 +34,6 @@ def dashboard(request: HttpRequest) -> HttpResponse:
         columns=columns,
         step=step,
         deposits=bars([*deposits, (_("Awaited from holds"), figures.awaited)], catalog.money),
-        sets=bars((str(title), n) for title, n in figures.tables_by_set.most_common()),
+        sets=bars((title.for_staff(), n) for title, n in figures.tables_by_set.most_common()),
         channels=bars((str(Channel(key).label), n) for key, n in figures.by_channel.most_common()),
     )

@@ -64,6 +64,7 @@ def _row(catalog: Catalog, party: Party) -> dict[str, str]:
     return {
         "id": str(reservation.pk),
         "name": reservation.name,
+        "filed": party.filed_as,
         "reference": reservation.reference,
         "phone": phone_text(reservation.phone),
         "guests": str(reservation.party_size),

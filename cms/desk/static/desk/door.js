@@ -10,7 +10,7 @@ const bare = (text) => text.normalize("NFKC").toLowerCase().replace(/[\s()-]/g, 
 
 function applyFilter() {
   const wanted = bare(filter.value).replace(/^0+(?=\d{3})/, "");
-  for (const row of door.querySelectorAll("tbody tr")) row.hidden = !bare(row.textContent).includes(wanted);
+  for (const row of door.querySelectorAll("tbody tr")) row.hidden = !bare(row.textContent + (row.dataset.filed ?? "")).includes(wanted);
 }
 
 // Only rows that differ are replaced, so that a finger or the focus stays where it is.
