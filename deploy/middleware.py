@@ -8,6 +8,7 @@ from django.http import HttpRequest, HttpResponse, HttpResponseNotFound
 from django.utils.module_loading import import_string
 from whitenoise.middleware import WhiteNoiseMiddleware
 
+from cms.guest.stylesheet import stylesheet_source
 from deploy.urls.machines import MACHINE_PATHS
 from tenants.addresses import is_trusted_proxy
 from tenants.middleware import Handler
@@ -54,11 +55,12 @@ def content_security_policy(get_response: Handler) -> Handler:
     """Allow nothing from elsewhere, and nothing inline outside Wagtail's admin, which needs it."""
     # Browsers apply form-action to the redirect that follows a form, as to Checkout.
     stripe = settings.STRIPE_API_BASE or "https://*.stripe.com"
-    strict = (
+    common = (
         "default-src 'self'; img-src 'self' data: blob:; object-src 'none'; base-uri 'self'; "
         f"frame-ancestors 'self'; form-action 'self' {stripe}"
     )
-    admin = f"{strict}; script-src 'self' 'unsafe-inline'; style-src 'self' 'unsafe-inline'"
+    strict = f"{common}; style-src 'self' {stylesheet_source()}"
+    admin = f"{common}; script-src 'self' 'unsafe-inline'; style-src 'self' 'unsafe-inline'"
 
     def middleware(request: HttpRequest) -> HttpResponse:
         response = get_response(request)

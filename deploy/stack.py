@@ -154,6 +154,7 @@ class Stack(ExitStack):
             "REUNION_DATA": str(self.installation.path),
             "PYTHONPATH": str(CODE),
             "C_FORCE_ROOT": "1",
+            "MALLOC_ARENA_MAX": "2",  # threads take turns in Python, and need no heap each
             **self.settings,
             **more,
         }

@@ -1,5 +1,7 @@
 """Celery. Its messages carry nothing but "look at the job table", so losing them loses nothing."""
 
+import gc
+
 import django
 from celery import Celery, signals
 from django.db import close_old_connections
@@ -14,6 +16,7 @@ app.config_from_object("django.conf:settings", namespace="CELERY")
 @signals.worker_init.connect
 def set_up_django(**_: object) -> None:
     django.setup()
+    gc.freeze()  # or the collector's visits would copy every shared page into each child
 
 
 @app.task(name="run_jobs")

@@ -6,6 +6,7 @@ from typing import Any
 
 from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.template.loader import render_to_string
+from django.templatetags.static import static
 from django.utils.cache import add_never_cache_headers
 from django.utils.safestring import SafeString
 
@@ -60,8 +61,9 @@ def _frame(restaurant: Restaurant, catalog: Catalog | None) -> dict[str, Any]:
         "home": page_path(catalog) if catalog and catalog.festival.published else "/",
         "name": Text(restaurant.name, restaurant.name_zh),
         "initial": (restaurant.name_zh or restaurant.name)[:1],
+        "stylesheet_url": static("guest/page.css"),
     }
-    parts = ("assets", "scripts", "masthead", "foot")
+    parts = ("icon", "scripts", "masthead", "foot")
     return context | {name: part(name, **context) for name in parts}
 
 

@@ -13,6 +13,7 @@ from booking.choices import one_of
 from cms.guest.grid import Grid, days_to_come, read_date
 from cms.guest.pages import page, page_html, page_path, public_view
 from cms.guest.showcase import home_context, set_context, why_not_selling
+from cms.guest.stylesheet import stylesheet
 from cms.guest.views.lookup import lookup
 from festivals.catalog import Catalog, catalog_of
 from festivals.models import Festival
@@ -54,8 +55,8 @@ class _Rendered(NamedTuple):
 
 @per_version
 def _rendered_home(catalog: Catalog, closed: Text) -> _Rendered:
-    grid = Grid(catalog, counted=False)
-    html = page_html("home", catalog, closed=closed, grid=grid, **home_context(catalog)).encode()
+    context = {"closed": closed, "grid": Grid(catalog, counted=False), **home_context(catalog)}
+    html = page_html("home", catalog, stylesheet=stylesheet(), **context).encode()
     return _Rendered(html, gzip.compress(html), f'W/"{hashlib.sha256(html).hexdigest()[:24]}"')
 
 
