@@ -13,6 +13,7 @@ from django.core.files.storage import default_storage
 from django.core.serializers.json import DjangoJSONEncoder
 from django.db import connection, transaction
 from django.db.models import Model, QuerySet
+from wagtail.blocks import StreamValue
 
 from booking.erasure import Records
 from booking.models import Company, Event, Extra, LedgerEntry, Table
@@ -81,8 +82,13 @@ def guests_copy(records: Records) -> dict[str, Any]:
     }
 
 
+class _Encoder(DjangoJSONEncoder):
+    def default(self, o: Any) -> Any:
+        return list(o.raw_data) if isinstance(o, StreamValue) else super().default(o)
+
+
 def as_json(value: Any, indent: int | None = None) -> bytes:
-    return json.dumps(value, cls=DjangoJSONEncoder, ensure_ascii=False, indent=indent).encode()
+    return json.dumps(value, cls=_Encoder, ensure_ascii=False, indent=indent).encode()
 
 
 def _models() -> Iterator[type[Model]]:

@@ -174,6 +174,7 @@ def test_the_export_holds_all_of_one_restaurant_and_no_secret(orchid, owner_clie
     assert rows(archive, "booking.reservation")[0]["name"] == TAN.name
     assert rows(archive, "booking.ledgerentry")[0]["amount"] == str(paid.deposit)
     assert len(rows(archive, "festivals.setmenu")) == 6
+    assert rows(archive, "owner.festivalpage")[0]["sections"][0]["type"]
     assert [name for name in archive.namelist() if "receipts/" in name] == [
         "uploads/receipts/r.png"
     ]
