@@ -23,6 +23,10 @@ CODE = Path(__file__).parents[1]
 CELERY = ["celery", "--app=tenants.worker", "--quiet"]
 # More than the calls to Stripe that may wait at once, so that a slow Stripe leaves some free.
 THREADS_PER_WEB_PROCESS = 4
+# Or a process that hangs, or a machine that is cut off, would keep a sitting locked for good.
+LET_GO = "-c idle_in_transaction_session_timeout=15s"
+# Shorter, or each thread of a hung web process would be given that lock in turn.
+WEB_WAITS = "-c lock_timeout=10s"
 
 
 def check_port(host: str, port: int) -> None:
@@ -131,11 +135,13 @@ class Stack(ExitStack):
             granian("deploy.wsgi:application", host, port, processes),
             f"--working-dir={self.installation.directory('run')}",
             PROMETHEUS_MULTIPROC_DIR=str(counts),
+            PGOPTIONS=f"{LET_GO} {WEB_WAITS}",
         )
 
     def start_worker(self, processes: int) -> Process:
         alone = ["--without-gossip", "--without-mingle", "--without-heartbeat"]
-        return self.start("worker", [*CELERY, "worker", f"--concurrency={processes}"], *alone)
+        worker = [*CELERY, "worker", f"--concurrency={processes}"]
+        return self.start("worker", worker, *alone, PGOPTIONS=LET_GO)
 
     def start_beat(self) -> Process:
         return self.start("beat", [*CELERY, "beat"])

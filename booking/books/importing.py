@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from django.db import transaction
+from django.db import connection, transaction
 from django.utils.translation import gettext as _
 
 from booking.actors import Actor, Channel
@@ -59,6 +59,8 @@ def import_book(
     sheets = list(dict.fromkeys(place.sheet for place in report.rows))
     quotes = [entry.priced for entry in entries if isinstance(entry.priced, Quote)]
     with transaction.atomic():
+        with connection.cursor() as cursor:  # a long book is seated between two statements
+            cursor.execute("SET LOCAL idle_in_transaction_session_timeout = '10min'")
         if not (dry_run or report.problems):
             slots = {slot for each in quotes for slot in each.slot_ids}
             add_ons = {add_on for each in quotes for add_on in each.add_on_ids}
