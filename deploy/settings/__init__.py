@@ -33,6 +33,7 @@ MIDDLEWARE = [
     "deploy.middleware.content_security_policy",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "django.middleware.common.CommonMiddleware",
+    "deploy.bodies.limit_bodies",
     "django.middleware.csrf.CsrfViewMiddleware",
     "deploy.middleware.staff_only",
 ]
@@ -187,6 +188,7 @@ WAGTAILADMIN_PERMITTED_LANGUAGES = LANGUAGES
 WAGTAIL_AUTOSAVE_INTERVAL = 0  # a half-typed name would give a new set its short code
 # Matching by substring, as PostgreSQL's own search does not split Chinese words.
 WAGTAILSEARCH_BACKENDS = {"default": {"BACKEND": "wagtail.search.backends.database.fallback"}}
+WAGTAILIMAGES_IMAGE_FORM_BASE = "cms.owner.forms.picture.PictureForm"
 WAGTAILIMAGES_MAX_UPLOAD_SIZE = 10 * 1024 * 1024
 WAGTAILIMAGES_MAX_IMAGE_PIXELS = 64_000_000
 WAGTAILIMAGES_EXTENSIONS = ["avif", "gif", "jpeg", "jpg", "png", "webp"]

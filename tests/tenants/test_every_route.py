@@ -4,141 +4,19 @@ Routes are read from the URL configuration, so a new one is walked as soon as it
 a kind of parameter that `Belongings` has no value for, the walk fails until it is given one.
 """
 
-import io
-import json
 import re
-from itertools import product
-from urllib.parse import urlsplit
 
 import pytest
 from django.conf import settings
-from django.contrib.auth.models import User
-from django.core.files.base import ContentFile
 from django.db import connection, transaction
-from django.urls import get_resolver
-from django.utils.timezone import now
-from PIL import Image as Picture
-from wagtail.images.models import Image
-from wagtail.models import Page, Revision
 
-from booking import reviews, waitlist
-from booking.actions.cancel import cancel
-from booking.actors import GUEST
-from booking.models import Refund, Task, TransferReceipt
-from booking.orders import Contact
-from cms.staff.mail import password_link
 from deploy.urls.machines import MACHINE_PATHS
 from tenants.context import entered
 from tenants.models import Domain, Job, StripeAccount
-from tests.fixtures.bookings import DESK, book, catalog, day, edit, order, slot
-from tests.fixtures.routes import walk
+from tests.fixtures.belongings import Belongings
+from tests.fixtures.bookings import catalog
+from tests.fixtures.routes import routes
 from tests.fixtures.staff import client_for
-
-PARAMETER = re.compile(r"<(?:(\w+):)?(\w+)>")
-NUMBERED = ["booking_reservation", "booking_ledgerentry", "booking_transferreceipt"]
-NUMBERED += ["booking_task", "booking_waitlistentry"]
-# Parameters that choose among the product's own things, and so belong to no restaurant.
-CHOICES = {
-    "action": ["delete"],
-    "action_name": ["approve"],
-    "app_label": ["wagtailimages"],
-    "app_name": ["taggit"],
-    "content_type_app_name": ["wagtailcore"],
-    "content_type_model_name": ["page"],
-    "filter_spec": ["original"],
-    "model_name": ["image"],
-    "notice": ["reminder"],
-}
-
-
-class Belongings:
-    """One of everything in the current restaurant, each marked with `secret`."""
-
-    def __init__(self, restaurant, phone):
-        self.festival, self.secret = catalog().festival.slug, f"{restaurant.slug}secret"
-        contact = Contact(self.secret, phone, f"{self.secret}@example.com")
-        wanted = {"date": day(2), "sitting": "lunch"}
-        with connection.cursor() as cursor:  # so that both restaurants' rows share their ids
-            for table in NUMBERED:
-                cursor.execute("SELECT setval(pg_get_serial_sequence(%s, 'id'), 1, false)", [table])
-        self.reservation = book(contact=contact, notes=self.secret, **wanted)
-        cancel(reservation_id=book(contact=contact, **wanted).pk, actor=DESK)
-        review = reviews.review_booking(
-            catalog(), order(**wanted), actor=GUEST, prefill=vars(contact)
-        )
-        edit(slot(**wanted), tables=1, kept_back=0)
-        entry = waitlist.join(catalog(), order(**wanted), contact=contact, actor=DESK)
-        Task.open(self.reservation, Task.Kind.TELL_GUEST, about="reminder", note=self.secret)
-        receipt = TransferReceipt.objects.create(
-            reservation=self.reservation, amount=1, file=ContentFile(self.secret, "receipt.pdf")
-        )
-        Picture.new("RGB", (9, 9)).save(png := io.BytesIO(), "PNG")
-        image = Image.objects.create(
-            title=self.secret, file=ContentFile(png.getvalue(), f"{restaurant.slug}.png")
-        )
-        rendition = image.get_rendition("original").file.name
-        job = Job.objects.create(
-            restaurant=restaurant,
-            name="booking.mail.notices.send_notice",
-            arguments={"reservation_id": self.reservation.pk, "notice": "reminder"},
-            due=now(),
-            finished_at=now(),
-            state="failed",
-            error=self.secret,
-        )
-        owner = User.objects.get(email=restaurant.owner_email)
-        *_, uid, welcome, _ = urlsplit(password_link(owner)).path.split("/")
-        revision = Revision.page_revisions.last()
-        self.ids = {
-            "image": [image.pk],
-            "mail/": [job.pk],
-            "revision_id": [revision.pk if revision else 1],
-            "page": [Page.objects.last().pk],
-        }
-        self.values = CHOICES | {
-            "name": [rendition.split("/")[1], receipt.file.name.split("/")[1]],
-            "slug": ["jixing", "orchid"],
-            "token": [self.reservation.token, review.token, entry.token, welcome],
-            "uidb64": [uid],
-            "uuid": [Refund.objects.get().pk],
-        }
-        self.lookup = {"reference": self.reservation.reference, "phone": phone}
-        self.fields = self.lookup | {"review": review.token, "r": self.reservation.token}
-        self.fields |= dict.fromkeys(["q", "ref", "guest"], self.reservation.reference)
-
-    def values_for(self, route, converter, name):
-        if converter == "uuid":
-            return self.values["uuid"]
-        if route.endswith("tools/<str:name>") and name == "name":
-            return ["getReservation", "modifyReservation", "cancelReservation"]
-        if converter == "int" or re.search("(^|_)(id|pk)($|_)", name):
-            where = (ids for text in (name, route) for key, ids in self.ids.items() if key in text)
-            return next(where, [1])
-        assert name in self.values, f"{route} is not covered: give `{name}` a value in Belongings."
-        return self.values[name]
-
-    def paths(self, route):
-        choices = [self.values_for(route, *found) for found in PARAMETER.findall(route)]
-        template = "/" + PARAMETER.sub("{}", route.replace("\\", ""))
-        return [template.format(*values) for values in product(*choices)]
-
-    def requests(self, client, path, host):
-        headers = {"host": host, "x-reservation": self.reservation.token}
-        yield lambda: client.get(path, self.fields, headers=headers)
-        if path.endswith("/mcp"):
-            call = {"name": "getReservation", "arguments": self.lookup}
-            body = {"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": call}
-            headers |= {"accept": "application/json, text/event-stream"}
-            yield lambda: client.post(path, json.dumps(body), "application/json", headers=headers)
-        elif "/tools/" in path:
-            for body in (json.dumps(self.lookup), "{}"):
-                yield lambda b=body: client.post(path, b, "application/json", headers=headers)
-        else:
-            yield lambda: client.post(path, self.fields, headers=headers)
-
-
-def routes(urlconf):
-    return list(dict.fromkeys(route for route, _ in walk(get_resolver(urlconf).url_patterns)))
 
 
 def orchids_platform_rows():

@@ -59,13 +59,13 @@ class Time(forms.TimeField):
     widget = forms.TimeInput(attrs={"type": "time"}, format="%H:%M")
 
 
+def in_our_time(moment: dt.datetime) -> None:
+    Date().run_validators(moment.date())
+
+
 class Moment(forms.DateTimeField):
     widget = forms.DateTimeInput(attrs={"type": "datetime-local"}, format="%Y-%m-%dT%H:%M")
-
-    def validate(self, value: dt.datetime | None) -> None:
-        super().validate(value)
-        if value:
-            Date().run_validators(value.date())
+    default_validators = [in_our_time]
 
 
 class Phone(forms.CharField):
