@@ -6,6 +6,7 @@ import json
 import subprocess
 import sys
 import zipfile
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import islice
 
@@ -22,7 +23,7 @@ MOST_UNPACKED = 100 * 2**20
 MOST_SECONDS = 60
 
 _ZIP, _OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
-_ENCODINGS = ["utf_8", "utf_16", "gb18030", "cp950", "cp1252"]
+_ENCODINGS = ["utf_16", "gb18030", "cp950", "cp1252"]
 
 
 @dataclass(frozen=True)
@@ -50,11 +51,19 @@ def _too_long() -> Unreadable:
     )
 
 
-def _csv(content: bytes) -> Sheet:
+def _decoded(content: bytes) -> str:
+    # A few Chinese names among English are too little to guess from, but rarely fit by chance.
+    for strict in ("utf-8-sig", "gb2312"):
+        with suppress(UnicodeDecodeError):
+            return content.decode(strict)
     decoded = from_bytes(content, cp_isolation=_ENCODINGS, threshold=1).best()
     if decoded is None:
         raise Unreadable(_("The file is not text. Save it as CSV UTF-8, or as Excel (.xlsx)."))
-    text, rows = str(decoded), Rows()
+    return str(decoded)
+
+
+def _csv(content: bytes) -> Sheet:
+    text, rows = _decoded(content), Rows()
     reader = csv.reader(io.StringIO(text, newline=""), delimiter=_separator(text), strict=True)
     number = 0
     try:
@@ -107,7 +116,7 @@ def _require_modest(content: bytes) -> None:
 def _damaged() -> Unreadable:
     return Unreadable(
         _(
-            "The workbook is damaged, has a password, or has cells far outside the book. Copy "
-            "the bookings into a new workbook, or save them as CSV."
+            "The workbook is damaged, too large, or has a password. Copy the bookings into a "
+            "new workbook, or save them as CSV."
         )
     )

@@ -42,8 +42,12 @@ def _rows(sheet: CalamineSheet) -> Rows:
     if sheet.total_height > 2 * MOST_ROWS or sheet.total_width > MOST_COLUMNS:
         sys.exit(TOO_LONG)
     rows: list[list[Any]] = sheet.to_python(skip_empty_area=False, preserve_errors=True)
+    merged = sheet.merged_cell_ranges or []
+    covered = sum(len(range(len(rows))[top:bottom]) for (top, _), (bottom, _) in merged)
+    if covered > len(rows) * MOST_COLUMNS:
+        sys.exit("Merged cells overlap.")
     # A day or a sitting is often written once, in a cell merged down beside its bookings.
-    for (top, column), (bottom, _right) in sheet.merged_cell_ranges or ():
+    for (top, column), (bottom, _right) in merged:
         for row in rows[top + 1 : bottom + 1]:
             if column < len(row) and any(cell != "" for cell in row):
                 row[column] = rows[top][column]

@@ -138,6 +138,20 @@ def test_separators_and_encodings(separator, encoding):
     assert read(text.encode(encoding)) == read(as_csv(*rows))
 
 
+@pytest.mark.parametrize(
+    ("name", "encoding"),
+    [
+        ("陈先生", "gbk"),
+        ("李", "gbk"),
+        ("陳先生", "big5"),
+        ("René", "utf-8"),
+        ("O’Brien", "cp1252"),
+    ],
+)
+def test_one_name_in_an_english_book_is_not_garbled(name, encoding):
+    assert read(as_csv(row(Name=name)).encode(encoding))[0]["name"] == name
+
+
 def test_chinese_headings_in_any_order():
     headings = ["備註", "订金 (RM)", "套餐", "人数 Pax", "手机", "姓名", "时间", "日期"]
     cells = ["", "", "10a", "10", "0162201133", "Mdm Koh", "17:30", "除夕"]
@@ -220,6 +234,14 @@ def zipped(**members):
     return file.getvalue()
 
 
+def with_overlapping_merges():
+    archive = zipfile.ZipFile(io.BytesIO(as_excel({"A": [[1]] * 50})))
+    merges = b"</sheetData><mergeCells>%s</mergeCells>" % (b'<mergeCell ref="A1:A50"/>' * 200)
+    return zipped(
+        **{n: archive.read(n).replace(b"</sheetData>", merges) for n in archive.namelist()}
+    )
+
+
 @pytest.mark.parametrize(
     ("make", "cause"),
     [
@@ -231,11 +253,12 @@ def zipped(**members):
         (lambda: b" " * (MOST_BYTES + 1), "larger than 20 MB"),
         (lambda: b"Date,Name,Pax\n" + b"1,2,3\n" * (MOST_ROWS + 100), "at most 50,000 rows"),
         (lambda: as_excel({"A": [[1]]})[:900], "damaged"),
-        (lambda: as_excel({"A": [[1]]}, lambda s: s.write("XFD1048576", 1)), "cells far outside"),
+        (lambda: as_excel({"A": [[1]]}, lambda s: s.write("XFD1048576", 1)), "too large"),
         (lambda: as_excel({"A": [[1]]}, lambda s: s.write("DZ2", 1)), "104 columns"),
         (lambda: as_excel({"A": [["x" * 30_000]] * 800}), "at most 50,000"),
         (lambda: b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1" + bytes(2000), "damaged"),
         (lambda: zipped(**{"xl/workbook.xml": bytes(101 << 20)}), "at most 50,000"),
+        (with_overlapping_merges, "damaged"),
         (lambda: zipped(**{"content.xml": ""}), "Save it as Excel"),
     ],
 )
