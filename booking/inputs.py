@@ -55,7 +55,8 @@ def _whole(value: Any) -> Any:
 
 def read_sum(value: Any) -> Any:
     """Money as people type it: `RM 1,288.50`, `−S$20`. Anything else is left to be refused."""
-    typed = isinstance(value, str) and _SUM.fullmatch(_plain(value).replace(" ", ""))
+    plain = unicodedata.normalize("NFKC", value) if isinstance(value, str) else ""
+    typed = _SUM.fullmatch("".join(plain.split()))
     if not typed:
         return value
     return ("-" if typed[1] or typed[2] else "") + typed[3].replace(",", "")

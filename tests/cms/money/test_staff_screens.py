@@ -251,8 +251,8 @@ def test_the_reports_totals_equal_the_ledgers(jixing, standin, time_machine):
     assert half.reference in client.get(url("report"), period | {"first": night.date()}).text
 
     download = client.get(url("report"), period | {"download": ""})
-    book_of = CalamineWorkbook.from_filelike(BytesIO(download.getvalue()), load_merged_cells=False)
-    rows = book_of.get_sheet_by_name("Entries").to_python()[1:]
+    book_of = CalamineWorkbook.from_filelike(BytesIO(download.getvalue()))
+    rows = book_of.get_sheet_by_name("Entries", load_merged_cells=False).to_python()[1:]
     assert len(rows) == LedgerEntry.objects.count()
     assert sum(row[2] for row in rows) == pytest.approx(1867.60)
     assert "=1+1" in [row[5] for row in rows]
