@@ -1,5 +1,7 @@
 """Phones are read in any usual spelling, and stored as E.164."""
 
+from functools import lru_cache
+
 import phonenumbers
 
 from festivals.refusals import Code, Refusal
@@ -26,6 +28,7 @@ def read_phone(typed: str, country: str) -> str:
     )
 
 
+@lru_cache(maxsize=2048)  # every tablet rereads its door list each few seconds
 def phone_text(stored: str) -> str:
     """A stored number, spaced for reading."""
     if not stored:

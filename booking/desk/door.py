@@ -15,7 +15,13 @@ from festivals.models import DaySitting
 from festivals.prices import ZERO
 from festivals.text import Text
 
-_TITLE = re.compile(r"^(?:(?:mr|mrs|ms|miss|mdm|madam|dr|dato'?|datuk|datin|encik|puan)\.? )+")
+_TITLE = re.compile(r"^(?:(?:mrs?|ms|miss|mdm|madam|dr|dat(?:o'?|uk|in)|se?ri|encik|puan)\.? )+")
+
+_READ = (
+    *("reference", "name", "phone", "status", "lapses", "hold_until", "settled_at", "menu_chosen"),
+    *("party_size", "table_count", "infants", "baby_chairs", "wheelchair", "dietary", "notes"),
+    *("subtotal", "service", "tax", "forfeited"),
+)
 
 
 @dataclass(frozen=True)
@@ -31,7 +37,7 @@ class Party:
 def door_list(catalog: Catalog, sitting: DaySitting) -> list[Party]:
     """In order of name, in the same few queries for any number of parties."""
     rows = Reservation.objects.standing() | Reservation.objects.filter(status=Status.NO_SHOW)
-    reservations = list(rows.filter(day_sitting=sitting).defer("kept_terms"))
+    reservations = list(rows.filter(day_sitting=sitting).only(*_READ))
     ids = [each.pk for each in reservations]
     tables, extras = _tables(catalog, ids), _extras(ids)
     names, money = names_by_party([sitting.pk]), balances(reservations)

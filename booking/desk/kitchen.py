@@ -2,7 +2,7 @@
 
 import datetime as dt
 import hashlib
-from collections import defaultdict
+from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -11,7 +11,7 @@ from django.utils.timezone import now
 
 from booking.desk.models import Printing
 from booking.desk.named_tables import names_by_party
-from booking.models import Extra, Reservation, SoldSet, Status
+from booking.models import Extra, Reservation, SoldSet, Status, Table
 from booking.models.reservation import ReservationQuerySet
 from festivals.catalog import Catalog
 from festivals.dietary import DIETARY_TEXT
@@ -37,6 +37,7 @@ class Request:
     reference: str
     name: str
     guests: int
+    sets: list[str]  # each table's
     table_names: list[str]
     dietary: list[Text]
     notes: str
@@ -44,9 +45,15 @@ class Request:
     changed: bool = False
 
     @property
+    def ordered(self) -> str:
+        return ", ".join(f"{n} × {key}" for key, n in Counter(self.sets).items())
+
+    @property
     def digest(self) -> str:
         """Enough to see a change, without keeping a guest's words."""
-        said = repr((self.guests, self.table_names, self.dietary, self.notes, self.lines))
+        said = repr(
+            (self.guests, self.sets, self.table_names, self.dietary, self.notes, self.lines)
+        )
         return hashlib.sha256(said.encode()).hexdigest()[:8]
 
 
@@ -138,28 +145,33 @@ def _list_requests(sheet: Sheet, parties: ReservationQuerySet, *, most: int | No
     if most and len(rows) > most:
         sheet.lists_requests = False
         return
-    names, lines = names_by_party(list(sheet.services)), defaultdict(list)
-    for extra in written.filter(reservation__in=[row[0] for row in rows]):
+    ids, names = [row[0] for row in rows], names_by_party(list(sheet.services))
+    sets, lines = defaultdict(list), defaultdict(list)
+    tables = Table.objects.filter(reservation__in=ids).exclude(sold=None)
+    for pk, key in tables.values_list("reservation", "sold__menu__key"):
+        sets[pk].append(key)
+    for extra in written.filter(reservation__in=ids):
         lines[extra.reservation_id].append(Text(extra.name, extra.name_zh))
     for pk, sitting, reference, name, guests, dietary, notes in rows:
         tags = [DIETARY_TEXT[tag] for tag in dietary]
-        request = Request(reference, name, guests, names.get(pk, []), tags, notes, lines[pk])
+        request = Request(
+            reference, name, guests, sets[pk], names.get(pk, []), tags, notes, lines[pk]
+        )
         sheet.services[sitting].requests.append(request)
 
 
 @dataclass(frozen=True)
 class Difference:
     sitting: DaySitting
-    title: Text
-    was: Amount
-    now: Amount
+    amounts: list[tuple[Text, Amount, Amount]]  # as printed, and now
+    asking: list[str]  # the names of parties with a new or changed request
+    withdrawn: list[str]  # by reference, as a printing keeps no names
 
 
 @dataclass(frozen=True)
 class Changes:
     since: dt.datetime
-    amounts: list[Difference]
-    requests: list[tuple[DaySitting, str, bool]]  # a reference, and whether it still asks anything
+    services: list[Difference]
 
 
 def changes_since_printing(catalog: Catalog, date: dt.date | None, sheet: Sheet) -> Changes | None:
@@ -167,23 +179,27 @@ def changes_since_printing(catalog: Catalog, date: dt.date | None, sheet: Sheet)
     printing = Printing.objects.filter(festival=catalog.festival, date=date).first()
     if printing is None:
         return None
-    old, new = (
-        {(pk, Text(en, zh)): Amount(*figures) for pk, en, zh, *figures in snapshot["amounts"]}
-        for snapshot in (printing.snapshot, sheet.snapshot())
-    )
-    asked = {(pk, reference): digest for pk, reference, digest in printing.snapshot["requests"]}
-    changes = Changes(printing.at, [], [])
+    old, new = _amounts(printing.snapshot), _amounts(sheet.snapshot())
+    asked: dict[int, dict[str, str]] = defaultdict(dict)
+    for pk, reference, digest in printing.snapshot["requests"] if sheet.lists_requests else ():
+        asked[pk][reference] = digest
+    changes = Changes(printing.at, [])
     for pk, service in sheet.services.items():
-        for key in (key for key in new | old if key[0] == pk and old.get(key) != new.get(key)):
-            was, present = old.get(key, Amount()), new.get(key, Amount())
-            changes.amounts.append(Difference(service.sitting, key[1], was, present))
+        pairs = ((title, old[pk][title], new[pk][title]) for title in new[pk] | old[pk])
+        amounts = [(title, was, present) for title, was, present in pairs if was != present]
         for request in service.requests:
-            request.changed = asked.pop((pk, request.reference), None) != request.digest
-            if request.changed:
-                changes.requests.append((service.sitting, request.reference, True))
-        if sheet.lists_requests:
-            changes.requests.extend((service.sitting, ref, False) for at, ref in asked if at == pk)
+            request.changed = asked[pk].pop(request.reference, None) != request.digest
+        asking = [request.name for request in service.requests if request.changed]
+        if amounts or asking or asked[pk]:
+            changes.services.append(Difference(service.sitting, amounts, asking, list(asked[pk])))
     return changes
+
+
+def _amounts(snapshot: dict[str, Any]) -> dict[int, dict[Text, Amount]]:
+    found: dict[int, dict[Text, Amount]] = defaultdict(lambda: defaultdict(Amount))
+    for pk, en, zh, *figures in snapshot["amounts"]:
+        found[pk][Text(en, zh)] = Amount(*figures)
+    return found
 
 
 def record_printing(catalog: Catalog, date: dt.date | None, snapshot: dict[str, Any]) -> None:

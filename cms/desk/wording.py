@@ -1,8 +1,11 @@
 """The booking layer's facts, in the signed-in person's language."""
 
+import datetime as dt
+from functools import lru_cache
+
 from django.utils.dateformat import format as format_date
+from django.utils.translation import get_language, gettext_lazy
 from django.utils.translation import gettext as _
-from django.utils.translation import gettext_lazy
 
 from booking.models import Reservation, Status
 from festivals.dietary import DIETARY_TEXT
@@ -53,7 +56,13 @@ def said(refusal: Refusal) -> str:
 
 def short_date(day: Day) -> str:
     # Translators: a date format, as in Django's `date` filter.
-    return format_date(day.date, _("D j M"))
+    return _formatted(day.date, _("D j M"), get_language())
+
+
+@lru_cache(maxsize=1024)
+def _formatted(date: dt.date, pattern: str, _language: str) -> str:
+    """Django's formatting is slow, and a screen may name each of a long festival's sittings."""
+    return format_date(date, pattern)
 
 
 def short_time(sitting: DaySitting) -> str:

@@ -56,6 +56,9 @@ def postgres(installation: Installation, *, durable: bool = True) -> Iterator[Po
         # A backup or a restore locks every table of every restaurant in one transaction.
         "max_locks_per_transaction": 1024 if durable else 128,
         "jit": "off",
+        # A report over a whole festival is cheapest in one process, and in memory.
+        "max_parallel_workers_per_gather": 0,
+        "work_mem": "16MB",
         "fsync": "on" if durable else "off",
         # Statements and their details hold guests' names and phones.
         "log_min_error_statement": "panic",

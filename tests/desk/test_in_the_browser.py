@@ -103,8 +103,11 @@ def test_the_door_list_is_current_on_two_tablets_and_prints_names_whole(live, ji
     page.context.set_offline(False)
     expect(page.locator("#offline")).to_be_hidden(**PATIENT)
 
-    page.fill("#filter", "大文")
-    expect(page.locator(".door tbody tr:visible")).to_have_count(1)
+    page.set_viewport_size({"width": 820, "height": 1180})  # upright, beside the open menu
+    assert here.locator(".order").bounding_box()["width"] > 200
+    for typed in ("大文", "dawen"):
+        page.fill("#filter", typed)
+        expect(page.locator(".door tbody tr:visible")).to_have_count(1)
     page.emulate_media(media="print")
     page.set_viewport_size({"width": A4_TEXT_WIDTH, "height": 1000})
     for name in NAMES:

@@ -8,12 +8,14 @@ from decimal import Decimal
 import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
+from django.utils.timezone import localdate
 
 from booking.actions.arrive import mark_no_show, seat
 from booking.actions.cancel import cancel
 from booking.desk import kitchen
 from booking.desk.models import NamedTable
 from booking.desk.named_tables import assign, name_tables
+from booking.orders import Contact
 from festivals.models import Day
 from festivals.prices import cents
 from tenants.versions import raise_version
@@ -94,7 +96,8 @@ def test_all_three_agree_with_an_independent_recount(paper_book):
             assert {k: getattr(a, figure) for k, a in sets.items()} == tally(notes, "setId", amount)
         portions = sum(note["addOns"][0]["quantity"] for note in notes)
         assert sum(amount.count for amount in service.add_ons.values()) == portions
-        assert {r.reference for r in service.requests} == {r for r in here if here[r]["dietary"]}
+        asking = {r: f"{n['tables']} × {n['setId']}" for r, n in here.items() if n["dietary"]}
+        assert {each.reference: each.ordered for each in service.requests} == asking
 
     dishes = Counter()
     for note in coming.values():
@@ -117,6 +120,13 @@ def test_all_three_agree_with_an_independent_recount(paper_book):
     assert {d: n for d, n in used.items() if n} == tally(notes, "date", lambda note: note["tables"])
 
 
+def test_the_door_list_is_in_the_order_in_which_a_name_is_looked_up(desk_client):
+    names = ["Mr. Ang", "陈美玲", "Mdm Lim", "Mrinal", "Tan Ah Kow", "曾先生"]
+    party, *_ = [book(actor=DESK, contact=Contact(name)) for name in reversed(names)]
+    rows = desk_client.get(f"/admin/desk/sittings/{party.day_sitting_id}/").context["rows"]
+    assert [row["name"] for row in rows] == names
+
+
 def test_the_kitchen_cooks_what_was_sold_whatever_the_owner_edits(kitchen_client):
     book()
     course = catalog().menus["10a"].courses.first()
@@ -135,11 +145,10 @@ def test_the_sheet_lists_what_changed_since_what_was_on_the_paper(kitchen_client
     cancel(reservation_id=leaving.pk, actor=DESK)
 
     page = kitchen_client.get(address)
-    changes = page.context["changes"]
-    moved = {(each.title.en.split()[0], each.was.count, each.now.count) for each in changes.amounts}
+    [changes] = page.context["changes"].services
+    moved = {(title.en.split()[0], was.count, now.count) for title, was, now in changes.amounts}
     assert moved == {("10a", 1, 0), ("10b", 0, 1)}
-    asking = {reference: asks for _sitting, reference, asks in changes.requests}
-    assert asking == {swapped.reference: True, leaving.reference: False}
+    assert (changes.asking, changes.withdrawn) == ([swapped.name], [leaving.reference])
     assert b"No abalone" in page.content and staying.reference.encode() in page.content
     assert kitchen_client.get(f"{KITCHEN}?day=all").context["changes"] is None
     kitchen_client.post(f"{KITCHEN}printed/", fields_of(page))
@@ -158,7 +167,14 @@ def screens(party):
     door = f"sittings/{party.day_sitting_id}/"
     lists = ["book/", "reservations/", "waitlist/", "dashboard/", "kitchen/?day=all", "tables/"]
     own = [url(party, rest) for rest in ("", "change/", "cancel/", "tables/")]
-    return ["/admin/", *own, *(f"/admin/desk/{each}" for each in (*lists, door, f"{door}clear/"))]
+    today = localdate(timezone=catalog().outlet.zone)
+    money = ["/admin/money/report/", f"/admin/money/report/?first={today}&last={today}"]
+    return [
+        "/admin/",
+        *money,
+        *own,
+        *(f"/admin/desk/{each}" for each in (*lists, door, f"{door}clear/")),
+    ]
 
 
 def test_no_screen_asks_more_of_the_database_as_rows_grow(manager_client):
@@ -177,7 +193,7 @@ def test_no_screen_asks_more_of_the_database_as_rows_grow(manager_client):
         # The restaurant's own row is reread by the clock.
         return sum(not re.search("tenants_|search_path", query["sql"]) for query in captured)
 
-    first = add()
+    first = add(deposit="cash")
     few = {address: queries(address) for address in screens(first)}
     for key in catalog().menus:
         add(setId=key, deposit="cash")

@@ -1,5 +1,6 @@
 import datetime as dt
 from decimal import Decimal
+from functools import lru_cache
 
 from django import template
 from django.utils.html import format_html
@@ -8,6 +9,7 @@ from django.utils.safestring import SafeString
 from booking.desk.kitchen import Amount
 from booking.models import Reservation
 from cms.desk import wording
+from cms.desk.charts import Fullness
 from festivals.catalog import Catalog
 from festivals.phones import phone_text
 from festivals.text import Text, moment_text
@@ -35,6 +37,7 @@ def local_time(moment: dt.datetime, catalog: Catalog) -> str:
 
 
 @register.filter
+@lru_cache(maxsize=1024)
 def in_both(text: Text) -> SafeString:
     """For paper that cooks and waiters share, whoever printed it."""
     return format_html('{} <span lang="zh-Hans">{}</span>', *text)
@@ -43,6 +46,16 @@ def in_both(text: Text) -> SafeString:
 @register.filter
 def counted(amount: Amount, title: Text) -> SafeString:
     """A row of the chef's sheet, of which a long festival has a thousand."""
-    figures = (amount.count, amount.guests or "", amount.unconfirmed or "")
-    row = "<tr><td>{}</td><td><strong>{}</strong></td><td>{}</td><td>{}</td></tr>"
-    return format_html(row, in_both(title), *figures)
+    figures = f"<td>{amount.guests or ''}</td><td>{amount.unconfirmed or ''}</td>"
+    return SafeString(
+        f"<tr><td>{in_both(title)}</td><td><strong>{amount.count:d}</strong></td>{figures}</tr>"
+    )
+
+
+@register.filter
+def meter(cell: Fullness) -> SafeString:
+    held = f'<i class="held" style="width:{cell.percent:d}%"></i>'
+    confirmed = f'<i style="width:{cell.confirmed_percent:d}%"></i>'
+    return SafeString(
+        f'{cell.used:d} / {cell.tables:d}<span class="meter">{held}{confirmed}</span>'
+    )

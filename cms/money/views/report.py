@@ -4,6 +4,7 @@ import datetime as dt
 from io import BytesIO
 from typing import Any
 
+from django.core.paginator import Paginator
 from django.db.models import QuerySet
 from django.http import FileResponse, HttpRequest, HttpResponseBase
 from django.shortcuts import render
@@ -21,7 +22,12 @@ from cms.staff.roles import VIEW_REPORTS
 from festivals.models import Profile
 
 USUAL_DAYS = 30
-MOST_SHOWN = 300
+ON_A_PAGE = 40
+
+_READ = (
+    *("at", "kind", "method", "amount", "payment", "stripe_id", "by", "note"),
+    *("reservation__name", "reservation__reference"),
+)
 
 
 @requires(VIEW_REPORTS)
@@ -36,13 +42,16 @@ def report(request: HttpRequest) -> HttpResponseBase:
         zone = timezone.get_current_timezone()
         summary = reconcile(first, last, zone)
         entries = (
-            entries_between(first, last, zone).select_related("reservation").order_by("at", "id")
+            entries_between(first, last, zone)
+            .select_related("reservation")
+            .only(*_READ)
+            .order_by("at", "id")
         )
         if "download" in request.GET:
             name = f"payments-{first}-{last}.xlsx"
             return FileResponse(_workbook(summary, entries), as_attachment=True, filename=name)
-        shown = list(entries[:MOST_SHOWN]) if first == last else []
-        context |= {"report": summary, "entries": shown, "cut_short": len(shown) == MOST_SHOWN}
+        pages = Paginator(entries if first == last else entries.none(), ON_A_PAGE)
+        context |= {"report": summary, "entries": pages.get_page(request.GET.get("p"))}
     return render(request, "money/report.html", context)
 
 
