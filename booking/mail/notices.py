@@ -61,7 +61,7 @@ def send_notice(*, reservation_id: int, notice: str, note: list[str] | None = No
     if kind == Notice.LAPSED:
         buttons.append((Text("Book again", "重新预订"), page_url(catalog)))
     else:
-        buttons.append((Text("Your reservation", "查看或更改预订"), manage_url(reservation)))
+        buttons.append((Text("Your reservation", "查看预订"), manage_url(reservation)))
     letter = Letter(
         subject=f"{HEADINGS[kind]} · {reservation.reference}",
         heading=HEADINGS[kind],

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from functools import wraps
 from typing import Any
 
+from django.conf import settings
 from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.template.loader import render_to_string
 from django.templatetags.static import static
@@ -61,6 +62,7 @@ def _frame(restaurant: Restaurant, catalog: Catalog | None) -> dict[str, Any]:
         "home": page_path(catalog) if catalog and catalog.festival.published else "/",
         "name": Text(restaurant.name, restaurant.name_zh),
         "initial": (restaurant.name_zh or restaurant.name)[:1],
+        "demo": settings.DEMO,
         "stylesheet_url": static("guest/page.css"),
     }
     parts = ("icon", "scripts", "masthead", "foot")

@@ -4,7 +4,7 @@ import statistics
 import time
 from functools import cache
 
-from tests.benchmarks import filling, phone
+from tests.benchmarks import agent, filling, phone
 from tests.benchmarks.guests import RUSH, RUSH_AT_ONCE, RUSH_TABLES, Guests
 from tests.benchmarks.staff import books as book_figures
 from tests.benchmarks.staff import screens
@@ -12,6 +12,12 @@ from tests.benchmarks.table import show, show_figures, show_timed, timed, verdic
 
 CROWD = 40_000
 MOST_SLOWER = 1.3
+
+
+def agents(rig):
+    eve = next(day.date for day in filling.demo_festival().days.values() if day.name_zh == "除夕")
+    rows = agent.both_ways(rig.facts["restaurants"]["jixing"]["page"], eve.isoformat())
+    show("One booking by an agent", ["way", "calls or clicks", "bytes read"], rows)
 
 
 def guests(rig):

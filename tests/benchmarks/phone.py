@@ -1,9 +1,10 @@
 """The festival page's first visit, on a slow phone."""
 
-import shutil
 import statistics
 
 from playwright.sync_api import sync_playwright
+
+from tests.fixtures.browser import chromium
 
 # Lighthouse's "slow 4G", as it applies it to each request.
 _SLOW_4G = {
@@ -31,7 +32,7 @@ def _visit(browser, url):
 
 def first_visit(url):
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        browser = playwright.chromium.launch(executable_path=chromium())
         visits = [_visit(browser, url) for _ in range(3)]
     sizes = visits[-1][1]
     return [
