@@ -32,7 +32,7 @@ class Starter(NamedTuple):
 
 _STARTERS = {
     Kind.CNY: Starter(
-        Text("Chinese New Year {year}", "{year}新春团圆宴"),
+        Text("Chinese New Year {year}", "新春团圆宴 {year}"),
         (-3, 5),
         [_LUNCH, _FIRST, _SECOND],
         Theme.LANTERN,
@@ -44,7 +44,7 @@ _STARTERS = {
         ),
     ),
     Kind.MID_AUTUMN: Starter(
-        Text("Mid-Autumn {year}", "{year}中秋团圆宴"),
+        Text("Mid-Autumn {year}", "中秋团圆宴 {year}"),
         (-2, 1),
         [_LUNCH, _DINNER],
         Theme.INK,
@@ -55,7 +55,7 @@ _STARTERS = {
         ),
     ),
     Kind.WINTER_SOLSTICE: Starter(
-        Text("Winter Solstice {year}", "{year}冬至家宴"),
+        Text("Winter Solstice {year}", "冬至家宴 {year}"),
         (-1, 0),
         [_LUNCH, _DINNER],
         Theme.JADE,
@@ -66,7 +66,7 @@ _STARTERS = {
         ),
     ),
     Kind.PLAIN: Starter(
-        Text("Banquet season {year}", "{year}时令宴席"),
+        Text("Banquet season {year}", "时令宴席 {year}"),
         (0, 0),
         [_LUNCH, _DINNER],
         Theme.JADE,

@@ -2,9 +2,11 @@ import datetime as dt
 from typing import Any
 
 from django import forms
+from django.conf import settings
+from django.contrib.auth.models import User
 from django.utils.timezone import now
 from django.utils.translation import gettext_lazy as _
-from wagtail.admin.forms import auth
+from wagtail.admin.forms import account, auth
 
 from cms.staff.mail import send_password_link
 from cms.staff.members import members, username_for
@@ -63,13 +65,36 @@ class RoleForm(forms.Form):
     )
 
 
-class InviteForm(RoleForm):
-    email = forms.EmailField(label=_("Email"), max_length=150)
-    name = forms.CharField(
+def _name_field() -> forms.CharField:
+    return forms.CharField(
         label=_("Name"),
         max_length=150,
         required=False,
         help_text=_("A reservation's history shows who did what under this name."),
     )
+
+
+class OwnNameForm(forms.ModelForm):
+    """Wagtail's demands a first and a last name before it saves anything, even a language."""
+
+    first_name = _name_field()
+
+    class Meta:
+        model = User
+        fields = ["first_name"]
+
+
+class LanguageForm(account.LocalePreferencesForm):
+    preferred_language = forms.ChoiceField(
+        label=_("Show these screens in"),
+        choices=[("", _("This browser's language")), *settings.LANGUAGES],
+        required=False,
+        widget=forms.RadioSelect,
+    )
+
+
+class InviteForm(RoleForm):
+    email = forms.EmailField(label=_("Email"), max_length=150)
+    name = _name_field()
 
     field_order = ["email", "name", "role"]

@@ -158,8 +158,6 @@ def test_an_owner_lets_in_someone_who_lost_their_phone(owner_client, desk_client
 
 def test_each_person_chooses_their_language(desk_client, kitchen_client):
     form = {
-        "name_email-first_name": "Mei",
-        "name_email-last_name": "Tan",
         "locale-preferred_language": "zh-hans",
         "theme-theme": "system",
         "theme-contrast": "system",

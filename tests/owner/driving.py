@@ -18,11 +18,14 @@ def date(offset):
 
 EVE = date(-1)
 
+TOO_WIDE = """[...document.querySelectorAll("main, main select")]
+  .some((part) => part.getBoundingClientRect().left + part.scrollWidth > innerWidth + 1)"""
+
 
 def faults(page):
     """What axe finds in the owner's own markup, and whether it is wider than the screen."""
     found = Axe().run(page, context=".owner, .owner-tabs, .owner-days").response["violations"]
-    wide = page.evaluate("main => main.scrollWidth > main.clientWidth", page.query_selector("main"))
+    wide = page.evaluate(TOO_WIDE)
     named = [(each["id"], [node["target"] for node in each["nodes"]]) for each in found]
     return named + ["too wide"] * wide
 
@@ -33,7 +36,8 @@ class Owner:
 
     def fill(self, fields):
         for label, value in fields.items():
-            field = self.page.get_by_label(label).locator("visible=true").first
+            boxes = self.page.locator(":is(input, select, textarea):visible")
+            field = self.page.get_by_label(label).and_(boxes).first
             if isinstance(value, bool):
                 field.set_checked(value)
             elif field.evaluate("field => field.tagName") == "SELECT":
@@ -111,7 +115,7 @@ class Guest:
 
     def choose(self, set_id, when, sitting, guests, seating="mainHall", add_ons=()):
         page = self.page
-        page.goto(f"{self.link}book/?set={set_id}&date={when}&sitting={sitting}")
+        page.goto(f"{self.link}book/?setId={set_id}&date={when}&sitting={sitting}")
         page.fill("#partySize", str(guests))
         if not set_id:
             page.get_by_text("Choose the menu later").click()

@@ -65,7 +65,7 @@ def test_a_new_restaurant_is_bookable_in_seven_screens(live, page, owner):
     assert page.url == link
     page.click("a[href*='set=10a']")
     expect(page.locator("#view")).to_contain_text("Steamed grouper 清蒸石斑")
-    page.goto(f"{link}book/?set=10a")
+    page.goto(f"{link}book/?setId=10a")
     when, sitting = page.locator("[name=when]").last.get_attribute("value").split("/")
     assert "总额 RM 1,146.08" in Guest(page, link).book("10a", when, sitting, 10)
 
@@ -197,6 +197,7 @@ def test_the_screens_suit_a_phone_and_a_screen_reader(live, jixing, page):
     page.set_viewport_size({"width": 390, "height": 800})
     seating = f"seatings/{catalog().seatings['vipRoom'].pk}/"
     screens = [url(rest) for rest in ("", "tables/", "menus/", "terms/", "share/", seating)]
+    screens += [url("add-ons/add/"), set_url("10b")]
     for screen in [*screens, "/admin/festivals/new/", "/admin/restaurant/"]:
         page.goto(live.url("jixing", screen))
         assert faults(page) == [], screen

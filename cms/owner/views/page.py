@@ -10,6 +10,7 @@ from django.utils import timezone
 from wagtail.admin.ui.components import MediaContainer
 from wagtail.admin.views.pages.edit import EditView
 from wagtail.admin.views.pages.revisions import RevisionsRevertView
+from wagtail.admin.views.pages.unpublish import UnpublishView
 from wagtail.admin.viewsets.pages import PageViewSet
 from wagtail.models import Page
 
@@ -86,11 +87,17 @@ class RevertPage(EditPage, RevisionsRevertView):
     pass
 
 
+class TakeDown(UnpublishView):
+    template_name = "owner/take_down.html"
+    usage_url_name = None
+
+
 class FestivalPages(PageViewSet):
     model = FestivalPage
     name = "festival_pages"
     edit_view_class = EditPage
     revisions_revert_view_class = RevertPage
+    unpublish_view_class = TakeDown
 
     @cached_property
     def views(self) -> dict[str, Any]:

@@ -59,7 +59,10 @@ def trail(festival: Festival, tab: str, title: object = "") -> list[dict[str, ob
         *([(festival_url(tab, festival.pk), _TABS[tab])] if tab != "festival" else []),
         *([("", title)] if title else []),
     ]
-    return [{"url": url, "label": label} for url, label in steps]
+    items: list[dict[str, object]] = [{"url": url, "label": label} for url, label in steps]
+    if tab != "festival" or title:  # Wagtail folds away all but the last step
+        items[-1]["sublabel"] = festival.title.for_staff()
+    return items
 
 
 def fresh_catalog(festival_id: int) -> Catalog:

@@ -6,12 +6,12 @@ import django_otp
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
-from django.utils.translation import gettext_lazy
 from wagtail.admin import messages
 from wagtail.admin.views import account
 
 from cms import twostep
 from cms.staff.access import requires, user_of
+from cms.staff.forms import LanguageForm, OwnNameForm
 from cms.staff.roles import VIEW_KITCHEN
 
 
@@ -20,7 +20,9 @@ class Account(account.AccountView):
         panels = [p for p in super().get_panels() if p.name not in ("avatar", "notifications")]
         for panel in panels:
             if panel.name == "locale":
-                panel.title = gettext_lazy("Language 语言")
+                panel.title, panel.form_class = _("Language 语言"), LanguageForm
+            elif panel.name == "name_email":
+                panel.title, panel.form_class = _("About you"), OwnNameForm
         return panels
 
 
