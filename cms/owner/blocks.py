@@ -26,7 +26,7 @@ class Section(blocks.StructBlock):
     heading_zh = blocks.CharBlock(label=_("Heading in Chinese"), max_length=60, required=False)
 
     class Meta:
-        label_format = "{heading}"
+        label_format = "{heading_zh} {heading}"
 
 
 class Prose(Section):
@@ -75,7 +75,7 @@ class QuestionBlock(blocks.StructBlock):
     answer_zh = blocks.TextBlock(label=_("Answer in Chinese"), max_length=500, required=False)
 
     class Meta:
-        label_format = "{question}"
+        label_format = "{question_zh} {question}"
 
 
 class QuestionsBlock(Section):

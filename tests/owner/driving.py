@@ -18,7 +18,8 @@ def date(offset):
 
 EVE = date(-1)
 
-TOO_WIDE = """[...document.querySelectorAll("main, main select")]
+# Wagtail's editors keep a panel off the screen, which would count as width.
+TOO_WIDE = """[...document.querySelectorAll("main:not(:has(.form-side)), main select")]
   .some((part) => part.getBoundingClientRect().left + part.scrollWidth > innerWidth + 1)"""
 
 
@@ -134,6 +135,7 @@ class Guest:
         self.choose(*order, **more)
         self.page.click("#open-review")
         give_details(self.page)
+        self.page.fill("#phone", "+60 12-345 6789")  # some of the restaurants are in Singapore
         self.page.click("[name=confirm]")
         self.page.wait_for_url("**/r/**")
         return " ".join(self.page.locator("table.bill").first.inner_text().split())

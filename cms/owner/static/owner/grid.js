@@ -22,7 +22,8 @@ function draw(when) {
   const hours = hoursOf(when);
   const served = isServed(when);
   const span = `${hours.starts}–${hours.ends}`;
-  const closed = [form.dataset.closed, hours.reason || hours.reason_zh].filter(Boolean).join(": ");
+  const reason = (document.documentElement.lang.startsWith("zh") && hours.reason_zh) || hours.reason || hours.reason_zh;
+  const closed = [form.dataset.closed, reason].filter(Boolean).join(": ");
   const open = served ? span : form.dataset.unserved;
   when.head.querySelector("button").textContent = hours.closed ? closed : open;
   when.head.classList.toggle("own", span !== grid.querySelector(`#s-${when.sitting}`).dataset.usual);

@@ -2,6 +2,7 @@
 document.addEventListener("DOMContentLoaded", () => {
   for (const form of document.querySelectorAll("[data-start]")) offerUsualDates(form);
   for (const form of document.querySelectorAll("[data-terms]")) keepExampleCurrent(form);
+  for (const box of document.querySelectorAll(".owner [type=date]")) spellOut(box);
 });
 
 document.addEventListener("click", async ({ target }) => {
@@ -17,6 +18,18 @@ document.addEventListener("click", async ({ target }) => {
     window.print();
   }
 });
+
+// A browser set to American English shows 3 February as 02/03, which here reads as 2 March.
+function spellOut(box) {
+  const words = Object.assign(document.createElement("small"), { className: "owner-date" });
+  const language = document.documentElement.lang.startsWith("zh") ? "zh-Hans" : "en-GB";
+  const show = () => {
+    words.textContent = box.valueAsDate?.toLocaleDateString(language, { dateStyle: "full", timeZone: "UTC" }) ?? "";
+  };
+  box.after(words);
+  box.form.addEventListener("change", show);
+  show();
+}
 
 function offerUsualDates(form) {
   const usual = JSON.parse(form.querySelector("#usual-dates").textContent);
