@@ -33,6 +33,7 @@ class SignInForm(auth.LoginForm):
         email = self.fields["username"]
         email.label = _("Email")
         email.widget.attrs |= {"placeholder": "", "inputmode": "email", "autocapitalize": "none"}
+        self.fields["password"].label = _("Password")
         self.fields["password"].widget.attrs["placeholder"] = ""
 
     def clean_username(self) -> str:

@@ -82,6 +82,8 @@ def test_the_demo_takes_a_paid_booking_from_a_wheel_and_after_a_crash_from_git(
         assert len({login["password"] for login in logins}) == 3
         assert Visitor("").get(facts["operator"]["url"]).ok
         assert Visitor("").get(facts["stripe"]).ok
+        admin = facts["restaurants"]["jixing"]["admin"]
+        assert "电邮" in Visitor("").get(admin, headers={"Accept-Language": "zh-CN"}).text
         first = book_and_pay(facts, "first@example.com")
         assert "already running" in from_git("demo", "--port", free_port(), fails=True)
         family = psutil.Process(demo.pid).children(recursive=True)
