@@ -61,7 +61,9 @@ def trail(festival: Festival, tab: str, title: object = "") -> list[dict[str, ob
     ]
     items: list[dict[str, object]] = [{"url": url, "label": label} for url, label in steps]
     if tab != "festival" or title:  # Wagtail folds away all but the last step
-        items[-1]["sublabel"] = festival.title.for_staff()
+        name = festival.title.for_staff()
+        dated = any(map(str.isdigit, name))  # or else next year's copy has the same name
+        items[-1]["sublabel"] = name if dated else f"{name} · {festival.code}"
     return items
 
 
