@@ -116,7 +116,12 @@ if _bucket := env.str("S3_BUCKET", ""):
 # Jobs
 
 CELERY_BROKER_URL: str = env.str("REDIS_URL", f"redis+socket://{installation.path}/no-broker")
-CELERY_BROKER_TRANSPORT_OPTIONS = {"socket_connect_timeout": 1, "socket_timeout": 5}
+CELERY_BROKER_TRANSPORT_OPTIONS = {
+    "socket_connect_timeout": 1,
+    "socket_timeout": 5,
+    # Or a worker that cannot acknowledge its messages during an outage never asks for another.
+    "ack_emulation": False,
+}
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None
 CELERY_BROKER_CONNECTION_RETRY_ON_STARTUP = True
 CELERY_BEAT_SCHEDULER = "celery.beat:Scheduler"  # in memory: a sweep has no history to keep
