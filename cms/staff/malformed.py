@@ -6,6 +6,7 @@ from typing import Any
 from django.core.exceptions import BadRequest
 from django.http import HttpRequest, HttpResponse
 from django.template.response import SimpleTemplateResponse
+from django.urls import NoReverseMatch
 from django.utils.datastructures import MultiValueDictKeyError
 from wagtail.search.backends.base import FilterFieldError
 
@@ -25,7 +26,7 @@ def refusing_malformed(view: View) -> View:
                 response.render()  # a chooser reads its id only now
         except (MultiValueDictKeyError, FilterFieldError) as error:  # or a tag with a search
             raise BadRequest from error
-        except ValueError as error:
+        except (ValueError, NoReverseMatch) as error:  # it takes a bare `next` for a view's name
             fields = [*request.GET.lists(), *request.POST.lists()]
             sent = [*parts, *named.values(), *(value for _, values in fields for value in values)]
             if any(_is_about(error, value) for value in sent if isinstance(value, str)):
@@ -36,6 +37,6 @@ def refusing_malformed(view: View) -> View:
     return refusing
 
 
-def _is_about(error: ValueError, value: str) -> bool:
-    too_many_digits = f"value has {len(value)} digits" in str(error)
-    return too_many_digits or repr(value)[:_QUOTED] in str(error)
+def _is_about(error: Exception, value: str) -> bool:
+    mentions = (repr(value)[:_QUOTED], f"'{value}'", f"value has {len(value)} digits")
+    return any(each in str(error) for each in mentions)

@@ -80,6 +80,7 @@ def test_a_request_that_cannot_be_read_is_no_crash(doors):
 def test_wagtails_screens_refuse_an_id_or_a_count_that_is_no_number(owner_client):
     assert owner_client.post(page_url()).status_code == 400
     assert owner_client.post(page_url(), {"sections-count": "9" * 5000}).status_code == 400
+    assert owner_client.post(page_url("unpublish/"), {"next": "word"}).status_code == 400
     assert submit(owner_client, set_url("10a"), photo="a\0b").status_code == 400
     assert submit(owner_client, "/admin/restaurant/", logo="x" * 5000).status_code == 400
     assert owner_client.get("/admin/images/chooser/chosen-multiple/?id=").status_code == 400
@@ -87,6 +88,10 @@ def test_wagtails_screens_refuse_an_id_or_a_count_that_is_no_number(owner_client
 
 def test_a_page_cannot_be_scheduled_for_the_year_one(owner_client):
     assert "from 2020 to 2099" in edit_page(owner_client, go_live_at="0001-01-01 00:00").text
+
+
+def test_signing_in_leads_home_if_next_is_no_path(owner_client):
+    assert owner_client.get("/admin/login/?next=word")["Location"] == "/admin/"
 
 
 def test_an_error_that_is_not_about_the_input_is_not_hidden():

@@ -17,9 +17,17 @@ from cms.staff.middleware import owes_code
 from cms.staff.roles import VIEW_KITCHEN
 
 
+def _onward(given: str) -> str:
+    """A path of this site, or nothing. `redirect` would take a bare word for a view's name."""
+    return given if given.startswith("/") and url_has_allowed_host_and_scheme(given, None) else ""
+
+
 class SignIn(account.LoginView):
     def get_form_class(self) -> type[SignInForm]:
         return SignInForm
+
+    def get_redirect_url(self) -> str:
+        return _onward(super().get_redirect_url())
 
     def form_invalid(self, form: SignInForm) -> HttpResponse:
         response: HttpResponse = super().form_invalid(form)
@@ -41,9 +49,8 @@ class ChoosePassword(PasswordResetConfirmView):
 
 @requires(VIEW_KITCHEN)
 def code(request: HttpRequest) -> HttpResponse:
-    user, onward = user_of(request), request.GET.get("next", "")
-    if not (onward.startswith("/") and url_has_allowed_host_and_scheme(onward, None)):
-        onward = "wagtailadmin_home"
+    user = user_of(request)
+    onward = _onward(request.GET.get("next", "")) or "wagtailadmin_home"
     device = twostep.device_of(user)
     if device is None or not owes_code(user):
         return redirect(onward)
