@@ -15,6 +15,8 @@ from festivals.catalog import Catalog
 from festivals.prices import ZERO
 from festivals.text import Text
 
+_FOR_DUE = ("festival", "status", "lapses", "hold_until", "settled_at", "deposit", "forfeited")
+
 
 @dataclass
 class Overview:
@@ -38,9 +40,9 @@ def overview(catalog: Catalog) -> Overview:
     made = TruncDate("created_at", tzinfo=catalog.outlet.zone)
     value = Sum(F("subtotal") + F("service") + F("tax"))
     days = standing.values_list(made, "channel").annotate(
-        Count("id"), Sum("table_count"), Sum("party_size"), value=value
+        Sum("table_count"), Sum("party_size"), count=Count("*"), value=value
     )
-    for day, channel, bookings, tables, guests, worth in days:
+    for day, channel, tables, guests, bookings, worth in days:
         found.bookings += bookings
         found.tables += tables
         found.guests += guests
@@ -58,7 +60,7 @@ def overview(catalog: Catalog) -> Overview:
         moved = LedgerEntry(kind=kind, amount=amount).signed
         found.received[method] = found.received.get(method, ZERO) + moved
 
-    holds = list(standing.filter(status=Status.HELD).defer("kept_terms"))
+    holds = list(standing.filter(status=Status.HELD).only(*_FOR_DUE))
     money = balances(holds)
     found.awaited = sum((due(each, money[each.pk]) for each in holds), ZERO)
     return found

@@ -40,6 +40,7 @@ MIDDLEWARE = [
 # These run only under STAFF_PATHS, and get no process_view hook. Guests have no session or user.
 STAFF_PATHS = ("/admin/", "/console/")
 STAFF_MIDDLEWARE = [
+    "cms.staff.frames.make_room",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.locale.LocaleMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",

@@ -1,5 +1,6 @@
 """The door list, the chef's sheet and the dashboard."""
 
+import datetime as dt
 import random
 import re
 from collections import Counter
@@ -125,6 +126,19 @@ def test_the_door_list_is_in_the_order_in_which_a_name_is_looked_up(desk_client)
     party, *_ = [book(actor=DESK, contact=Contact(name)) for name in reversed(names)]
     rows = desk_client.get(f"/admin/desk/sittings/{party.day_sitting_id}/").context["rows"]
     assert [row["name"] for row in rows] == names
+
+
+def test_the_desk_shows_the_outlets_time_while_the_server_keeps_utc(jixing, time_machine):
+    midnight = sitting().starts_at.replace(hour=0, minute=5) - dt.timedelta(days=9)
+    time_machine.move_to(midnight.astimezone(dt.UTC), tick=False)
+    party, client = book(), client_for("manager")
+    door = f"/admin/desk/sittings/{party.day_sitting_id}/"
+    for address in (url(party), door, f"{KITCHEN}?day={day()}"):
+        shown = client.get(address).text
+        assert f"{midnight.day} {midnight:%b %Y}, 00:05" in shown and "17:30" in shown
+        assert "16:05" not in shown and "09:30" not in shown
+    by_day = client.get("/admin/desk/dashboard/").context["figures"].by_day
+    assert by_day == {midnight.date(): 1}
 
 
 def test_the_kitchen_cooks_what_was_sold_whatever_the_owner_edits(kitchen_client):

@@ -86,7 +86,9 @@ def clear(request: HttpRequest, pk: int) -> HttpResponse:
             return redirect("desk:door", pk)
         except Refusal as refusal:
             error = said(refusal)
-    parties = list(expected_at(sitting).defer("kept_terms"))
+    parties = list(
+        expected_at(sitting).only("name", "reference", "email", "table_count", "forfeited")
+    )
     money, ticked = balances(parties), set(request.POST.getlist("parties"))
     context = {
         "catalog": catalog,
