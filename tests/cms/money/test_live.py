@@ -63,7 +63,7 @@ def test_a_transfer_from_the_guests_phone_to_the_receipt(live, jixing, takes_tra
     page.get_by_role("link", name="Your receipt").click()
     page.get_by_text("Make it out to a company").click()
     page.get_by_label("Company").fill("Made-up Trading Sdn Bhd")
-    page.get_by_role("button", name="Save").click()
+    page.get_by_role("button", name="Save 保存", exact=True).click()
     page.locator(".receipt", has_text="Made-up Trading Sdn Bhd").wait_for()
     assert_accessible(page)
 
