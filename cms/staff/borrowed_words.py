@@ -27,6 +27,8 @@ PUBLISHING = [
     _("Correct the validation errors to resume preview (saving will highlight errors)"),
     _("There are validation errors, click save to highlight them."),
     _("A network error occurred"),
+    _("Go to the first error"),
+    _("Save your changes before leaving"),
 ]
 
 COLLEAGUES = [
