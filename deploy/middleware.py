@@ -5,6 +5,7 @@ from functools import cache
 from django.conf import settings
 from django.core.handlers.exception import convert_exception_to_response
 from django.http import HttpRequest, HttpResponse, HttpResponseNotFound
+from django.utils import translation
 from django.utils.module_loading import import_string
 from whitenoise.middleware import WhiteNoiseMiddleware
 
@@ -79,7 +80,10 @@ def staff_only(get_response: Handler) -> Handler:
     paths = settings.STAFF_PATHS
 
     def middleware(request: HttpRequest) -> HttpResponse:
-        is_staff_screen = request.path.startswith(paths) or getattr(request, "is_dummy", False)
-        return (for_staff if is_staff_screen else get_response)(request)
+        if not (request.path.startswith(paths) or getattr(request, "is_dummy", False)):
+            return get_response(request)
+        # Or the thread would keep this person's language for the guest whom it serves next.
+        with translation.override(translation.get_language()):
+            return for_staff(request)
 
     return middleware

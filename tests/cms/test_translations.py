@@ -52,4 +52,5 @@ def test_django_counts_in_chinese():
 def test_screens_follow_the_browser_and_guests_pages_do_not(manager_client, jixing_client):
     chinese = {"accept-language": "zh-CN"}
     assert "复制新春团圆宴" in manager_client.get("/admin/festivals/", headers=chinese).text
+    assert translation.get_language() == "en"
     assert "Book a table" in jixing_client.get("/", headers=chinese, follow=True).text
