@@ -8,12 +8,14 @@ import django_otp
 from django.conf import settings
 from django.contrib.auth import views as auth_views
 from django.contrib.auth.forms import AuthenticationForm
+from django.core.exceptions import ValidationError
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse_lazy
 from django.views.decorators.cache import never_cache
 
 from cms import twostep
+from cms.staff.views.signin import LockoutInTheForm
 
 View = Callable[..., HttpResponse]
 
@@ -26,8 +28,13 @@ class PasswordForm(AuthenticationForm):
     def clean_username(self) -> str:
         return str(self.cleaned_data["username"]).lower()
 
+    def get_invalid_login_error(self) -> ValidationError:
+        if getattr(self.request, "axes_locked_out", False):
+            return ValidationError("Too many wrong passwords. Wait 15 minutes.")
+        return ValidationError("That email and password do not match.")
 
-password = auth_views.LoginView.as_view(
+
+password = LockoutInTheForm.as_view(
     form_class=PasswordForm, template_name="console/sign_in.html", next_page="console:restaurants"
 )
 sign_out = auth_views.LogoutView.as_view(next_page="console:sign_in")

@@ -33,6 +33,10 @@ def restaurants(request: HttpRequest) -> HttpResponse:
     return render(request, "console/restaurants.html", context)
 
 
+def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
+    return render(request, "console/not_found.html", status=404)
+
+
 def onboard(request: HttpRequest) -> HttpResponse:
     form = RestaurantForm(request.POST if request.method == "POST" else None)
     if form.is_valid():

@@ -10,3 +10,5 @@ urlpatterns: list[URLPattern | URLResolver] = [
     path("", RedirectView.as_view(pattern_name="console:restaurants")),
     path("console/", include("cms.console.urls")),
 ]
+
+handler404 = "cms.console.views.not_found"

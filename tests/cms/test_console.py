@@ -86,7 +86,10 @@ def test_guessing_passwords_locks_that_name_at_that_address(platform_client):
         return platform_client.post("/console/sign-in/", form, REMOTE_ADDR=address).status_code
 
     assert [attempt("guess") for _ in range(5)] == [200, 200, 200, 200, 429]
-    assert (attempt(PASSWORD), attempt(PASSWORD, "198.51.100.2")) == (429, 302)
+    form = {"username": EMAIL, "password": PASSWORD}
+    locked = platform_client.post("/console/sign-in/", form, REMOTE_ADDR="198.51.100.1")
+    assert (locked.status_code, "Wait 15 minutes" in locked.text) == (429, True)
+    assert attempt(PASSWORD, "198.51.100.2") == 302
 
 
 def test_the_list_counts_each_restaurants_bookings_in_a_fixed_number_of_queries(console, jixing):

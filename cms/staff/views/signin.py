@@ -3,7 +3,7 @@
 from typing import Any
 
 import django_otp
-from django.contrib.auth.views import PasswordResetConfirmView
+from django.contrib.auth.views import LoginView, PasswordResetConfirmView
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse_lazy
@@ -22,19 +22,24 @@ def _onward(given: str) -> str:
     return given if given.startswith("/") and url_has_allowed_host_and_scheme(given, None) else ""
 
 
-class SignIn(account.LoginView):
+class LockoutInTheForm(LoginView):
+    """For a form that says so itself, in place of django-axes' bare page."""
+
+    request: Any
+
+    def form_invalid(self, form: Any) -> HttpResponse:
+        response = super().form_invalid(form)
+        if getattr(self.request, "axes_locked_out", False):
+            self.request.axes_locked_out, response.status_code = False, 429
+        return response
+
+
+class SignIn(LockoutInTheForm, account.LoginView):
     def get_form_class(self) -> type[SignInForm]:
         return SignInForm
 
     def get_redirect_url(self) -> str:
         return _onward(super().get_redirect_url())
-
-    def form_invalid(self, form: SignInForm) -> HttpResponse:
-        response: HttpResponse = super().form_invalid(form)
-        if getattr(self.request, "axes_locked_out", False):
-            # The form says so itself, in place of django-axes' bare page.
-            self.request.axes_locked_out, response.status_code = False, 429
-        return response
 
 
 class ChoosePassword(PasswordResetConfirmView):
