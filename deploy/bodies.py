@@ -16,7 +16,7 @@ def limit_bodies(get_response: Handler) -> Handler:
             raise RequestDataTooBig
         # Our pages are UTF-8. Some other charsets decode to text that cannot be stored or shown.
         if request.encoding:
-            request.encoding = None
+            request.encoding = "utf-8"
         return get_response(request)
 
     return middleware

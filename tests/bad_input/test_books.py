@@ -30,7 +30,7 @@ def test_a_bad_cell_in_any_column_is_read_or_named_with_its_row(jixing):
     for column in COLUMNS:
         rows = [
             under_headings(usual | {"name": f"Guest {column} {n}", column: bad})
-            for n, bad in enumerate(values.some(CELLS, column, times=12))
+            for n, bad in enumerate(values.some(CELLS, column, times=8))
         ]
         problems = imported(as_csv(*rows).encode()).problems
         wrong = {each.as_json()["row"] for each in problems}

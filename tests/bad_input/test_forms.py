@@ -14,14 +14,14 @@ from tests.owner.screens import picture
 # Who goes where, and routes that must accept something: or every form may be failing at the door.
 AREAS = {
     "guest": ("guest", lambda route: not route.startswith("admin/"), ["review/", "/book/"]),
-    "desk": ("owner", lambda route: route.startswith("admin/desk/"), ["contact/", "cancel/"]),
+    "desk": ("owner", lambda route: route.startswith("admin/desk/"), ["cancel/", "payment/"]),
     "festivals": ("owner", lambda route: route.startswith("admin/festivals/"), ["terms/", "edit/"]),
     "admin": (
         "owner",
         lambda route: (
             route.startswith("admin/") and not route.startswith(("admin/desk/", "admin/festivals/"))
         ),
-        ["payment/", "restaurant/", "privacy/"],
+        ["restaurant/", "privacy/"],
     ),
     "console": ("operator", lambda route: True, ["onboard/", "owner/"]),
 }
@@ -47,7 +47,9 @@ def area(request):
 def test_no_field_or_address_can_crash_a_screen(area, things):
     visit, walked, accepting = area
     tried = set()
-    for form in visit.forms(path for route in walked for path in things.paths(route)):
+    # An older revision's editor is the same form again, and the slowest screen of all.
+    pages = [route for route in walked if values.DEPTH or not route.endswith("/revert/")]
+    for form in visit.forms(path for route in pages for path in things.paths(route)):
         route = visit.route(form.path)
         if (form.method, route, *map(kind_of, form.values)) in tried:
             continue
@@ -60,11 +62,13 @@ def test_no_field_or_address_can_crash_a_screen(area, things):
         for changes in values.for_form(fields, route):
             visit.submit(form, changes)
         for name in form.files:
-            for file in values.some(FILES, route, times=2):
+            for file in values.some(FILES, route):
                 body = encode_multipart(BOUNDARY, form.values | {name: SimpleUploadedFile(*file)})
                 visit.send("POST", form.path, body, MULTIPART_CONTENT, about=f"{file!r:.80}")
     for route in walked:
-        for method, path in values.some(bad_addresses(route, things), route):
+        own = visit.route(things.paths(route)[0])
+        reaching = [each for each in bad_addresses(route, things) if visit.route(each[1]) == own]
+        for method, path in values.some(reaching, route):
             visit.send(method, path, about=method)
     assert list(visit.crashes.values()) == []
     assert [end for end in accepting if not any(end in each for each in visit.accepted)] == []

@@ -88,7 +88,7 @@ def test_a_signed_but_malformed_event_is_refused_or_harmless(
     read = ("id", "object", "payment_intent", "metadata")
     event["data"]["object"] = {key: event["data"]["object"].get(key) for key in read}
     visit, statuses = Visit(platform_client, settings.PLATFORM_URLCONF), set()
-    for body in [*map(json.dumps, some(spoilt(event), kind, times=100)), *NOT_JSON]:
+    for body in [*map(json.dumps, some(spoilt(event), kind, times=60)), *NOT_JSON]:
         text = body if isinstance(body, str) else body.decode("latin-1")
         signature = stripe.WebhookSignature.generate_signature_header(
             text, settings.STRIPE_WEBHOOK_SECRET

@@ -5,7 +5,7 @@ import traceback
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from unittest import mock
-from urllib.parse import parse_qsl, urlencode, urljoin, urlsplit
+from urllib.parse import parse_qsl, unquote, urlencode, urljoin, urlsplit
 
 from bs4 import BeautifulSoup, SoupStrainer
 from django.db import connection, transaction
@@ -77,7 +77,7 @@ class Visit:
 
     def route(self, path):
         try:
-            return resolve(urlsplit(path).path, self.urlconf).route
+            return resolve(unquote(urlsplit(path).path), self.urlconf).route
         except Resolver404:
             return None
 
