@@ -4,7 +4,7 @@ from functools import cached_property
 from typing import Any
 
 from django.db import transaction
-from django.http import HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.utils import timezone
 from wagtail.admin.ui.components import MediaContainer
@@ -84,7 +84,10 @@ class EditPage(EditView):
 
 
 class RevertPage(EditPage, RevisionsRevertView):
-    pass
+    def get_object(self) -> Page:
+        if self.previous_revision is None:  # Wagtail takes revision 0 for "none given"
+            raise Http404
+        return super().get_object()
 
 
 class TakeDown(UnpublishView):
