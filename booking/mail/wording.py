@@ -90,7 +90,14 @@ def paragraphs(notice: Notice, reservation: Reservation, money: Balance) -> list
         deadline = reservation.terms.menu_deadline(reservation.when.starts_at)
         message = Text("Please choose your menu by {when}.", "请于{when}前选定菜单。")
         said.append(message.fill(when=moment_text(deadline, zone)))
-    if money.owed:
+    if money.owed and money.refunded:
+        # Each payment is refunded by a job of its own, and some may have run before this mail's.
+        message = Text(
+            "We have refunded {sent}, and {sum} more is on its way back to you.",
+            "已退还{sent}，另有{sum}将退还给您。",
+        )
+        said.append(message.fill(sent=catalog.money(money.refunded), sum=catalog.money(money.owed)))
+    elif money.owed:
         message = Text("{sum} is on its way back to you.", "{sum}将退还给您。")
         said.append(message.fill(sum=catalog.money(money.owed)))
     return said

@@ -10,9 +10,11 @@ from booking import reviews
 from booking.actions.cancel import cancel
 from booking.actors import GUEST
 from booking.attention import finish_task, needs_attention
+from booking.mail.wording import Notice, paragraphs
 from booking.models import Method, Status
 from booking.payments import accounts, by_hand, gateway
 from booking.payments.ledger import balance, due
+from booking.payments.refunds import send_refund
 from deploy.standin import demo_account_id
 from festivals.refusals import Code
 from tenants.jobs import MAX_ATTEMPTS, run_due
@@ -239,3 +241,12 @@ def test_a_manager_can_refund_what_the_terms_kept(paid, standin, time_machine, m
     run_due()
     assert (sent_back(standin), fresh(paid).forfeited) == ([20000], DEPOSIT - 200)
     assert subjects(mailoutbox, paid)[-1] == "We are sending you a refund"
+
+
+def test_the_mail_accounts_for_a_refund_that_has_partly_gone_out(paid, standin):
+    amend(paid, addOns=[{"id": "corkage", "quantity": 2}])
+    pay_online(standin, fresh(paid))
+    call_off(paid)
+    send_refund(refund_id=str(paid.refunds.get(amount=Decimal("34.80")).pk))
+    *_, said = paragraphs(Notice.CANCELLED, fresh(paid), balance(paid))
+    assert "We have refunded RM 34.80, and RM 747.04 more is on its way" in said.en
