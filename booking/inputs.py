@@ -74,6 +74,7 @@ def _date(value: Any) -> dt.date:
 
 
 def _email(value: str) -> str:
+    value = value.replace("。", ".")  # a Chinese keyboard's full stop, which NFKC leaves alone
     try:
         validate_email(value)
     except DjangoValidationError:

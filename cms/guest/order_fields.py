@@ -3,6 +3,7 @@
 import json
 from collections.abc import Mapping
 from typing import Any
+from urllib.parse import urlencode
 
 from django.http import QueryDict
 
@@ -46,6 +47,24 @@ def fill(fields: QueryDict, wishes: Mapping[str, Any]) -> None:
         set_plan(fields, [] if "partySize" in wishes else [row | everywhere for row in plan])
 
 
+def link_query(catalog: Catalog, fields: QueryDict) -> str:
+    """All that sets the price, so that it survives a reload. Notes and needs stay out of it."""
+    add_ons = [ADD_ON + key for key in catalog.add_ons]
+    pairs = list(_given(fields, *CHOICES, "tables", *add_ons).items())
+    pairs += [(name, row[key]) for row in plan_of(fields) for name, key in PLAN.items()]
+    return urlencode([(name, value[:40]) for name, value in pairs])
+
+
+def follow_link(fields: QueryDict, query: QueryDict) -> None:
+    """Write a link's choices into the fields."""
+    chosen: dict[str, Any] = {"dietary": query.getlist("dietary")} if "dietary" in query else {}
+    chosen |= {name: query[name] for name in (*CHOICES, "tables", "wheelchair") if name in query}
+    chosen["addOns"] = _add_ons(query)
+    if plan := plan_of(query):
+        chosen["tablePlan"] = plan
+    fill(fields, chosen)
+
+
 def plan_of(fields: QueryDict) -> list[dict[str, str]]:
     """The rows of a party that chooses table by table."""
     columns = [fields.getlist(name)[: MOST_TABLES + 1] for name in PLAN]
@@ -63,11 +82,7 @@ def read(model: type[Model], fields: QueryDict) -> Model:
         "dietary": fields.getlist("dietary"),
         "notes": fields.get("notes", ""),
         "wheelchair": bool(fields.get("wheelchair")),
-        "addOns": [
-            {"id": name.removeprefix(ADD_ON), "quantity": str(quantity).strip() or 0}
-            for name, quantity in fields.items()
-            if name.startswith(ADD_ON)
-        ],
+        "addOns": _add_ons(fields),
         **{name: fields.get(name, "").strip() or 0 for name in COUNTS},
     }
     if plan := [_given(row, *row) for row in plan_of(fields)]:
@@ -83,6 +98,14 @@ def decoded(model: type[Model], text: str) -> Model:
         return parse(model, json.loads(text))
     except (ValueError, RecursionError):
         raise invalid("wishes", "Give a JSON object.", "请提供 JSON 对象。") from None
+
+
+def _add_ons(fields: QueryDict) -> list[dict[str, Any]]:
+    return [
+        {"id": name.removeprefix(ADD_ON), "quantity": str(quantity).strip() or 0}
+        for name, quantity in fields.items()
+        if name.startswith(ADD_ON)
+    ]
 
 
 def _given(fields: Mapping[str, Any], *names: str) -> dict[str, Any]:

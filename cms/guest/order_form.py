@@ -4,7 +4,6 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
-from urllib.parse import urlencode
 
 from django.http import QueryDict
 from django.utils.safestring import SafeString
@@ -223,11 +222,6 @@ class OrderForm(Form):
     @property
     def party(self) -> Text:
         return party_text(self.proposal.quote) if self.proposal else Text()
-
-    @property
-    def query(self) -> str:
-        """The choices as a deep link. Notes and needs stay out of addresses."""
-        return urlencode({name: str(value)[:40] for name, value in self.values(*CHOICES).items()})
 
     def selection(self) -> dict[str, Any]:
         """What an agent is told that the guest has chosen."""

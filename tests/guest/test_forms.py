@@ -271,3 +271,25 @@ def test_a_link_may_spell_its_codes_in_any_case(client):
     form = fields(booking_form(client, setId="10B", sitting="Dinner-1", seatingType="viproom"))
     chosen = [form[name] for name in ("setId", "when", "seatingType")]
     assert chosen == [["10b"], [f"{day()}/dinner-1"], ["vipRoom"]]
+
+
+@pytest.mark.parametrize(
+    ("typed", "total"),
+    [
+        ({"planSet": ["10a", "10b", "6a"], "planGuests": ["10", "10", "6"]}, "RM 3,554.24"),
+        ({"tables": "2"}, "RM 2,524.16"),
+        ({"addOn.corkage": "2"}, "RM 1,331.68"),
+    ],
+)
+def test_a_reload_keeps_all_that_sets_the_price_and_no_notes(client, typed, total):
+    if "planSet" in typed:
+        typed = typed | {"planSeating": ["mainHall"] * 3}
+    priced = submit(client, booking_form(client), intent="total", notes="Diabetic", **typed)
+    address = priced["HX-Replace-Url"]
+    assert total in words(client.get(address), "#total")
+    assert "Diabetic" not in address
+
+
+def test_an_email_may_be_typed_on_a_chinese_keyboard(client):
+    assert confirm(client, review_path(), email="lim＠example。com").json()["ok"]
+    assert Reservation.objects.get().email == "lim@example.com"

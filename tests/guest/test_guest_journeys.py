@@ -58,6 +58,10 @@ def test_a_guest_books_in_six_taps_gets_the_invitation_changes_and_cancels(live,
     page.click("text=Cancel booking")
     expect(page.locator("dialog .destructive")).to_contain_text("RM 631.04")
     assert not faults(page)
+    # The second half of a double click lands on whatever the first one opened.
+    page.hover("[name=confirm]")
+    page.mouse.down(click_count=2)
+    page.mouse.up(click_count=2)
     page.click("text=Keep it")
     page.click("text=Cancel booking")
     page.click("[name=confirm]")
@@ -67,7 +71,9 @@ def test_a_guest_books_in_six_taps_gets_the_invitation_changes_and_cancels(live,
 
 def test_the_form_follows_the_party_and_unfolds_for_a_family_of_26(live, jixing, page):
     page.goto(address(live, f"book/?date={day()}&sitting=dinner-1"))
-    page.fill("#partySize", "6")
+    page.fill("#partySize", "４")
+    page.dblclick("[data-step='1']")
+    expect(page.locator("#partySize")).to_have_value("6")
     expect(page.locator("#chosen-set")).to_contain_text("Spring Blossom")
     page.click("#setId summary")
     page.click("[name=setId][value='10a']")
@@ -80,6 +86,8 @@ def test_the_form_follows_the_party_and_unfolds_for_a_family_of_26(live, jixing,
     for row, (set_id, guests) in enumerate([("10a", "10"), ("10b", "10"), ("6a", "6")]):
         page.locator("[name=planSet]").nth(row).select_option(set_id)
         page.locator("[name=planGuests]").nth(row).fill(guests)
+    expect(page.locator("#total")).to_contain_text("RM 3,554.24")
+    page.reload()
     expect(page.locator("#total")).to_contain_text("RM 3,554.24")
     assert not faults(page)
     page.click("#open-review")

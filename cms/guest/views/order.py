@@ -12,7 +12,7 @@ from booking.lookup import by_token
 from booking.models import Review
 from booking.orders import Change, Wishes
 from booking.reviews import find_review, review_booking, review_change
-from cms.guest.order_fields import CHOICES, decoded, fill, read
+from cms.guest.order_fields import decoded, fill, follow_link, link_query, read
 from cms.guest.order_form import OrderForm
 from cms.guest.pages import page, part, private_view, public_view, reservation_path
 from cms.guest.showcase import why_not_selling
@@ -70,24 +70,18 @@ def _typed(request: HttpRequest, initial: dict[str, object]) -> QueryDict:
         fill(typed, initial)
         if "review" in request.GET:
             fill(typed, find_review(request.GET["review"]).wishes)
-        fill(typed, _choices(request.GET))
+        follow_link(typed, request.GET)
         return typed
     typed = request.POST.copy()
     if when := typed.get("when"):
         typed["date"], _, typed["sitting"] = when.partition("/")
     if "use" in typed:  # the button of an alternative
-        fill(typed, _choices(QueryDict(typed.get("use", "")[:500])))
+        follow_link(typed, QueryDict(typed.get("use", "")[:500]))
     if "wishes" in typed:  # what the guest's agent asked about
         fill(typed, decoded(Wishes, typed.get("wishes", "")).as_json())
         if typed.get("tables") == "1":  # it would only stop the party from growing
             del typed["tables"]
     return typed
-
-
-def _choices(query: QueryDict) -> dict[str, object]:
-    chosen: dict[str, object] = {"dietary": query.getlist("dietary")} if "dietary" in query else {}
-    names = (*CHOICES, "tables", "wheelchair")
-    return chosen | {name: query[name] for name in names if name in query}
 
 
 def _answer(request: HttpRequest, form: OrderForm, **context: object) -> HttpResponse:
@@ -113,7 +107,7 @@ def _answer(request: HttpRequest, form: OrderForm, **context: object) -> HttpRes
         context |= {"form": form, "intent": intent, "turned": "turn" in request.POST}
         response = page(request, "order", form.catalog, status=form.status, **context)
     if request.method == "POST" and not form.reservation:
-        response["HX-Replace-Url"] = f"{request.path}?{form.query}"
+        response["HX-Replace-Url"] = f"{request.path}?{link_query(form.catalog, form.typed)}"
     return response
 
 

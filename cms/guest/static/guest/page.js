@@ -79,6 +79,17 @@ addEventListener("pageshow", ({ persisted }) => {
 
 // Forms
 
+// The first half of a double click may put another button under the pointer, such as "Yes, cancel it".
+let pressed;
+document.addEventListener("click", (event) => {
+  const control = event.target.closest("button, a");
+  if (event.detail < 2) pressed = control;
+  else if (control && control !== pressed) {
+    event.preventDefault();
+    event.stopImmediatePropagation();
+  }
+}, { capture: true });
+
 on("input", ({ target }) => {
   // An answer that is on its way was worked out before this.
   if (target.closest("#order")) stopRefreshing();
@@ -92,7 +103,7 @@ on("click", (event) => {
   const stepper = target.closest("[data-step]");
   if (stepper) {
     const input = stepper.parentElement.querySelector("input");
-    input.value = Math.max(1, (parseInt(input.value, 10) || 0) + Number(stepper.dataset.step));
+    input.value = Math.max(1, (parseInt(input.value.normalize("NFKC"), 10) || 0) + Number(stepper.dataset.step));
     input.dispatchEvent(new Event("input", { bubbles: true }));
   }
   // A tap on a choice folds its list away. Arrow keys also "click", and must leave it open.
