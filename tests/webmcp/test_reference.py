@@ -42,4 +42,6 @@ def test_every_tool_has_its_row(agent):
 
 
 def test_every_code_has_its_row():
-    assert set(re.findall(r"^\| `([A-Z_]+)` \|", REFERENCE, re.M)) == {*Code, "UNAVAILABLE"}
+    script = (CODE / "cms/guest/static/guest/page.js").read_text("utf-8")
+    in_browser = re.findall(r'refusal\("([A-Z_]+)"', script)
+    assert set(re.findall(r"^\| `([A-Z_]+)` \|", REFERENCE, re.M)) == {*Code, *in_browser}
