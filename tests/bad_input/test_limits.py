@@ -8,6 +8,7 @@ from django.test import RequestFactory
 from django.test.client import MULTIPART_CONTENT
 from wagtail.images.models import Image
 
+from cms.owner.forms.grid import read_hours
 from cms.staff.malformed import refusing_malformed
 from tests.bad_input.visiting import FORM
 from tests.fixtures.bookings import catalog, hold
@@ -92,6 +93,11 @@ def test_a_page_cannot_be_scheduled_for_the_year_one(owner_client):
 
 def test_signing_in_leads_home_if_next_is_no_path(owner_client):
     assert owner_client.get("/admin/login/?next=word")["Location"] == "/admin/"
+
+
+def test_json_nested_too_deep_in_an_owners_form_is_refused(owner_client):
+    assert "out of date" in submit(owner_client, "/admin/restaurant/", seen="[" * 5000).text
+    assert read_hours("[" * 5000) is None
 
 
 def test_an_error_that_is_not_about_the_input_is_not_hidden():
