@@ -7,7 +7,13 @@ from festivals.text import Text
 
 _HAN = "\u3400-\u9fff\uf900-\ufaff\U00020000-\U0003134f"
 _CHINESE = re.compile(f"[{_HAN}]")
-_BULLET = re.compile(r"^(?:[-–—•·●▪*]|[(（]?\d{1,2}[.．)）、](?!\d)|[一二三四五六七八九十]+、)\s*")
+# Word pastes its bullets as private-use characters; chats number with keycaps.
+_BULLET = re.compile(
+    r"^(?:[-–—•·*~■-◿✅✓✔➢➤①-⑳❶-➓🔟\uf000-\uf0ff]\ufe0f?|\d\ufe0f?\u20e3"
+    r"|[(（]?\d{1,2}(?:[.．)）、](?!\d)| [-–] (?!\d))|[一二三四五六七八九十]+、)\s*"
+)
+_BOLD = re.compile(r"(?<![A-Za-z0-9])\*([^\s*][^*]*)(?<!\s)\*")
+_UNSEEN = re.compile("[\u200b\u200e\u200f\u2060\ufeff]")
 _DIVIDER = re.compile(r"\s*[|｜\t]\s*")
 # A Chinese name may start with letters or digits that touch it, as in XO酱 or 8头鲍鱼.
 _CHINESE_RUN = re.compile(
@@ -18,7 +24,7 @@ _LOOSE_ENDS = " -–—/:：,，·"
 
 def read_dishes(pasted: str) -> list[Text]:
     """One dish a line, in either language or both, or the two languages on lines of their own."""
-    lines = (_BULLET.sub("", line.strip()) for line in pasted.splitlines())
+    lines = (line for line in map(_bare, pasted.splitlines()) if any(map(str.isalnum, line)))
     dishes = [dish for dish in map(_read_line, lines) if dish]
     english, chinese = [d.en for d in dishes if not d.zh], [d.zh for d in dishes if not d.en]
     if len(english) == len(chinese) == len(dishes) / 2 and "|" not in pasted:
@@ -29,6 +35,10 @@ def read_dishes(pasted: str) -> list[Text]:
 def dishes_text(dishes: Iterable[Text]) -> str:
     """What `read_dishes` reads back as the same dishes."""
     return "\n".join(f"{dish.en} | {dish.zh}".strip() for dish in dishes)
+
+
+def _bare(line: str) -> str:
+    return _BULLET.sub("", _BOLD.sub(r"\1", _UNSEEN.sub("", line)).strip())
 
 
 def _read_line(line: str) -> Text:

@@ -16,6 +16,11 @@ BOTH = [("Prosperity yee sang", "发财鱼生"), ("Steamed fish", "清蒸鱼")]
         "1\t发财鱼生\tProsperity yee sang\n2\tSteamed fish\t清蒸鱼",
         "发财鱼生\nProsperity yee sang\n\n清蒸鱼\nSteamed fish",
         "Prosperity yee sang\nSteamed fish\n发财鱼生\n清蒸鱼",
+        "\uf0b7\tProsperity yee sang 发财鱼生\n\uf0b7\tSteamed fish 清蒸鱼",
+        "发财鱼生\nProsperity yee sang\n***\n清蒸鱼\nSteamed fish\n-----",
+        "*Prosperity yee sang* 发财鱼生\n* *清蒸鱼 Steamed fish*",
+        "1\ufe0f\u20e3 Prosperity yee sang 发财鱼生\n✅ 清蒸鱼 Steamed fish",
+        "① Prosperity yee sang 发财鱼生\n\u200b2 - Steamed fish 清蒸鱼",
     ],
 )
 def test_any_usual_list_gives_the_same_dishes(pasted):
@@ -30,6 +35,8 @@ def test_any_usual_list_gives_the_same_dishes(pasted):
         ("Scallops in XO sauce XO酱炒带子", ("Scallops in XO sauce", "XO酱炒带子")),
         ("Roast duck (half) 烧鸭（半只）", ("Roast duck (half)", "烧鸭（半只）")),
         ("烧鸭(半只) Roast duck (half)", ("Roast duck (half)", "烧鸭(半只)")),
+        ("2 - 3 kg grouper 石斑", ("2 - 3 kg grouper", "石斑")),
+        ("Abalone*10, prawn*10 鲍鱼", ("Abalone*10, prawn*10", "鲍鱼")),
         ("Nian gao", ("Nian gao", "")),
         ("年糕", ("", "年糕")),
     ],
