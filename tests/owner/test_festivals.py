@@ -16,6 +16,8 @@ from festivals.copy import Copy
 from festivals.models import Festival, Outlet
 from festivals.refusals import Code
 from tenants.jobs import jobs_of
+from tenants.models import StripeAccount
+from tenants.versions import change_restaurant
 from tests.fixtures.bookings import book, catalog, day, fresh, hold, later, refusal
 from tests.fixtures.large import large_festival
 from tests.fixtures.staff import client_for
@@ -192,6 +194,8 @@ def test_the_eve_may_have_its_own_terms(manager_client):
         ("deposit_value", "120", "more than 100%"),
         ("deposit_value", "12,50", "Enter a number"),
         ("deposit_value", "", "above 0"),
+        ("deposit_value", "RM100", "This is a sum"),
+        ("menu_later_deposit", "RM300++", "the figure alone"),
         ("tax_rate", "101", "less than or equal to 100"),
         ("service_rate", "NaN", "Enter a number"),
         ("refund_tiers-0-percent", "25", "later cannot give more back"),
@@ -204,6 +208,24 @@ def test_the_eve_may_have_its_own_terms(manager_client):
 def test_bad_terms_are_named_and_kept(manager_client, field, typed, why):
     answer = submit(manager_client, url("terms/"), {field: typed})
     assert why in words(answer) and form_values(answer)[field] == [typed]
+
+
+def test_a_percentage_is_not_taken_for_a_sum(manager_client):
+    answer = submit(manager_client, url("terms/"), deposit_kind="perTable", deposit_value="30％")
+    assert "This is a percentage" in words(answer)
+
+
+def test_sharing_warns_of_a_deposit_that_cannot_be_paid(owner_client):
+    assert "must call you" not in words(owner_client.get(url("share/")))
+    StripeAccount.objects.all().delete()
+    saved(submit(owner_client, url("terms/"), transfer_details="", transfer_details_zh=""))
+    assert "must call you" in words(owner_client.get(url("share/")))
+
+
+def test_staff_are_told_of_a_suspension(jixing, desk_client):
+    assert "suspended" not in words(desk_client.get("/admin/"))
+    change_restaurant(jixing, suspended=True)
+    assert "New bookings are suspended" in words(desk_client.get("/admin/"))
 
 
 def test_before_booking_opens_the_page_says_when(manager_client, jixing_client):

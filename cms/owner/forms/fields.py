@@ -20,7 +20,8 @@ from festivals.phones import read_phone
 from festivals.refusals import Refusal
 from tenants.context import current_restaurant
 
-_UNITS = re.compile(r"^(?:RM|MYR|SGD|S?\$)\s*|\s*%$", re.IGNORECASE)
+CURRENCY = re.compile(r"^(?:RM|MYR|SGD|S?\$)\s*", re.IGNORECASE)
+_QUOTED = re.compile(r"\d\s*(?:\+|nett?\b)", re.IGNORECASE)
 _GROUPED = re.compile(r"\d{1,3}([, ]\d{3})+(\.\d*)?")
 
 
@@ -40,7 +41,9 @@ class Amount(forms.DecimalField):
     widget = forms.TextInput(attrs={"inputmode": "decimal", "class": "owner-short"})
 
     def to_python(self, value: Any) -> Any:
-        text = _UNITS.sub("", plain("" if value is None else value))
+        text = CURRENCY.sub("", plain("" if value is None else value)).removesuffix("%").strip()
+        if _QUOTED.search(text):
+            raise ValidationError(_("Type the figure alone, without ++, + or nett."))
         return super().to_python(re.sub("[, ]", "", text) if _GROUPED.fullmatch(text) else text)
 
     def prepare_value(self, value: Any) -> Any:

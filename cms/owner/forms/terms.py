@@ -8,7 +8,7 @@ from django.forms.models import fields_for_model
 from django.utils.translation import gettext_lazy as _
 
 from cms.owner.forms.base import EditForm
-from cms.owner.forms.fields import Amount, RefundTiers, formfield_for
+from cms.owner.forms.fields import CURRENCY, Amount, RefundTiers, formfield_for, plain
 from festivals.catalog import terms_for
 from festivals.models import Day, Festival, Profile
 from festivals.terms import DepositKind, Terms
@@ -34,10 +34,16 @@ class _DepositForm(EditForm):
         kind, amount = values.get("deposit_kind"), values.get("deposit_value")
         if "deposit_value" in self.errors:
             return values
+        typed = plain(self["deposit_value"].data)
         if kind not in (DepositKind.PERCENT, DepositKind.PER_TABLE):
             values["deposit_value"] = Decimal(0)
         elif not amount:
             self.add_error("deposit_value", _("Give a figure above 0, or choose no deposit."))
+        elif kind == DepositKind.PERCENT and CURRENCY.match(typed):
+            self.add_error("deposit_value", _("This is a sum. Choose “A sum for each table”."))
+        elif kind == DepositKind.PER_TABLE and typed.endswith("%"):
+            message = _("This is a percentage. Choose “A percentage of the total”.")
+            self.add_error("deposit_value", message)
         elif kind == DepositKind.PERCENT and amount > 100:
             self.add_error("deposit_value", _("A deposit cannot be more than 100% of the total."))
         return values

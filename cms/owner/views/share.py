@@ -9,6 +9,7 @@ from django.http import FileResponse, HttpRequest
 
 from booking.links import page_url
 from cms.guest.showcase import home_context, share_image
+from cms.owner.checklist import checklist
 from cms.owner.views.screens import FestivalScreen, fresh_catalog
 from festivals.catalog import Catalog
 
@@ -33,6 +34,7 @@ class Share(FestivalScreen):
         message = f"{catalog.restaurant_title}\n{catalog.festival.title}\n{link}"
         return super().get_context_data(
             link=link,
+            undone=[item for item in checklist(catalog) if not item.done],
             whatsapp=f"https://wa.me/?text={quote(message)}",
             qr=_code(catalog).svg_data_uri(light="white"),
             picture=share_image(catalog, catalog.copy.hero),

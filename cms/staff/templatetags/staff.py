@@ -10,3 +10,8 @@ register = template.Library()
 def restaurant_title() -> Text:
     restaurant = current_restaurant()
     return Text(restaurant.name, restaurant.name_zh)
+
+
+@register.simple_tag
+def is_suspended() -> bool:
+    return current_restaurant().suspended
