@@ -62,13 +62,13 @@ class Time(forms.TimeField):
     widget = forms.TimeInput(attrs={"type": "time"}, format="%H:%M")
 
 
-def in_our_time(moment: dt.datetime) -> None:
+def _in_our_time(moment: dt.datetime) -> None:
     Date().run_validators(moment.date())
 
 
 class Moment(forms.DateTimeField):
     widget = forms.DateTimeInput(attrs={"type": "datetime-local"}, format="%Y-%m-%dT%H:%M")
-    default_validators = [in_our_time]
+    default_validators = [_in_our_time]
 
 
 class Phone(forms.CharField):

@@ -8,7 +8,7 @@ from wagtail.admin.forms import WagtailAdminPageForm
 from wagtail.admin.panels import FieldPanel, MultiFieldPanel, ObjectList, PublishingPanel
 
 from cms.owner.checklist import obstacles
-from cms.owner.forms.fields import in_our_time
+from cms.owner.forms.fields import Moment
 from festivals.catalog import catalog_of
 from tenants.versions import refresh_restaurant
 
@@ -17,7 +17,8 @@ class PageForm(WagtailAdminPageForm):
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         for name in self.fields.keys() & {"go_live_at", "expire_at"}:
-            self.fields[name].validators.append(in_our_time)
+            # Wagtail's own calendar covers the dialog's button, and the browser's suits a phone.
+            self.fields[name] = Moment(label=self.fields[name].label, required=False)
 
     def clean(self) -> dict[str, Any]:
         # A page that is up can always be corrected, even after its festival is over.
