@@ -1,12 +1,11 @@
-"""Bare Django, with no middleware: the least that a page, a query and a transaction can cost."""
+"""Bare Django, with no middleware or ORM: the least that a page or a query can cost."""
 
 import os
 
-import django
 import environ
 from django.conf import settings
 from django.core.wsgi import get_wsgi_application
-from django.db import models, transaction
+from django.db import connection, transaction
 from django.http import HttpResponse, JsonResponse
 from django.urls import path
 
@@ -16,26 +15,8 @@ settings.configure(
     ROOT_URLCONF=__name__,
     SECRET_KEY=os.urandom(8).hex(),
 )
-django.setup()
 
 PAGE = b"x" * 20_000
-
-
-class Slot(models.Model):
-    id = models.BigAutoField(primary_key=True)
-    tables = models.IntegerField()
-    sold = models.IntegerField()
-
-    class Meta:
-        app_label = "floor"
-
-
-class Sale(models.Model):
-    id = models.BigAutoField(primary_key=True)
-    slot = models.ForeignKey(Slot, models.CASCADE)
-
-    class Meta:
-        app_label = "floor"
 
 
 def page(request):
@@ -43,16 +24,21 @@ def page(request):
 
 
 def query(request, pk):
-    return JsonResponse(Slot.objects.values("tables", "sold").get(pk=pk))
+    with connection.cursor() as cursor:
+        cursor.execute("SELECT tables, sold FROM floor_slot WHERE id = %s", [pk])
+        tables, sold = cursor.fetchone()
+    return JsonResponse({"tables": tables, "sold": sold})
 
 
 @transaction.atomic
 def sell(request, pk):
-    slot = Slot.objects.select_for_update().get(pk=pk)
-    slot.sold = Sale.objects.filter(slot=slot).count() + 1
-    Sale.objects.create(slot=slot)
-    slot.save(update_fields=["sold"])
-    return JsonResponse({"sold": slot.sold})
+    with connection.cursor() as cursor:
+        cursor.execute("SELECT tables FROM floor_slot WHERE id = %s FOR UPDATE", [pk])
+        cursor.execute("SELECT count(*) + 1 FROM floor_sale WHERE slot_id = %s", [pk])
+        [sold] = cursor.fetchone()
+        cursor.execute("INSERT INTO floor_sale (slot_id) VALUES (%s)", [pk])
+        cursor.execute("UPDATE floor_slot SET sold = %s WHERE id = %s", [sold, pk])
+    return JsonResponse({"sold": sold})
 
 
 urlpatterns = [path("page", page), path("query/<int:pk>", query), path("sell/<int:pk>", sell)]
