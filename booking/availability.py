@@ -1,19 +1,18 @@
 """What is left. Always counted in PostgreSQL, and a lapsed hold never counts."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
-from django.db import connection
 from django.db.models import Q, Sum
 from django.utils.timezone import now
 
 from booking.models import Claim
 from festivals.catalog import Catalog
 from festivals.models import AddOn, DaySitting
+from tenants.prepared import rows
 
 
-@dataclass(frozen=True)
-class Level:
+class Level(NamedTuple):
     """One slot's tables."""
 
     tables: int
@@ -43,12 +42,11 @@ _LEVELS = """
 def levels(catalog: Catalog, slot_ids: Iterable[int] | None = None) -> dict[int, Level]:
     """The level of these slots, or of all the festival's, in one query."""
     ids = ",".join(map(str, catalog.slots if slot_ids is None else slot_ids))
-    with connection.cursor() as cursor:
-        cursor.execute(_LEVELS, [now(), f"{{{ids}}}"])
-        return {
-            pk: Level(tables, kept, used, desk, held, catalog.slots[pk].seating.sold_whole)
-            for pk, tables, kept, used, desk, held in cursor.fetchall()
-        }
+    whole = catalog.slots_sold_whole
+    return {
+        pk: Level(tables, kept, used, desk, held, pk in whole)
+        for pk, tables, kept, used, desk, held in rows(_LEVELS, [now(), f"{{{ids}}}"])
+    }
 
 
 class Tally:

@@ -5,8 +5,6 @@ from collections.abc import Sequence
 from functools import lru_cache
 from uuid import UUID
 
-from django.db import connection
-
 from booking.models import Extra, Reservation, SoldSet, Table
 from booking.models.reservation import OFFER, TERMS
 from booking.priced import Needs, PricedExtra, PricedTable, Quote
@@ -14,8 +12,8 @@ from festivals.models import Slot
 from festivals.offers import SetOffer
 from festivals.prices import Bill
 from festivals.text import Text
+from tenants.prepared import rows
 
-# Every view of a reservation reads these, and building the ORM's query costs more than running it.
 _TABLES = """
     SELECT slot_id, kept_offer::text, guests
     FROM booking_table LEFT JOIN booking_soldset ON digest = sold_id
@@ -30,11 +28,7 @@ _EXTRAS = """
 def bought(reservation: Reservation) -> Quote:
     """What it bought, at the prices and on the terms of the time."""
     slots = reservation.catalog.slots
-    with connection.cursor() as cursor:
-        cursor.execute(_TABLES, [reservation.pk])
-        tables = cursor.fetchall()
-        cursor.execute(_EXTRAS, [reservation.pk])
-        extras = cursor.fetchall()
+    tables, extras = rows(_TABLES, [reservation.pk]), rows(_EXTRAS, [reservation.pk])
     return Quote(
         day_sitting_id=reservation.day_sitting_id,
         starts_at=reservation.when.starts_at,
@@ -42,7 +36,7 @@ def bought(reservation: Reservation) -> Quote:
             PricedTable(
                 slot_id,
                 (slots.get(slot_id) or Slot.objects.get(pk=slot_id)).seating.key,
-                OFFER.validate_json(offer) if offer else None,
+                _offer(offer) if offer else None,
                 guests,
             )
             for slot_id, offer, guests in tables
@@ -121,6 +115,11 @@ def replace_rows(reservation: Reservation, quote: Quote) -> None:
     reservation.tables.all().delete()
     reservation.extras.all().delete()
     add_rows([(reservation, quote)])
+
+
+@lru_cache(maxsize=1024)
+def _offer(kept: str) -> SetOffer:
+    return OFFER.validate_json(kept)
 
 
 @lru_cache(maxsize=1024)

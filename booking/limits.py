@@ -1,6 +1,5 @@
 """What stops one person from holding the whole restaurant. Counted in PostgreSQL."""
 
-from django.db import connection
 from django.utils.crypto import salted_hmac
 from django.utils.timezone import now
 
@@ -8,6 +7,7 @@ from festivals.catalog import Catalog
 from festivals.refusals import Code, Refusal
 from festivals.text import Text
 from tenants.context import current_restaurant
+from tenants.prepared import rows
 
 MOST_UNPAID_TABLES = 5
 
@@ -29,19 +29,16 @@ def fingerprint(value: str) -> str:
 
 def take_turns(first: str, second: str) -> None:
     """Queue behind other requests that count the same things. Call it before any other lock."""
-    with connection.cursor() as cursor:
-        cursor.execute(
-            "SELECT pg_advisory_xact_lock(1, hashtext(%s)), pg_advisory_xact_lock(2, hashtext(%s))",
-            [first, second],
-        )
+    rows(
+        "SELECT pg_advisory_xact_lock(1, hashtext(%s)), pg_advisory_xact_lock(2, hashtext(%s))",
+        [first, second],
+    )
 
 
 def require_under_limit(catalog: Catalog, *, phone: str, address: str, own: int = 0) -> None:
     """`address` is a fingerprint, and `own` the reservation that is growing, if any."""
     take_turns(address, phone)
-    with connection.cursor() as cursor:
-        cursor.execute(_TAKEN, {"phone": phone, "address": address, "own": own, "now": now()})
-        taken = max(cursor.fetchone())
+    taken = max(*rows(_TAKEN, {"phone": phone, "address": address, "own": own, "now": now()}))
     if taken >= MOST_UNPAID_TABLES:
         message = Text(
             "You have {n} tables with no deposit paid. Pay for those first, or call {phone}.",

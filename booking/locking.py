@@ -11,17 +11,23 @@ from django.db import connection, transaction
 
 from booking.models import Reservation
 from festivals.catalog import Catalog, catalog_of
+from tenants.prepared import objects, rows
 from tenants.versions import refresh_restaurant
+
+_BOUGHT = """
+    SELECT festival_id, revision, slot_id, add_on_id FROM booking_reservation party
+    LEFT JOIN booking_table ON booking_table.reservation_id = party.id
+    LEFT JOIN booking_extra ON booking_extra.reservation_id = party.id
+    WHERE party.id = %s
+"""
 
 
 def lock_rows(table: str, ids: Iterable[int]) -> None:
     assert connection.in_atomic_block, "a lock ends with its transaction"
     if wanted := sorted(set(ids)):
-        with connection.cursor() as cursor:
-            # NO KEY lets others go on inserting rows that point to these.
-            cursor.execute(
-                f"SELECT 1 FROM {table} WHERE id = ANY(%s) ORDER BY id FOR NO KEY UPDATE", [wanted]
-            )
+        # NO KEY lets others go on inserting rows that point to these.
+        sql = f"SELECT 1 FROM {table} WHERE id = ANY(%s::bigint[]) ORDER BY id FOR NO KEY UPDATE"
+        rows(sql, [wanted])
 
 
 def lock_stock(festival_id: int, *, slots: Iterable[int], add_ons: Iterable[int] = ()) -> Catalog:
@@ -37,9 +43,8 @@ def lock_with_stock(
 ) -> Reservation:
     """Lock a reservation, all that it has bought, and whatever else it is about to take."""
     slots, add_ons = set(slots), set(add_ons)
-    row = Reservation.objects.filter(pk=reservation_id)
     while True:
-        own = list(row.values_list("festival", "revision", "tables__slot", "extras__add_on"))
+        own = rows(_BOUGHT, [reservation_id])
         festival_id, revision = own[0][:2]
         savepoint = transaction.savepoint()
         lock_stock(
@@ -47,7 +52,7 @@ def lock_with_stock(
             slots=slots | {each[2] for each in own},
             add_ons=add_ons | {each[3] for each in own if each[3]},
         )
-        reservation = row.select_for_update(no_key=True).get()
+        [reservation] = objects(Reservation, "id = %s FOR NO KEY UPDATE", reservation_id)
         if reservation.revision == revision:
             return reservation
         # It moved while we waited. Let go of everything, so that the order still holds.

@@ -4,7 +4,6 @@ import datetime as dt
 import re
 
 from django.db import transaction
-from django.db.models import Count
 from django.utils.timezone import now
 
 from booking.limits import fingerprint, take_turns
@@ -17,12 +16,14 @@ from festivals.phones import read_phone
 from festivals.refusals import Code, Refusal
 from festivals.text import Text
 from tenants.jobs import enqueue
+from tenants.prepared import objects, rows
 
 WINDOW = dt.timedelta(minutes=15)
 MOST_MISSES = 10
 MOST_LINK_MAILS = 3
 
 TOKEN = re.compile(r"[\w-]{16,32}", re.ASCII)
+_MISSES = "SELECT key, count(*) FROM booking_miss WHERE key IN (%s, %s) AND at > %s GROUP BY key"
 
 
 def _not_found() -> Refusal:
@@ -34,7 +35,7 @@ def _not_found() -> Refusal:
 
 def by_token(token: str) -> Reservation:
     if TOKEN.fullmatch(token):
-        for reservation in Reservation.objects.filter(token=token):
+        for reservation in objects(Reservation, "token = %s", token):
             return reservation
     raise Refusal(Code.NOT_FOUND, Text("This link leads to no reservation.", "此链接无效。"))
 
@@ -45,7 +46,9 @@ def by_reference(catalog: Catalog, *, reference: str, phone: str, address: str) 
     spellings = reference_spellings(reference)
     with transaction.atomic():
         keys = _throttle(catalog, address, spellings[0], MOST_MISSES)
-        for reservation in Reservation.objects.filter(reference__in=spellings, phone=number):
+        for reservation in objects(
+            Reservation, "reference = ANY(%s) AND phone = %s", spellings, number
+        ):
             return reservation
         _count(keys)
     raise _not_found()
@@ -67,8 +70,7 @@ def mail_links(catalog: Catalog, *, phone: str, address: str) -> None:
 def _throttle(catalog: Catalog, address: str, subject: str, most: int) -> list[str]:
     keys = [fingerprint(address), fingerprint(subject)]
     take_turns(*keys)
-    recent = Miss.objects.filter(key__in=keys, at__gt=now() - WINDOW)
-    counts = dict(recent.values_list("key").annotate(Count("id")))
+    counts = dict(rows(_MISSES, [*keys, now() - WINDOW]))
     if counts.get(keys[0], 0) >= MOST_MISSES or counts.get(keys[1], 0) >= most:
         message = Text(
             "Too many tries. Wait 15 minutes, use the link in your email, or call {phone}.",

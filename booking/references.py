@@ -4,9 +4,8 @@ import re
 import secrets
 import unicodedata
 
-from django.db import connection
-
 from festivals.catalog import Catalog
+from tenants.prepared import rows
 
 # No two of these look or sound alike.
 _CHARACTERS = "234679CFHKMQRWY"
@@ -21,11 +20,8 @@ def unused_references(catalog: Catalog, count: int) -> list[str]:
             start + "".join(secrets.choice(_CHARACTERS) for _ in range(_LENGTH))
             for _ in range(needed)
         ]
-        with connection.cursor() as cursor:
-            cursor.execute(
-                "SELECT reference FROM booking_reservation WHERE reference = ANY(%s)", [tries]
-            )
-            found |= set(tries) - {taken for (taken,) in cursor.fetchall()}
+        taken = rows("SELECT reference FROM booking_reservation WHERE reference = ANY(%s)", [tries])
+        found |= set(tries) - {reference for (reference,) in taken}
     return list(found)
 
 

@@ -25,6 +25,7 @@ from booking.tidying import plan_tidying
 from festivals.catalog import Catalog
 from festivals.refusals import Code, Refusal
 from festivals.text import Text
+from tenants.prepared import objects
 
 LIFETIME = dt.timedelta(minutes=30)
 
@@ -68,8 +69,8 @@ def _opened(review: Review, proposal: Proposal, actor: Actor, wishes: Wishes) ->
 
 
 def find_review(token: str, *, lock: bool = False) -> Review:
-    reviews = Review.objects.select_for_update() if lock else Review.objects.all()
-    for review in reviews.filter(token=token) if TOKEN.fullmatch(token) else ():
+    where = "token = %s FOR UPDATE" if lock else "token = %s"
+    for review in objects(Review, where, token) if TOKEN.fullmatch(token) else ():
         return review
     raise Refusal(
         Code.NOT_FOUND,

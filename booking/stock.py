@@ -12,6 +12,7 @@ from booking.priced import Quote
 from festivals.catalog import Catalog
 from festivals.refusals import Code, Refusal
 from festivals.text import Text
+from tenants.prepared import objects, rows
 
 
 def claims_for(
@@ -57,14 +58,14 @@ def take(reservation: Reservation, quote: Quote, *, actor: Actor) -> None:
 
 def release(reservation: Reservation) -> set[int]:
     """Free all that it uses, and give the slots."""
-    claims = Claim.objects.filter(reservation=reservation)
-    slots = {slot for slot in claims.values_list("slot", flat=True) if slot}
-    claims.delete()
-    return slots
+    freed = rows(
+        "DELETE FROM booking_claim WHERE reservation_id = %s RETURNING slot_id", [reservation.pk]
+    )
+    return {slot for (slot,) in freed if slot}
 
 
 def _live_claims(reservation: Reservation) -> list[Claim]:
-    claims = list(Claim.objects.filter(reservation=reservation))
+    claims = objects(Claim, "reservation_id = %s", reservation.pk)
     return [claim for claim in claims if claim.until is None or claim.until > now()]
 
 

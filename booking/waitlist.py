@@ -25,12 +25,14 @@ from festivals.catalog import Catalog
 from festivals.refusals import Code, Refusal
 from festivals.text import Text
 from tenants.jobs import enqueue
+from tenants.prepared import objects
 
 State = WaitlistEntry.State
 
 OFFER = dt.timedelta(hours=2)  # of waking time
 BEDTIME, MORNING = dt.time(22), dt.time(9)
 MOST_PLACES = 5
+_QUEUE = "slot_id = ANY(%s::bigint[]) AND state = 'waiting' ORDER BY id"
 
 
 @transaction.atomic
@@ -103,7 +105,7 @@ def offer_free_tables(catalog: Catalog, slot_ids: Collection[int]) -> None:
     """
     if not (catalog.festival.waitlist and slot_ids):
         return
-    queue = list(WaitlistEntry.objects.filter(slot__in=slot_ids, state=State.WAITING))
+    queue = objects(WaitlistEntry, _QUEUE, list(slot_ids))
     counted = levels(catalog, slot_ids) if queue else {}
     for entry in queue:
         if counted[entry.slot_id].left() and _offer(catalog, entry):

@@ -90,6 +90,10 @@ class Catalog:
         return self._terms[date]
 
     @cached_property
+    def slots_sold_whole(self) -> set[int]:
+        return {pk for pk, slot in self.slots.items() if slot.seating.sold_whole}
+
+    @cached_property
     def _sittings_by_date(self) -> dict[dt.date, dict[str, DaySitting]]:
         found: dict[dt.date, dict[str, DaySitting]] = {}
         for each in self.day_sittings.values():

@@ -16,10 +16,12 @@ from typing import Any, TypeVar
 from django.db import DatabaseError, connection, transaction
 from django.db.models import QuerySet
 from django.utils import timezone
+from psycopg.types.json import Jsonb
 
 from tenants.context import current_restaurant, entered
 from tenants.models import Job, Restaurant
 from tenants.nudge import nudge
+from tenants.prepared import columns, objects, returned
 
 logger = logging.getLogger(__name__)
 
@@ -31,7 +33,7 @@ LONGEST_RETRY = timedelta(minutes=15)
 MAX_ATTEMPTS = 30  # about five and a half hours of trying
 KEEP_DONE = timedelta(days=7)
 
-_CLAIM = """
+_CLAIM = f"""
     UPDATE public.tenants_job SET leased_until = %(until)s, attempts = attempts + 1
     WHERE id = (
         SELECT id FROM public.tenants_job
@@ -40,7 +42,11 @@ _CLAIM = """
           AND (%(restaurant)s::bigint IS NULL OR restaurant_id = %(restaurant)s)
         ORDER BY due, id LIMIT 1 FOR UPDATE SKIP LOCKED
     )
-    RETURNING *
+    RETURNING {columns(Job)}
+"""
+_NOT_STARTED = """
+    restaurant_id = %s AND name = %s AND state = 'pending'
+    AND attempts = 0 AND arguments = %s AND due <= %s LIMIT 1
 """
 
 _functions: dict[str, Callable[..., Any]] = {}
@@ -79,10 +85,9 @@ def enqueue_once(
     function: Callable[..., Any], *, due: datetime | None = None, **arguments: Any
 ) -> Job:
     """Like `enqueue`, unless the same call already waits to start, and no later than `due`."""
-    waiting = jobs_of(function).filter(
-        state=Job.State.PENDING, attempts=0, arguments=arguments, due__lte=due or timezone.now()
-    )
-    return waiting.first() or enqueue(function, due=due, **arguments)
+    call = current_restaurant().pk, job_name(function), Jsonb(arguments)
+    same = objects(Job, _NOT_STARTED, *call, due or timezone.now())
+    return same[0] if same else enqueue(function, due=due, **arguments)
 
 
 def jobs_of(function: Callable[..., Any]) -> QuerySet[Job]:
@@ -120,9 +125,10 @@ def run_next(restaurant: Restaurant | None = None) -> bool:
     """Claim and run the job that has waited longest. False if none is due."""
     now = timezone.now()
     values = {"now": now, "until": now + LEASE, "restaurant": restaurant and restaurant.pk}
-    claimed = next(iter(Job.objects.raw(_CLAIM, values)), None)
+    claimed = next(iter(returned(Job, _CLAIM, values)), None)
     if claimed is None:
         return False
+    [claimed.restaurant] = objects(Restaurant, "id = %s", claimed.restaurant_id)
     token = _running.set(claimed)
     try:
         with entered(claimed.restaurant), _lease_kept(claimed):

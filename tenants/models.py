@@ -107,6 +107,9 @@ class Job(models.Model):
     class Meta:
         indexes = [
             models.Index(fields=["due", "id"], condition=Q(state="pending"), name="jobs_pending"),
+            models.Index(
+                fields=["restaurant", "name"], condition=Q(state="pending"), name="jobs_of_a_kind"
+            ),
             models.Index(fields=["restaurant"], condition=Q(state="failed"), name="jobs_failed"),
         ]
 

@@ -9,11 +9,13 @@ from django.db import connection, transaction
 from tenants.context import current_restaurant, entered, make_current
 from tenants.directory import directory
 from tenants.models import Restaurant
+from tenants.prepared import objects
 
 P = ParamSpec("P")
 R = TypeVar("R")
 
-ENTRIES_PER_FUNCTION = 512
+# What a process keeps. A restaurant's last few versions are in use at once just after an edit.
+RESTAURANTS, VERSIONS, RESULTS_PER_FUNCTION = 500, 3, 256
 
 # The clock makes each version new: one that was rolled back is never given out again.
 _RAISE = """
@@ -21,10 +23,6 @@ _RAISE = """
     SET version = greatest(version + 1, (extract(epoch FROM clock_timestamp()) * 1e6)::bigint)
     WHERE id = %s
 """
-_COLUMNS = [field.attname for field in Restaurant._meta.fields]
-_READ = f"SELECT {', '.join(_COLUMNS)} FROM public.tenants_restaurant WHERE id = %s"
-
-_cache_clearers: list[Callable[[], None]] = []
 
 
 def raise_version() -> None:
@@ -47,20 +45,19 @@ def change_restaurant(restaurant: Restaurant, **fields: Any) -> None:
 def refresh_restaurant() -> Restaurant:
     """Reread the current restaurant's row now, and make that copy current."""
     stale = current_restaurant()
-    with connection.cursor() as cursor:
-        cursor.execute(_READ, [stale.pk])
-        fresh = Restaurant.from_db(connection.alias, _COLUMNS, cursor.fetchone())
+    [fresh] = objects(Restaurant, "id = %s", stale.pk)
     fresh.provisional = stale.provisional and connection.in_atomic_block
     make_current(fresh)
     return fresh
 
 
+@lru_cache(maxsize=RESTAURANTS)
+def _caches_of(_restaurant: int) -> Callable[[int, bool], dict[Any, Any]]:
+    return lru_cache(maxsize=VERSIONS)(lambda _version, _provisional: {})
+
+
 def per_version(function: Callable[P, R]) -> Callable[P, R]:
     """Keep results in this process, by restaurant, version and (hashable) arguments."""
-
-    @lru_cache(maxsize=ENTRIES_PER_FUNCTION)
-    def remembered(_key: tuple[int, int, bool], /, *args: Any, **kwargs: Any) -> R:
-        return function(*args, **kwargs)
 
     @wraps(function)
     def wrapper(*args: P.args, **kwargs: P.kwargs) -> R:
@@ -69,15 +66,16 @@ def per_version(function: Callable[P, R]) -> Callable[P, R]:
             # The transaction may have rolled back since. And what is computed halfway through
             # it is kept apart from what is computed after its commit.
             restaurant = refresh_restaurant()
-        key = (restaurant.pk, restaurant.version, restaurant.provisional)
-        return remembered(key, *args, **kwargs)  # type: ignore[arg-type]
+        caches = _caches_of(restaurant.pk)(restaurant.version, restaurant.provisional)
+        if function not in caches:
+            caches[function] = lru_cache(maxsize=RESULTS_PER_FUNCTION)(function)
+        result: R = caches[function](*args, **kwargs)
+        return result
 
-    _cache_clearers.append(remembered.cache_clear)
     return wrapper
 
 
 def forget_everything() -> None:
     """Empty this process's caches, for when the database itself has been swapped."""
     directory.forget()
-    for clear in _cache_clearers:
-        clear()
+    _caches_of.cache_clear()

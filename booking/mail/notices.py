@@ -12,6 +12,7 @@ from booking.priced import Quote
 from booking.structured import reservation_json_ld
 from festivals.text import Text
 from tenants.jobs import enqueue, job
+from tenants.prepared import objects
 
 __all__ = ["Notice", "send_notice", "still_true", "tell_guest"]
 
@@ -49,7 +50,7 @@ def still_true(notice: Notice, reservation: Reservation, money: Balance) -> bool
 @job
 def send_notice(*, reservation_id: int, notice: str, note: list[str] | None = None) -> None:
     kind = Notice(notice)
-    reservation = Reservation.objects.get(pk=reservation_id)
+    [reservation] = objects(Reservation, "id = %s", reservation_id)
     catalog, quote, money = reservation.catalog, bought(reservation), balance(reservation)
     if not reservation.email or not still_true(kind, reservation, money):
         return

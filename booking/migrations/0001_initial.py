@@ -689,9 +689,9 @@ class Migration(migrations.Migration):
         migrations.AddIndex(
             model_name="reservation",
             index=models.Index(
-                condition=models.Q(("deposit", 0), models.Q(("address", ""), _negated=True)),
-                fields=["created_at"],
-                name="reservation_no_deposit",
+                condition=models.Q(("address", ""), _negated=True),
+                fields=["address"],
+                name="reservation_address",
             ),
         ),
         migrations.AddConstraint(

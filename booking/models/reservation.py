@@ -119,11 +119,7 @@ class Reservation(models.Model):
             models.Index(
                 name="reservation_holds", fields=["hold_until"], condition=Q(status=Status.HELD)
             ),
-            models.Index(
-                name="reservation_no_deposit",
-                fields=["created_at"],
-                condition=Q(deposit=0) & ~Q(address=""),
-            ),
+            models.Index(name="reservation_address", fields=["address"], condition=~Q(address="")),
         ]
         constraints = [
             models.CheckConstraint(name="status_is_known", condition=Q(status__in=Status.values)),

@@ -1,22 +1,19 @@
 """The restaurant's own Stripe account: connecting it, reading its state, and leaving it."""
 
 from django.db import transaction
-from django.db.models import QuerySet
 
 from booking.payments import gateway
 from booking.payments.facts import AccountState
 from festivals.models import Profile
 from tenants.context import current_restaurant
 from tenants.models import StripeAccount
+from tenants.prepared import objects
 from tenants.versions import raise_version
 
 
-def _current() -> QuerySet[StripeAccount]:
-    return StripeAccount.objects.filter(restaurant_id=current_restaurant().pk, current=True)
-
-
 def current_account() -> StripeAccount | None:
-    return _current().first()
+    found = objects(StripeAccount, "restaurant_id = %s AND current", current_restaurant().pk)
+    return found[0] if found else None
 
 
 def can_connect() -> bool:
@@ -69,7 +66,7 @@ def is_under_review(account: StripeAccount) -> bool:
 @transaction.atomic
 def disconnect() -> None:
     """Take no more payments into it. What it took is still refunded from it."""
-    _current().update(current=False)
+    current_restaurant().stripe_accounts.update(current=False)
     raise_version()
 
 

@@ -10,7 +10,7 @@ from django.utils.timezone import now
 from booking.actions.secure import move_hold_end
 from booking.actors import GUEST
 from booking.links import manage_url
-from booking.locking import lock_rows, lock_with_stock
+from booking.locking import lock_with_stock
 from booking.models import Reservation
 from booking.payments import gateway
 from booking.payments.accounts import current_account
@@ -19,6 +19,7 @@ from booking.payments.settle import FIRST_LOOK, open_checkout_of, plan_watch, se
 from booking.payments.sweep import plan_sweep
 from festivals.refusals import Refusal
 from festivals.text import Text
+from tenants.prepared import objects
 
 TIME_TO_PAY = dt.timedelta(minutes=5)
 OUTAGE_GRACE, LONGEST_GRACE = dt.timedelta(minutes=10), dt.timedelta(hours=3)
@@ -65,8 +66,7 @@ def _open(reservation: Reservation, account: str, amount: Decimal) -> str | None
         plan_sweep(account, dt.timedelta())  # Stripe may have restricted the account
         raise
     with transaction.atomic():
-        lock_rows("booking_reservation", [reservation.pk])
-        fresh = Reservation.objects.get(pk=reservation.pk)
+        [fresh] = objects(Reservation, "id = %s FOR NO KEY UPDATE", reservation.pk)
         if due(fresh, balance(fresh)) == amount and not open_checkout_of(fresh):
             checkout = fresh.checkouts.create(
                 session_id=page.id,

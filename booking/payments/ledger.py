@@ -5,11 +5,10 @@ from dataclasses import dataclass
 from decimal import Decimal
 from typing import Any
 
-from django.db import connection
-
 from booking.models import LedgerEntry, Refund, Reservation
 from booking.payments.facts import SMALLEST_CHARGE
 from festivals.prices import ZERO
+from tenants.prepared import rows
 
 
 @dataclass(frozen=True)
@@ -37,16 +36,15 @@ _SUMS = """
                     WHEN kind IN ('refundFailed', 'disputeWon') THEN -amount ELSE 0.00 END),
            (SELECT coalesce(sum(amount), 0.00) FROM booking_refund
             WHERE reservation_id = entry.reservation_id AND state = 'owed')
-    FROM booking_ledgerentry entry WHERE reservation_id = ANY(%s) GROUP BY reservation_id
+    FROM booking_ledgerentry entry
+    WHERE reservation_id = ANY(%s::bigint[]) GROUP BY reservation_id
 """
 
 
 def balances(reservations: Iterable[Reservation]) -> dict[int, Balance]:
     """Each one's balance by its id, in one query."""
     forfeits = {each.pk: each.forfeited for each in reservations}
-    with connection.cursor() as cursor:
-        cursor.execute(_SUMS, [list(forfeits)])
-        sums = {row[0]: row[1:] for row in cursor.fetchall()}
+    sums = {row[0]: row[1:] for row in rows(_SUMS, [list(forfeits)])}
     found = {}
     for pk, forfeited in forfeits.items():
         paid, refunded, owed = sums.get(pk, (ZERO, ZERO, ZERO))

@@ -11,6 +11,7 @@ from booking.inputs import Input, Line, Name, Notes
 from booking.models import Company, LedgerEntry, Method, Reservation, TransferReceipt
 from festivals.prices import ZERO
 from festivals.text import Text
+from tenants.prepared import objects
 
 _WAYS = {
     Method.CASH: Text("Cash", "现金"),
@@ -57,7 +58,7 @@ def receipt_number(prefix: str, payment_id: int) -> str:
 
 
 def receipts_of(reservation: Reservation) -> list[Receipt]:
-    entries = list(reservation.ledger.all())
+    entries = objects(LedgerEntry, "reservation_id = %s ORDER BY id", reservation.pk)
     voided = {entry.payment_id for entry in entries if entry.kind == LedgerEntry.Kind.VOID}
     return [
         Receipt(

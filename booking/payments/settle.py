@@ -15,6 +15,7 @@ from booking.payments.patience import stripe_job
 from booking.payments.receive import awaits_money, receive
 from booking.payments.sweep import plan_sweep
 from tenants.jobs import enqueue
+from tenants.prepared import objects
 
 FIRST_LOOK, NEXT_LOOK = dt.timedelta(seconds=20), dt.timedelta(minutes=1)
 
@@ -36,7 +37,8 @@ def settle(checkout: Checkout, *, close: bool = False) -> CheckoutState:
 
 def _take(checkout: Checkout, charge: Charge) -> None:
     reservation = lock_with_stock(checkout.reservation_id)
-    if reservation.ledger.filter(stripe_id=charge.payment_intent).exists():
+    entered = "reservation_id = %s AND stripe_id = %s"
+    if objects(LedgerEntry, entered, reservation.pk, charge.payment_intent):
         return
     payment = LedgerEntry(
         method=Method.STRIPE,
@@ -51,7 +53,7 @@ def _take(checkout: Checkout, charge: Charge) -> None:
 
 
 def open_checkout_of(reservation: Reservation) -> Checkout | None:
-    return reservation.checkouts.filter(is_open=True).first()
+    return next(iter(objects(Checkout, "reservation_id = %s AND is_open", reservation.pk)), None)
 
 
 def review_checkout(reservation: Reservation) -> None:

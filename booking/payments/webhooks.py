@@ -15,9 +15,11 @@ from booking.payments.settle import settle
 from booking.payments.sweep import SOON, plan_sweep
 from tenants.context import entered
 from tenants.jobs import GiveUp, enqueue
-from tenants.models import StripeAccount
+from tenants.models import Restaurant
+from tenants.prepared import objects
 
 FOLLOWED = ("checkout.session.", "refund.", "charge.refund", "charge.dispute.")
+_HAS_ACCOUNT = "id = (SELECT restaurant_id FROM tenants_stripeaccount WHERE account_id = %s)"
 
 
 @csrf_exempt
@@ -29,9 +31,8 @@ def stripe_webhook(request: HttpRequest) -> HttpResponse:
         return HttpResponseBadRequest(str(error), content_type="text/plain")
     # Anything else gets 200 too: Stripe would only send it again.
     if hint.type.startswith(FOLLOWED):
-        known = StripeAccount.objects.filter(account_id=hint.account)
-        for account in known.select_related("restaurant"):
-            with entered(account.restaurant):
+        for restaurant in objects(Restaurant, _HAS_ACCOUNT, hint.account):
+            with entered(restaurant):
                 enqueue(follow_event, **asdict(hint))
     return HttpResponse()
 
@@ -49,10 +50,10 @@ def follow_event(**fields: str) -> None:
 
 
 def _follow_page(hint: Hint) -> None:
-    checkout = Checkout.objects.filter(pk=hint.session_id, account=hint.account).first()
-    if checkout and checkout.is_open:
-        settle(checkout)
-    elif not checkout and hint.reference and hint.payment_intent:
+    known = objects(Checkout, "session_id = %s AND account = %s", hint.session_id, hint.account)
+    if known and known[0].is_open:
+        settle(known[0])
+    elif not known and hint.reference and hint.payment_intent:
         # One of ours, which a restored backup does not know of.
         reservation = Reservation.objects.filter(reference=hint.reference).first()
         if reservation is None:

@@ -2,7 +2,7 @@
 
 import datetime as dt
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property
 from itertools import groupby
 from typing import NamedTuple
 from urllib.parse import urlencode
@@ -16,9 +16,14 @@ from festivals.calendar import anchor
 from festivals.catalog import Catalog
 from festivals.models import DaySitting, Seating
 from festivals.text import Text, date_text
+from tenants.versions import per_version
 
 FEW_TABLES = 3
 LONGEST_UNPAGED = 12  # days; a longer festival is shown a week at a time
+
+Stock = tuple[str, Text]  # a cell's state, and its words
+_OPEN, _UNCOUNTED = ("open", Text("Open", "有位")), ("open", Text("Book", "订位"))
+_PAST = "past", Text("Too late", "已截止")
 
 
 class Cell(NamedTuple):
@@ -32,12 +37,12 @@ class Cell(NamedTuple):
     why: Text = Text()
 
 
-def stock_state(left: int) -> tuple[str, Text]:
+def stock_state(left: int) -> Stock:
     if not left:
         return "full", Text("Full", "已满")
     if left <= FEW_TABLES:
         return "few", Text(f"{left} left", f"剩{left}桌")
-    return "open", Text("Open", "有位")
+    return _OPEN
 
 
 def serves(seating: Seating, set_id: str) -> bool:
@@ -91,9 +96,6 @@ class Grid:
         """The eve, which is what most guests come for."""
         return anchor(self.catalog.festival.kind, dates[-1].year) - dt.timedelta(days=1)
 
-    def _sittings(self, date: dt.date) -> list[DaySitting]:
-        return list(self.catalog.sittings_on(date).values())
-
     @property
     def address(self) -> str:
         """Where this grid is refreshed from, but for its week."""
@@ -102,59 +104,84 @@ class Grid:
 
     @cached_property
     def counts(self) -> dict[int, Level]:
-        catalog = self.catalog
-        sittings = [each for date in self.dates for each in self._sittings(date)]
-        return levels(catalog, [s.pk for each in sittings for s in catalog.slots_of(each).values()])
+        slots = _slots(self.catalog, "")
+        return levels(self.catalog, [pk for d in self.dates for _, pks in slots[d] for pk in pks])
 
     @property
     def rows(self) -> SafeString:
-        catalog, counts = self.catalog, self.counts if self.counted else None
+        catalog, slots = self.catalog, _slots(self.catalog, self.set_id)
         too_late = now() + dt.timedelta(minutes=catalog.festival.cutoff_minutes)
+
+        def stock(starts_at: dt.datetime, pks: list[int]) -> Stock:
+            if not self.counted:
+                return _UNCOUNTED
+            if starts_at <= too_late:
+                return _PAST
+            return stock_state(sum(self.counts[pk].left() for pk in pks))
+
         rows = (
             _row(
+                catalog,
                 date,
-                catalog.days[date].title,
-                tuple(self._cell(each, counts, too_late) for each in self._sittings(date)),
+                self.set_id,
+                tuple(stock(*each) for each in slots[date]),
+                self.sitting if date == self.date else None,
                 self.as_choices,
-                date == self.date,
             )
             for date in self.dates
         )
         return SafeString("".join(rows))
 
-    def _cell(
-        self, each: DaySitting, counts: dict[int, Level] | None, too_late: dt.datetime
-    ) -> Cell:
-        catalog, date, key = self.catalog, each.day.date, each.sitting.key
-        what = key, f"{each.starts_at:%H:%M}", each.sitting.title
-        slots = [slot for slot in catalog.slots_of(each).values() if slot.tables]
-        if each.closed or not slots:
-            return Cell(*what, "closed", Text("Closed", "休息"), why=each.closed_text)
-        slots = [slot for slot in slots if serves(slot.seating, self.set_id)]
-        if self.set_id and not (slots and catalog.offer(self.set_id, date)):
-            return Cell(*what, "closed", Text("Not served", "不供应"))
-        if counts is None:
-            state, words = "open", Text("Book", "订位")
-        elif each.starts_at <= too_late:
-            return Cell(*what, "past", Text("Too late", "已截止"))
-        else:
-            state, words = stock_state(sum(counts[slot.pk].left() for slot in slots))
-        link = f"{page_path(catalog)}book/?date={date}&sitting={key}"
-        link += f"&setId={self.set_id}" if self.set_id else ""
-        return Cell(*what, state, words, link, (date, key) == (self.date, self.sitting))
+
+@per_version
+def _slots(catalog: Catalog, set_id: str) -> dict[dt.date, list[tuple[dt.datetime, list[int]]]]:
+    """Each day's sittings: when it starts, and its slots in which the set can be had."""
+
+    def serving(each: DaySitting) -> list[int]:
+        slots = catalog.slots_of(each).values()
+        return [slot.pk for slot in slots if slot.tables and serves(slot.seating, set_id)]
+
+    return {
+        date: [(each.starts_at, serving(each)) for each in catalog.sittings_on(date).values()]
+        for date in catalog.days
+    }
 
 
-@lru_cache(maxsize=4096)
+@per_version
 def _row(
-    date: dt.date, title: Text, cells: tuple[Cell, ...], as_choices: bool, marked: bool
+    catalog: Catalog,
+    date: dt.date,
+    set_id: str,
+    stocks: tuple[Stock, ...],
+    chosen: str | None,
+    as_choices: bool,
 ) -> str:
     """Most rows read the same from one request to the next, and rendering is the costly part."""
+    sittings = catalog.sittings_on(date).items()
+    cells = [
+        _cell(catalog, each, set_id, stock, chosen=key == chosen)
+        for (key, each), stock in zip(sittings, stocks, strict=True)
+    ]
     return part(
         "day",
         date=date.isoformat(),
         written=short_date(date),
-        title=title,
+        title=catalog.days[date].title,
         cells=cells,
         as_choices=as_choices,
-        marked=marked,
+        marked=chosen is not None,
     )
+
+
+def _cell(catalog: Catalog, each: DaySitting, set_id: str, stock: Stock, *, chosen: bool) -> Cell:
+    date, key = each.day.date, each.sitting.key
+    what = key, f"{each.starts_at:%H:%M}", each.sitting.title
+    seatings = [slot.seating for slot in catalog.slots_of(each).values() if slot.tables]
+    if each.closed or not seatings:
+        return Cell(*what, "closed", Text("Closed", "休息"), why=each.closed_text)
+    if set_id and not (catalog.offer(set_id, date) and any(s.takes(set_id) for s in seatings)):
+        return Cell(*what, "closed", Text("Not served", "不供应"))
+    if stock == _PAST:
+        return Cell(*what, *stock)
+    link = f"{page_path(catalog)}book/?date={date}&sitting={key}"
+    return Cell(*what, *stock, link + (f"&setId={set_id}" if set_id else ""), chosen)

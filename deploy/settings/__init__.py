@@ -76,7 +76,7 @@ DATABASES = {
         "HOST": _database["HOST"] if env.str("DATABASE_URL", "") else str(installation.path),
         "CONN_MAX_AGE": None,
         "CONN_HEALTH_CHECKS": True,
-        "OPTIONS": {"connect_timeout": 5} | _database.get("OPTIONS", {}),
+        "OPTIONS": {"connect_timeout": 5, "prepare_threshold": 0} | _database.get("OPTIONS", {}),
     }
 }
 DATABASE_ROUTERS = ["django_tenants.routers.TenantSyncRouter"]

@@ -4,7 +4,7 @@ import select
 from typing import Any
 
 from django_tenants.postgresql_backend import base
-from psycopg import sql
+from psycopg import Cursor, sql
 from psycopg.pq import TransactionStatus
 
 
@@ -26,6 +26,14 @@ class DatabaseWrapper(base.DatabaseWrapper):
         with self.wrap_database_errors:
             self.connection.execute(sql.SQL("SET search_path = {}").format(path))
         self.search_path_set_schemas = wanted
+
+    def preparing_cursor(self) -> Any:
+        """Django's own cursors write each value into the SQL, which so can never be prepared."""
+        self.close_if_health_check_failed()
+        self.ensure_connection()
+        self._handle_search_path()
+        with self.wrap_database_errors:
+            return self._prepare_cursor(Cursor(self.connection))
 
     def connect(self) -> None:
         self.search_path_set_schemas = None

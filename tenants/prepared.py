@@ -1,0 +1,48 @@
+"""Queries that every booking makes. To build and plan one costs more than to run it."""
+
+from collections.abc import Mapping, Sequence
+from functools import cache
+from typing import Any, TypeVar
+
+from django.db import DEFAULT_DB_ALIAS, connections
+from django.db.models import Model
+
+M = TypeVar("M", bound=Model)
+
+
+def rows(sql: str, params: Sequence[Any] | Mapping[str, Any]) -> list[tuple[Any, ...]]:
+    """Run it as a prepared statement, which PostgreSQL plans again in each restaurant's schema."""
+    backend: Any = connections[DEFAULT_DB_ALIAS]
+    with backend.preparing_cursor() as cursor:
+        cursor.execute(sql, params)
+        return list(cursor.fetchall())
+
+
+def objects(model: type[M], where: str, *params: Any) -> list[M]:
+    """The rows that the SQL after WHERE picks."""
+    return returned(
+        model, f"SELECT {columns(model)} FROM {model._meta.db_table} WHERE {where}", params
+    )
+
+
+def returned(model: type[M], sql: str, params: Sequence[Any] | Mapping[str, Any]) -> list[M]:
+    """The result of a statement that gives the model's `columns`."""
+    names, converters = _fields(model)
+    found = []
+    for row in map(list, rows(sql, params)):
+        for n, convert in converters:
+            row[n] = convert(row[n], None, connections[DEFAULT_DB_ALIAS])
+        found.append(model.from_db(DEFAULT_DB_ALIAS, names, row))
+    return found
+
+
+@cache
+def columns(model: type[Model]) -> str:
+    return ", ".join(f'"{field.column}"' for field in model._meta.concrete_fields)
+
+
+@cache
+def _fields(model: type[Model]) -> tuple[list[str], list[tuple[int, Any]]]:
+    fields: Sequence[Any] = model._meta.concrete_fields
+    converters = [(n, f.from_db_value) for n, f in enumerate(fields) if hasattr(f, "from_db_value")]
+    return [field.attname for field in fields], converters
