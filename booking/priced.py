@@ -106,7 +106,7 @@ class Quote:
         for table in self.tables:
             if offer := table.offer:
                 add(offer.title, offer.price, table.guests if offer.per_head else 1)
-                chairs = Text("Extra guest, {set}", "{set}加位").fill(set=offer.title)
+                chairs = Text("Extra guest ({set})", "{set}加位").fill(set=offer.title)
                 add(chairs, offer.extra_guest_price, offer.extra_guests(table.guests))
         for extra in self.extras:
             add(extra.title, extra.price, extra.quantity)

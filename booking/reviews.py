@@ -25,7 +25,7 @@ from booking.tidying import plan_tidying
 from festivals.catalog import Catalog
 from festivals.refusals import Code, Refusal
 from festivals.text import Text
-from tenants.prepared import objects
+from tenants.prepared import insert, objects
 
 LIFETIME = dt.timedelta(minutes=30)
 
@@ -63,7 +63,7 @@ def _opened(review: Review, proposal: Proposal, actor: Actor, wishes: Wishes) ->
     review.kept_proposal = PROPOSAL.dump_python(proposal, mode="json")
     review.proposal = proposal
     review.expires_at = now() + LIFETIME
-    review.save()
+    insert(review)
     plan_tidying()
     return review
 

@@ -21,7 +21,7 @@ from psycopg.types.json import Jsonb
 from tenants.context import current_restaurant, entered
 from tenants.models import Job, Restaurant
 from tenants.nudge import nudge
-from tenants.prepared import columns, objects, returned
+from tenants.prepared import columns, insert, objects, returned, rows
 
 logger = logging.getLogger(__name__)
 
@@ -73,8 +73,8 @@ def enqueue(function: Callable[..., Any], *, due: datetime | None = None, **argu
     if name not in _functions:
         raise LookupError(f"{name} is not a job: decorate it with @job.")
     now = timezone.now()
-    row = Job.objects.create(
-        restaurant_id=current_restaurant().pk, name=name, arguments=arguments, due=due or now
+    row = insert(
+        Job(restaurant_id=current_restaurant().pk, name=name, arguments=arguments, due=due or now)
     )
     if row.due <= now:
         transaction.on_commit(nudge)
@@ -169,16 +169,19 @@ def _attempt(claimed: Job) -> None:
             wait = min(FIRST_RETRY * 2 ** (claimed.attempts - 1), LONGEST_RETRY)
             outcome |= {"due": timezone.now() + wait}
     except KeyboardInterrupt:
-        _while_ours(claimed).update(leased_until=None)  # nobody need wait for the lease to end
+        _update(claimed, leased_until=None)  # nobody need wait for the lease to end
         raise
     else:
         outcome = {"state": Job.State.DONE, "finished_at": timezone.now(), "error": ""}
-    _while_ours(claimed).update(leased_until=None, **outcome)
+    _update(claimed, leased_until=None, **outcome)
 
 
-def _while_ours(claimed: Job) -> QuerySet[Job]:
-    """The job's row, unless its attempt has ended or another worker has taken it over."""
-    return Job.objects.filter(pk=claimed.pk, attempts=claimed.attempts, leased_until__isnull=False)
+def _update(claimed: Job, **values: Any) -> None:
+    """Change the job's row, unless its attempt has ended or another worker has taken it over."""
+    changes = ", ".join(f"{column} = %s" for column in values)
+    ours = "id = %s AND attempts = %s AND leased_until IS NOT NULL"
+    sql = f"UPDATE tenants_job SET {changes} WHERE {ours} RETURNING id"
+    rows(sql, [*values.values(), claimed.pk, claimed.attempts])
 
 
 @contextmanager
@@ -189,7 +192,7 @@ def _lease_kept(claimed: Job) -> Iterator[None]:
     def renew() -> None:
         while not finished.wait(LEASE.total_seconds() / 3):
             try:
-                _while_ours(claimed).update(leased_until=timezone.now() + LEASE)
+                _update(claimed, leased_until=timezone.now() + LEASE)
             except DatabaseError:
                 logger.warning("Could not renew the lease of job %s", claimed.name)
             finally:

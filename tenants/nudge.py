@@ -3,9 +3,12 @@
 import logging
 import os
 import threading
+import time
 from functools import cache
 
 logger = logging.getLogger(__name__)
+
+QUIET_SECONDS = 0.25  # in a rush, one message does for all the jobs of that time
 
 
 def nudge() -> None:
@@ -29,3 +32,4 @@ def _send_when_rung(rung: threading.Event) -> None:
             run_jobs.apply_async(retry=False)
         except Exception as error:
             logger.warning("The broker took no nudge, so jobs wait for a sweep: %s", error)
+        time.sleep(QUIET_SECONDS)

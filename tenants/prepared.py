@@ -36,6 +36,22 @@ def returned(model: type[M], sql: str, params: Sequence[Any] | Mapping[str, Any]
     return found
 
 
+def insert(row: M) -> M:
+    """Save a new row whose id the database gives. It sends no signals."""
+    backend = connections[DEFAULT_DB_ALIAS]
+    sql, fields = _insertion(type(row))
+    [(row.pk,)] = rows(sql, [f.get_db_prep_save(getattr(row, f.attname), backend) for f in fields])
+    row._state.adding, row._state.db = False, DEFAULT_DB_ALIAS
+    return row
+
+
+@cache
+def _insertion(model: type[Model]) -> tuple[str, list[Any]]:
+    fields = [field for field in model._meta.concrete_fields if not field.primary_key]
+    names, values = ", ".join(f'"{f.column}"' for f in fields), ", ".join(["%s"] * len(fields))
+    return f"INSERT INTO {model._meta.db_table} ({names}) VALUES ({values}) RETURNING id", fields
+
+
 @cache
 def columns(model: type[Model]) -> str:
     return ", ".join(f'"{field.column}"' for field in model._meta.concrete_fields)

@@ -12,6 +12,7 @@ from booking.priced import Quote
 from booking.references import unused_references
 from booking.stock import claims_for, save_claims
 from festivals.catalog import Catalog
+from tenants.prepared import insert
 
 ONLINE_HOLD = dt.timedelta(minutes=20)
 
@@ -41,7 +42,7 @@ def place(reservation: Reservation, quote: Quote, *, actor: Actor, note: str = "
     catalog = reservation.catalog
     claims = claims_for(catalog, quote, actor=actor)
     [reservation.reference] = unused_references(catalog, 1)
-    reservation.save()
+    insert(reservation)
     add_rows([(reservation, quote)])
     save_claims([(reservation, claims)])
     reservation.record("booked", by=actor, note=note)

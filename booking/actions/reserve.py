@@ -1,6 +1,6 @@
 """Booking a party's tables: all of them or none."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from django.db import transaction
 
@@ -9,6 +9,7 @@ from booking.actions.place import ONLINE_HOLD, drafted, place, transfer_hold_end
 from booking.actions.secure import advance
 from booking.actors import Actor
 from booking.alternatives import offering_alternatives
+from booking.availability import Level
 from booking.limits import fingerprint, require_under_limit
 from booking.locking import lock_stock
 from booking.mail.notices import Notice, tell_guest
@@ -24,12 +25,17 @@ from festivals.catalog import Catalog
 
 
 def propose_booking(
-    catalog: Catalog, order: Order, *, actor: Actor, staff_lines: Sequence[PricedExtra] = ()
+    catalog: Catalog,
+    order: Order,
+    *,
+    actor: Actor,
+    staff_lines: Sequence[PricedExtra] = (),
+    counted: Mapping[int, Level] | None = None,
 ) -> Proposal:
-    """Price an order and look at the stock. It holds nothing."""
+    """Price an order and look at the stock, or at what the caller has `counted`. Hold nothing."""
     with offering_alternatives(catalog, order, actor):
         priced = quote(catalog, order, actor=actor, staff_lines=staff_lines)
-        claims_for(catalog, priced, actor=actor)
+        claims_for(catalog, priced, actor=actor, counted=counted)
     return Proposal(priced, due=priced.deposit)
 
 

@@ -3,10 +3,10 @@
 import datetime as dt
 import secrets
 from decimal import Decimal
-from functools import cached_property
 
 from django.db import models
 from django.db.models import Q
+from django.utils.functional import cached_property
 from django.utils.timezone import now
 from django.utils.translation import gettext_lazy as _
 from pydantic import TypeAdapter
@@ -20,6 +20,7 @@ from festivals.prices import ZERO
 from festivals.refusals import Code, Refusal
 from festivals.terms import Terms
 from festivals.text import Text
+from tenants.prepared import insert
 
 TERMS = TypeAdapter(Terms)
 OFFER = TypeAdapter(SetOffer)
@@ -199,7 +200,7 @@ class Reservation(models.Model):
         self.record(status.value, by=by, note=note)
 
     def record(self, what: str, *, by: Actor, note: str = "") -> None:
-        Event.of(self, what, by=by, note=note).save()
+        insert(Event.of(self, what, by=by, note=note))
 
 
 class SoldSet(models.Model):

@@ -1,6 +1,5 @@
-from functools import cached_property
-
 from django.db import models
+from django.utils.functional import cached_property
 from django.utils.timezone import now
 from pydantic import TypeAdapter
 

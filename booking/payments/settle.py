@@ -15,7 +15,7 @@ from booking.payments.patience import stripe_job
 from booking.payments.receive import awaits_money, receive
 from booking.payments.sweep import plan_sweep
 from tenants.jobs import enqueue
-from tenants.prepared import objects
+from tenants.prepared import objects, rows
 
 FIRST_LOOK, NEXT_LOOK = dt.timedelta(seconds=20), dt.timedelta(minutes=1)
 
@@ -31,8 +31,15 @@ def settle(checkout: Checkout, *, close: bool = False) -> CheckoutState:
         with transaction.atomic():
             if state.charge:
                 _take(checkout, state.charge)
-            Checkout.objects.filter(pk=checkout.pk).update(is_open=False)
+            _close(checkout)
     return state
+
+
+def _close(checkout: Checkout) -> None:
+    sql = (
+        "UPDATE booking_checkout SET is_open = false WHERE session_id = %s AND is_open RETURNING 1"
+    )
+    rows(sql, [checkout.pk])
 
 
 def _take(checkout: Checkout, charge: Charge) -> None:
@@ -71,14 +78,13 @@ def plan_watch(checkout: Checkout, reservation: Reservation, wait: dt.timedelta)
 @stripe_job
 def watch_checkout(*, session_id: str, again: bool = True) -> None:
     """Find a payment whose webhook was lost, and close a page when its hold ends."""
-    still_open = Checkout.objects.filter(pk=session_id, is_open=True)
-    for checkout in still_open.select_related("reservation"):
+    for checkout in objects(Checkout, "session_id = %s AND is_open", session_id):
         reservation = checkout.reservation
         unwanted = due(reservation, balance(reservation)) != checkout.amount
         try:
             state = settle(checkout, close=unwanted)
         except gateway.StripeRefused:  # the owner has cut the account off from the platform
-            still_open.update(is_open=False)
+            _close(checkout)
             return
         if state.pending and again:
             # A bank may take days over a payment, long after its page has gone.

@@ -2,11 +2,11 @@
 
 import datetime as dt
 from dataclasses import dataclass
-from functools import cached_property
 from itertools import groupby
 from typing import NamedTuple
 from urllib.parse import urlencode
 
+from django.utils.functional import cached_property
 from django.utils.safestring import SafeString
 from django.utils.timezone import now
 

@@ -2,10 +2,10 @@
 
 from contextlib import suppress
 from dataclasses import dataclass, field
-from functools import cached_property
 from typing import Any
 
 from django.http import QueryDict
+from django.utils.functional import cached_property
 from django.utils.safestring import SafeString
 
 from booking.actions.change import propose_change
@@ -97,7 +97,10 @@ class OrderForm(Form):
                 change = read(Change, self.typed)
                 self.proposal = propose_change(self.reservation, change, actor=GUEST)
             else:
-                self.proposal = propose_booking(self.catalog, self.order(), actor=GUEST)
+                order = self.order()
+                shown = self.whole and order.date in self.grid.dates
+                counted = self.grid.counts if shown else None
+                self.proposal = propose_booking(self.catalog, order, actor=GUEST, counted=counted)
         except Refusal as refusal:
             self.objection = refusal
 

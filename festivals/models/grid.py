@@ -1,10 +1,10 @@
 """The slot grid: days × sittings × seatings. Only `booking` changes it, under the booking lock."""
 
 import datetime as dt
-from functools import cached_property
 
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
+from django.utils.functional import cached_property
 from django.utils.translation import gettext_lazy as _
 
 from festivals.models.festival import Day, Festival

@@ -38,6 +38,9 @@ class DatabaseWrapper(base.DatabaseWrapper):
     def connect(self) -> None:
         self.search_path_set_schemas = None
         super().connect()
+        # Left to itself, PostgreSQL would go on planning each prepared query that takes a list.
+        with self.wrap_database_errors:
+            self.connection.execute("SET plan_cache_mode = force_generic_plan")
 
     def _commit(self) -> None:
         # PostgreSQL answers COMMIT of a failed transaction with a rollback, which undoes SET.
