@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import Any
 
 from django.db import connection, transaction
@@ -174,7 +174,7 @@ def _seated(
         for claim in claims:
             if claim.slot_id:
                 level, n = counted[claim.slot_id], claim.quantity
-                counted[claim.slot_id] = replace(level, used=level.used + n, desk=level.desk + n)
+                counted[claim.slot_id] = level._replace(used=level.used + n, desk=level.desk + n)
             elif claim.add_on_id and claim.add_on_id in add_ons:
                 add_ons[claim.add_on_id] -= claim.quantity
         yield Newcomer(entry, key, priced, claims)

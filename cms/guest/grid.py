@@ -23,7 +23,7 @@ LONGEST_UNPAGED = 12  # days; a longer festival is shown a week at a time
 
 Stock = tuple[str, Text]  # a cell's state, and its words
 _OPEN, _UNCOUNTED = ("open", Text("Open", "有位")), ("open", Text("Book", "订位"))
-_PAST = "past", Text("Too late", "已截止")
+_PAST, _NOT_SELLING = ("past", Text("Too late", "已截止")), ("soon", Text("Not open", "未开放"))
 
 
 class Cell(NamedTuple):
@@ -76,6 +76,7 @@ class Grid:
     sitting: str = ""
     as_choices: bool = False  # radio buttons of a form, in place of links
     counted: bool = True  # a cached page cannot say what is left
+    selling: bool = True
 
     def __post_init__(self) -> None:
         days = days_to_come(self.catalog) if self.counted else self.catalog.days
@@ -113,6 +114,8 @@ class Grid:
         too_late = now() + dt.timedelta(minutes=catalog.festival.cutoff_minutes)
 
         def stock(starts_at: dt.datetime, pks: list[int]) -> Stock:
+            if not self.selling:
+                return _NOT_SELLING
             if not self.counted:
                 return _UNCOUNTED
             if starts_at <= too_late:
@@ -181,7 +184,7 @@ def _cell(catalog: Catalog, each: DaySitting, set_id: str, stock: Stock, *, chos
         return Cell(*what, "closed", Text("Closed", "休息"), why=each.closed_text)
     if set_id and not (catalog.offer(set_id, date) and any(s.takes(set_id) for s in seatings)):
         return Cell(*what, "closed", Text("Not served", "不供应"))
-    if stock == _PAST:
+    if stock in (_PAST, _NOT_SELLING):
         return Cell(*what, *stock)
     link = f"{page_path(catalog)}book/?date={date}&sitting={key}"
     return Cell(*what, *stock, link + (f"&setId={set_id}" if set_id else ""), chosen)

@@ -20,3 +20,4 @@ urlpatterns: list[URLPattern | URLResolver] = [
 handler400 = "cms.guest.views.errors.bad_request"
 handler403 = "cms.guest.views.errors.forbidden"
 handler404 = "cms.guest.views.errors.not_found"
+handler500 = "cms.guest.views.errors.server_error"

@@ -1,8 +1,10 @@
 """The published page: what it says, to guests, to crawlers and to WhatsApp."""
 
 import json
+from unittest.mock import Mock
 
 import pytest
+from django.db import OperationalError
 
 from festivals.models import Course
 from tests.fixtures.bookings import book, catalog, day, edit, hold, later, slot
@@ -46,7 +48,9 @@ def test_the_home_view_needs_no_query(jixing_client, django_assert_num_queries):
 @pytest.mark.parametrize("rest", ["", "?set=10b", "book/", "choose/"])
 def test_before_booking_opens_the_page_says_when(jixing_client, rest):
     edit(catalog().festival, opens_at=later(days=1))
-    assert "Booking opens on" in words(jixing_client.get(path(rest)))
+    response = jixing_client.get(path(rest))
+    assert "Booking opens on" in words(response)
+    assert not soup(response).select("a.cell")
 
 
 def test_the_grid_says_in_words_what_is_left(jixing_client):
@@ -158,3 +162,11 @@ def test_a_failure_of_ours_is_explained_in_both_languages(jixing_client, monkeyp
     response = jixing_client.get(path("days/"))
     assert response.status_code == 500
     assert "请稍后再试" in words(response)
+
+
+def test_an_agent_is_told_to_try_again_while_the_database_is_away(jixing_client, monkeypatch):
+    monkeypatch.setattr("booking.availability.rows", Mock(side_effect=OperationalError))
+    jixing_client.raise_request_exception = False
+    asked = {"date": day()}
+    response = jixing_client.post(path("tools/checkAvailability"), asked, "application/json")
+    assert (response.status_code, response.json()["error"]["code"]) == (503, "UNAVAILABLE")

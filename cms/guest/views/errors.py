@@ -1,6 +1,10 @@
 """Django's error pages, in both languages."""
 
+import sys
+
+from django.db import InterfaceError, OperationalError
 from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.template.loader import render_to_string
 from django.views import csrf
 
 from cms.guest.pages import page, wants_json
@@ -23,6 +27,16 @@ def forbidden(request: HttpRequest, exception: Exception) -> HttpResponse:
 def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
     message = Text("What was sent is too large, or cannot be read.", "所提交的内容过大或无法读取。")
     return _error(request, 400, Code.INVALID_INPUT, message)
+
+
+def server_error(request: HttpRequest) -> HttpResponse:
+    """It asks nothing of the database, which may be what failed."""
+    away = isinstance(sys.exception(), OperationalError | InterfaceError)
+    status = 503 if away else 500
+    if request.content_type == "application/json" or wants_json(request):
+        message = Text("Please try again in a minute.", "请稍后再试。")
+        return JsonResponse(Refusal(Code.UNAVAILABLE, message).as_result(), status=status)
+    return HttpResponse(render_to_string("500.html"), status=status)
 
 
 def csrf_failure(request: HttpRequest, reason: str = "") -> HttpResponse:

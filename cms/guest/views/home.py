@@ -55,7 +55,8 @@ class _Rendered(NamedTuple):
 
 @per_version
 def _rendered_home(catalog: Catalog, closed: Text) -> _Rendered:
-    context = {"closed": closed, "grid": Grid(catalog, counted=False), **home_context(catalog)}
+    grid = Grid(catalog, counted=False, selling=not closed)
+    context = {"closed": closed, "grid": grid, **home_context(catalog)}
     html = page_html("home", catalog, stylesheet=stylesheet(), **context).encode()
     return _Rendered(html, gzip.compress(html), f'W/"{hashlib.sha256(html).hexdigest()[:24]}"')
 
@@ -87,9 +88,10 @@ def _grid_context(request: HttpRequest, catalog: Catalog) -> dict[str, Any]:
     date = date if date in catalog.days else None
     sitting = query["sitting"] if query.get("sitting") in catalog.sittings else ""
     chosen = {"setId": set_id, "date": date and date.isoformat(), "sitting": sitting}
+    week, closed = read_date(query.get("week")), why_not_selling(catalog)
     return {
-        "grid": Grid(catalog, set_id, read_date(query.get("week")), date, str(sitting)),
-        "closed": why_not_selling(catalog),
+        "grid": Grid(catalog, set_id, week, date, str(sitting), selling=not closed),
+        "closed": closed,
         "selection": json.dumps({name: value for name, value in chosen.items() if value}),
     }
 
