@@ -1,7 +1,9 @@
 """The two made-up restaurants of the demo and the tests."""
 
+from multiprocessing import get_context
+
 from django.contrib.auth.models import User
-from django.db import transaction
+from django.db import connection, transaction
 
 from cms.staff import members
 from cms.staff.mail import send_password_link
@@ -50,15 +52,21 @@ def prepare(*, bookings: bool = False) -> None:
     """Make whatever the demo lacks, and leave the rest as its users left it."""
     installation = Installation.from_environment()
     migrate_everything()
-    for slug, facts in RESTAURANTS.items():
-        if not Restaurant.objects.filter(slug=slug, ready=True).exists():
-            with stage(f"Setting up {facts['name']} {facts['name_zh']}"):
-                restaurant = register(slug)
-                migrate_schema(restaurant.schema_name)
+    ready = Restaurant.objects.filter(ready=True).values_list("slug", flat=True)
+    if missing := [register(slug) for slug in RESTAURANTS if slug not in ready]:
+        with stage(f"Setting up {' and '.join(each.name for each in missing)}"):
+            migrate_side_by_side(missing)
+            for restaurant in missing:
                 furnish(restaurant, installation, bookings=bookings)
     operator = login(installation, OPERATOR)
     if not User.objects.filter(username=operator["username"]).exists():
         _give_login(User(email=operator["username"], is_staff=True), operator)
+
+
+def migrate_side_by_side(restaurants: list[Restaurant]) -> None:
+    connection.close()  # or the children would share it
+    with get_context("fork").Pool(len(restaurants)) as processes:
+        processes.map(migrate_schema, [each.schema_name for each in restaurants])
 
 
 def prepare_with_bookings() -> None:

@@ -11,4 +11,3 @@ application = get_wsgi_application()
 # Import every view now, not during a guest's request, and spare the collector all that.
 get_resolver().reverse_dict  # noqa: B018
 gc.freeze()
-gc.set_threshold(10_000)  # most of what a request makes is gone before then

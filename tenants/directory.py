@@ -4,7 +4,7 @@ Once a second, one query reads every restaurant's version, and an entry stands f
 version does. So the cost of routing does not grow with the number of busy restaurants.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from time import monotonic
 
 from django.conf import settings
@@ -21,30 +21,35 @@ class Route:
     origin_trial_token: str
 
 
+@dataclass
+class _Known:
+    routes: dict[str, Route] = field(default_factory=dict)
+    versions: dict[int, int] = field(default_factory=dict)
+    good_until: float = 0.0
+
+
 class Directory:
     def __init__(self) -> None:
         self.forget()
 
     def forget(self) -> None:
-        self._routes: dict[str, Route] = {}
-        self._versions: dict[int, int] = {}
-        self._good_until = 0.0
+        self._known = _Known()  # a thread that is still reading old rows writes to the old one
 
     def route(self, host: str) -> Route | None:
         """Where `host` leads. Only restaurants whose schema is ready are found."""
-        now = monotonic()
-        if now >= self._good_until:
-            self._versions = dict(Restaurant.objects.order_by().values_list("id", "version"))
-            self._good_until = now + REREAD_SECONDS
-        route = self._routes.get(host)
-        if route and self._versions.get(route.restaurant.pk) == route.restaurant.version:
+        now, known = monotonic(), self._known
+        if now >= known.good_until:
+            known.versions = dict(Restaurant.objects.order_by().values_list("id", "version"))
+            known.good_until = now + REREAD_SECONDS
+        route = known.routes.get(host)
+        if route and known.versions.get(route.restaurant.pk) == route.restaurant.version:
             return route
         route = _look_up(host)
         if route:
-            self._routes[host] = route
-            self._versions[route.restaurant.pk] = route.restaurant.version
+            known.routes[host] = route
+            known.versions[route.restaurant.pk] = route.restaurant.version
         else:
-            self._routes.pop(host, None)
+            known.routes.pop(host, None)
         return route
 
 

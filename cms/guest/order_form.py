@@ -11,7 +11,7 @@ from django.utils.safestring import SafeString
 from booking.actions.change import propose_change
 from booking.actions.reserve import propose_booking
 from booking.actors import GUEST
-from booking.availability import levels
+from booking.availability import Level, levels
 from booking.choices import one_of
 from booking.inputs import invalid, parse_form
 from booking.layouts import layouts
@@ -97,9 +97,7 @@ class OrderForm(Form):
                 change = read(Change, self.typed)
                 self.proposal = propose_change(self.reservation, change, actor=GUEST)
             else:
-                order = self.order()
-                shown = self.whole and order.date in self.grid.dates
-                counted = self.grid.counts if shown else None
+                order, counted = self.order(), self._counted
                 self.proposal = propose_booking(self.catalog, order, actor=GUEST, counted=counted)
         except Refusal as refusal:
             self.objection = refusal
@@ -162,10 +160,15 @@ class OrderForm(Form):
     @cached_property
     def _left(self) -> dict[str, int]:
         slots = self.catalog.slots_of(self.when) if self.when and not self.when.closed else {}
-        counts = self.grid.counts if slots and self.whole else {}
-        if uncounted := [slot.pk for slot in slots.values() if slot.pk not in counts]:
-            counts = levels(self.catalog, uncounted)
-        return {key: counts[slot.pk].left() for key, slot in slots.items() if slot.tables}
+        ids = {key: slot.pk for key, slot in slots.items() if slot.tables}
+        counts = (self._counted or levels(self.catalog, ids.values())) if ids else {}
+        return {key: counts[pk].left() for key, pk in ids.items()}
+
+    @property
+    def _counted(self) -> dict[int, Level] | None:
+        """The grid's counts, if it is being drawn and has the chosen day."""
+        shown = self.whole and read_date(self.typed.get("date")) in self.grid.dates
+        return self.grid.counts if shown else None
 
     @property
     def seatings(self) -> list[tuple[str, Text, Text]]:

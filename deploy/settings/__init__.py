@@ -1,10 +1,14 @@
 """Django's settings. Every default is the safe one; docs/operations.md lists the variables."""
 
+import gc
 from pathlib import Path
 from urllib.parse import urlsplit
 
 from deploy.settings.apps import INSTALLED_APPS, SHARED_APPS, TENANT_APPS  # noqa: F401
 from deploy.settings.environment import env, installation
+
+# Every process reads this first. Collecting less often speeds up its start, and its work.
+gc.set_threshold(20_000)
 
 # The platform's address. Restaurants are its subdomains, with the same scheme and port.
 PLATFORM_URL: str = env.str("PLATFORM_URL", "https://localhost").lower().rstrip("/")
@@ -76,7 +80,7 @@ DATABASES = {
         "HOST": _database["HOST"] if env.str("DATABASE_URL", "") else str(installation.path),
         "CONN_MAX_AGE": None,
         "CONN_HEALTH_CHECKS": True,
-        "OPTIONS": {"connect_timeout": 5, "prepare_threshold": 0} | _database.get("OPTIONS", {}),
+        "OPTIONS": {"connect_timeout": 5} | _database.get("OPTIONS", {}),
     }
 }
 DATABASE_ROUTERS = ["django_tenants.routers.TenantSyncRouter"]

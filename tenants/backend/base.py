@@ -3,12 +3,19 @@
 import select
 from typing import Any
 
+from django.db.backends.postgresql.operations import DatabaseOperations
 from django_tenants.postgresql_backend import base
 from psycopg import Cursor, sql
 from psycopg.pq import TransactionStatus
 
 
+class Operations(DatabaseOperations):
+    def last_executed_query(self, cursor: Any, sql: str, params: Any) -> str:
+        return super().last_executed_query(cursor, sql, params) or sql  # if it was prepared
+
+
 class DatabaseWrapper(base.DatabaseWrapper):
+    ops_class = Operations
     search_path_set_schemas: tuple[str, ...] | None
 
     def set_tenant(self, tenant: Any, include_public: bool = True) -> None:
@@ -38,6 +45,7 @@ class DatabaseWrapper(base.DatabaseWrapper):
     def connect(self) -> None:
         self.search_path_set_schemas = None
         super().connect()
+        self.connection.prepare_threshold = 0
         # Left to itself, PostgreSQL would go on planning each prepared query that takes a list.
         with self.wrap_database_errors:
             self.connection.execute("SET plan_cache_mode = force_generic_plan")

@@ -53,6 +53,12 @@ def test_before_booking_opens_the_page_says_when(jixing_client, rest):
     assert not soup(response).select("a.cell")
 
 
+def test_the_form_marks_a_seating_that_a_sitting_lacks(jixing_client):
+    edit(slot(seating="privateRoom"), tables=0)
+    form = jixing_client.get(path("book/"), {"date": day(), "sitting": "dinner-1"})
+    assert "Not open" in words(form, "#note-privateRoom")
+
+
 def test_the_grid_says_in_words_what_is_left(jixing_client):
     edit(slot(), tables=1)
     edit(slot(seating="privateRoom"), tables=1)
