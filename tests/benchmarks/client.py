@@ -4,6 +4,7 @@ import gzip
 import http.client
 import json
 import re
+import select
 import threading
 from itertools import count
 from typing import NamedTuple
@@ -56,6 +57,8 @@ class Client:
         connection = vars(_kept).setdefault(
             str(where.port), http.client.HTTPConnection(LOOPBACK, where.port, timeout=300)
         )
+        if connection.sock and select.select([connection.sock], [], [], 0)[0]:
+            connection.close()  # the server has hung up on it, as it lay idle
         connection.request("GET" if body is None else "POST", target, body, headers)
         response = connection.getresponse()
         reply = Reply(response.status, response.headers, response.read())

@@ -17,6 +17,7 @@ from booking.quotes import quote
 from deploy import demodata
 from festivals.catalog import catalog_for, festival_ids
 from festivals.models import Slot
+from tenants import onboarding
 from tenants.context import entered
 from tenants.models import Restaurant
 from tenants.versions import raise_version
@@ -83,6 +84,11 @@ def add_reservations(catalog, count):
     LedgerEntry.objects.bulk_create(payments, batch_size=5000)
     # Now, so that autovacuum does not do it during a measurement.
     transaction.on_commit(lambda: connection.cursor().execute("VACUUM ANALYZE"))
+
+
+def begin_onboarding(slug):
+    facts = {"name": slug.title(), "country": "MY", "owner_email": f"owner@{slug}.example"}
+    onboarding.begin(onboarding.register(slug=slug, **facts))
 
 
 def put_on_sale(slug):

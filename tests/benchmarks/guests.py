@@ -2,7 +2,7 @@
 
 import time
 from collections import Counter
-from itertools import count
+from itertools import count, cycle
 from urllib.parse import urlencode
 
 from booking.availability import bookable_sittings, levels
@@ -21,7 +21,7 @@ class Guests:
         port = rig.facts["restaurants"]["jixing"]["page"].split("/")[2].partition(":")[2]
         self.pages = [f"http://{slug}.localhost:{port}/{catalog.festival.slug}/" for slug in slugs]
         self.sittings, self.menus = bookable_sittings(catalog), list(catalog.menus.values())
-        self.turns = count()
+        self.turns, self.next_page = count(), cycle(self.pages)
         for slug in slugs:
             with inside(slug):
                 set_tables(500, seating__key="mainHall")
@@ -31,8 +31,8 @@ class Guests:
             guest = Client(page)
             self.own.append((guest, guest.hold(self.order(n))))
 
-    def guest(self, n):
-        return Client(self.pages[n % len(self.pages)])
+    def guest(self):
+        return Client(next(self.next_page))
 
     def order(self, n):
         when, menu = self.sittings[n % len(self.sittings)], self.menus[n % len(self.menus)]
@@ -48,8 +48,8 @@ class Guests:
         return {name: self.order(n)[name] for name in names}
 
     def hold(self, _):
-        guest = self.guest(n := next(self.turns))
-        held = guest.hold(self.order(n))
+        guest = self.guest()
+        held = guest.hold(self.order(next(self.turns)))
         assert held.get("status") == "held", held
         return guest, held
 
@@ -61,19 +61,16 @@ class Guests:
 
     def reading(self):
         def tool(name, arguments, goal=10):
-            return Work(f"`{name}`", goal, "Q", lambda n: self.guest(n).tool(name, arguments(n)))
+            return Work(f"`{name}`", goal, "Q", lambda n: self.guest().tool(name, arguments(n)))
 
         def view(name, path):
-            return Work(name, 10, "Q", lambda n: self.guest(n).send(path(n)))
+            return Work(name, 10, "Q", lambda n: self.guest().send(path(n)))
 
         def party(n):
             return {"partySize": 4 + n % 27, "maxTotal": 6000, **self.some(n, "date")}
 
-        def mcp(n):
-            self.guest(n).mcp("checkAvailability", self.some(n, "date"))
-
         return [
-            Work("the festival page", 4, "P", lambda n: self.guest(n).send("")),
+            Work("the festival page", 4, "P", lambda n: self.guest().send("")),
             tool("checkAvailability", lambda n: self.some(n, "date"), goal=4),
             tool(
                 "searchSetMenus", lambda n: {"query": ["fish", "蒸"][n % 2], "partySize": 6 + n % 5}
@@ -88,8 +85,13 @@ class Guests:
             view("the booking form", lambda n: f"book/?{urlencode(self.order(n))}"),
             view("help me choose", lambda n: f"choose/?{urlencode(party(n))}"),
             view("the manage view", lambda n: self.own[n % len(self.own)][1]["manageUrl"]),
-            Work("a remote MCP call", 20, "Q", mcp),
         ]
+
+    def remote(self):
+        def call(n):
+            self.guest().mcp("checkAvailability", self.some(n, "date"))
+
+        return Work("a remote MCP call", 20, "Q", call)
 
     def holding(self):
         options = {"times": 120, "then": self.rig.wait_for_jobs}
@@ -126,7 +128,7 @@ class Guests:
         ends, crowd = Counter(), {"times": RUSH, "at_once": RUSH_AT_ONCE}
 
         def arrive(n):
-            answer = self.guest(n).hold(order)
+            answer = self.guest().hold(order)
             ends[answer.get("status") or answer["error"]["code"]] += 1
 
         floor = self.rig.bare.cost(floors(self.rig)[-1].run, **crowd)

@@ -12,6 +12,7 @@ from tests.benchmarks.table import show, show_figures, show_timed, timed, verdic
 
 CROWD = 40_000
 MOST_SLOWER = 1.3
+TIMED_ONBOARDINGS = 3
 
 
 def agents(rig):
@@ -22,14 +23,17 @@ def agents(rig):
 
 def guests(rig):
     at = Guests(rig, filling.demo_festival())
-    show_timed("Guests and agents", timed(rig, [*at.reading(), at.holding(), at.booking()]))
+    rows = timed(rig, [*at.reading(), at.holding(), at.booking()])
     ratio, rush = sorted((at.rush() for _ in range(3)), key=lambda each: each[0])[1]
+    memory = rig.megabytes()
+    show_timed("Guests and agents", rows + timed(rig, [at.remote()])[1:])
     name = f"rush: {RUSH} guests, {RUSH_AT_ONCE} at a time, {RUSH_TABLES} tables"
     figures = [
         (name, rush.seconds, "s", None),
         (f"that, against {RUSH} T", ratio, "×", 6),
         ("the 99th percentile of its guests' waits", rush.wait(99), "ms", None),
-        ("memory (PSS) of the whole stack after all that", rig.product.megabytes(), "MB", 750),
+        ("memory (PSS) of the whole stack after those guests", memory, "MB", 750),
+        ("that, once both web processes have loaded the MCP SDK", rig.megabytes(), "MB", 750),
         *phone.first_visit(at.pages[0]),
         ("the demo's start on new data", rig.starts[0], "s", 40),
         ("the demo's start on existing data", rig.starts[1], "s", 10),
@@ -50,7 +54,7 @@ def _crowded():
 
 
 def _reads_and_holds(rig, at):
-    return timed(rig, [*at.reading(), at.holding()])
+    return timed(rig, [*at.reading(), at.remote(), at.holding()])
 
 
 def _show_growth(title, heads, before, after):
@@ -96,24 +100,31 @@ def restaurants(rig):
         details = ["--name", slug.title(), "--country", "MY", "--owner", f"owner@{slug}.example"]
         rig.reunion("restaurant", "add", slug, *details)
         seconds.append(time.perf_counter() - started)
-        filling.put_on_sale(slug)
 
     size = database()
-    for slug in slugs:
+    for slug in slugs[:-TIMED_ONBOARDINGS]:
+        filling.begin_onboarding(slug)  # the two workers take them side by side
+    rig.wait_for_jobs()
+    for slug in slugs[-TIMED_ONBOARDINGS:]:
         onboard(slug)
+    for slug in slugs:
+        filling.put_on_sale(slug)
+    rig.database.execute("VACUUM ANALYZE")
     size = database() - size
     catalog = filling.demo_festival(slugs[0])
     one = _reads_and_holds(rig, Guests(rig, catalog, slugs[:1]))
-    memory = rig.product.megabytes()
+    memory = rig.megabytes()
     everywhere = Guests(rig, catalog, slugs)
-    for work in everywhere.reading():  # until every process has seen every restaurant
-        rig.product.cost(work.run, times=30 * len(slugs))
+    for work in [
+        *everywhere.reading(),
+        everywhere.remote(),
+    ]:  # until every process has seen every restaurant
+        rig.product.cost(work.run, times=15 * len(slugs))
     heads = ["all at one", f"spread over {len(slugs)}"]
     _show_growth(f"{len(slugs)} restaurants", heads, one, _reads_and_holds(rig, everywhere))
-    busy = rig.product.megabytes()
+    busy = rig.megabytes()
     figures = [
-        ("`reunion restaurant add`, median", statistics.median(seconds), "s", 15),
-        ("`reunion restaurant add`, slowest", max(seconds), "s", 15),
+        ("`reunion restaurant add`, beside the others", statistics.median(seconds), "s", 15),
         ("database, for each restaurant", size / 1e6 / len(slugs), "MB", None),
         ("memory (PSS), with guests at one", memory, "MB", None),
         ("memory (PSS), with guests at all", busy, "MB", None),

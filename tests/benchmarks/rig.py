@@ -43,6 +43,12 @@ class Rig:
         while self.database.execute(_UNFINISHED).fetchone():
             time.sleep(0.05)
 
+    def megabytes(self):
+        """The product's memory, less the connections that the floor and this process have."""
+        ours = "SELECT pid FROM pg_stat_activity WHERE application_name = 'benchmark'"
+        pids = [pid for (pid,) in self.database.execute(ours)]
+        return self.product.megabytes() - Meter(*pids).megabytes()
+
     def mails(self):
         inbox = urlsplit(self.facts["mail"])
         with closing(HTTPConnection(inbox.hostname, inbox.port)) as connection:
@@ -71,6 +77,7 @@ def rig_on(reunion, options):
         with psycopg.connect(url) as database:
             database.execute(_FLOOR_TABLES)
         os.environ.update(REUNION_DATA=str(reunion.data), DJANGO_SETTINGS_MODULE="deploy.settings")
+        os.environ["PGAPPNAME"] = "benchmark"
         django.setup()
         server = granian("tests.benchmarks.floor:application", LOOPBACK, port, processes=2)
         with Process(
