@@ -7,7 +7,7 @@ from uuid import UUID
 
 from booking.models import Extra, Reservation, SoldSet, Table
 from booking.models.reservation import OFFER, TERMS
-from booking.priced import Needs, PricedExtra, PricedTable, Quote
+from booking.priced import PricedExtra, PricedTable, Quote
 from festivals.models import Slot
 from festivals.offers import SetOffer
 from festivals.prices import Bill
@@ -42,13 +42,7 @@ def bought(reservation: Reservation) -> Quote:
             for slot_id, offer, guests in tables
         ),
         extras=tuple(PricedExtra(Text(name, name_zh), *rest) for name, name_zh, *rest in extras),
-        needs=Needs(
-            tuple(reservation.dietary),
-            reservation.notes,
-            reservation.infants,
-            reservation.baby_chairs,
-            reservation.wheelchair,
-        ),
+        needs=reservation.needs,
         terms=reservation.terms,
         bill=Bill(reservation.subtotal, reservation.service, reservation.tax),
         deposit=reservation.deposit,

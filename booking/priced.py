@@ -4,6 +4,7 @@ import datetime as dt
 from dataclasses import dataclass
 from decimal import Decimal
 
+from festivals.dietary import DIETARY_TEXT
 from festivals.offers import SetOffer
 from festivals.prices import ZERO, Bill
 from festivals.terms import Terms
@@ -49,6 +50,17 @@ class Needs:
     infants: int = 0
     baby_chairs: int = 0
     wheelchair: bool = False
+
+    @property
+    def said(self) -> list[Text]:
+        """All but the notes, as the page, the mail and the door list put them."""
+        counts = {
+            Text("Infants", "婴儿"): self.infants,
+            Text("Baby chairs", "婴儿椅"): self.baby_chairs,
+        }
+        said = [DIETARY_TEXT[tag] for tag in self.dietary]
+        said += [Text(f"{en} × {n}", f"{zh} × {n}") for (en, zh), n in counts.items() if n]
+        return said + [Text("Wheelchair access", "轮椅通道")] * self.wheelchair
 
 
 @dataclass(frozen=True)

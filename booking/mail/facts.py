@@ -5,8 +5,7 @@ from decimal import Decimal
 from booking.models import Reservation
 from booking.payments.ledger import Balance, due
 from booking.priced import Quote
-from festivals.dietary import DIETARY_TEXT
-from festivals.text import Text, date_text, listed
+from festivals.text import Text, listed
 
 Fact = tuple[Text, Text]
 
@@ -15,23 +14,11 @@ def reservation_facts(reservation: Reservation, quote: Quote) -> list[Fact]:
     catalog, when, needs = reservation.catalog, reservation.when, quote.needs
     tables = len(quote.tables)
     seatings = dict.fromkeys(catalog.seatings[table.seating].title for table in quote.tables)
-    special = [DIETARY_TEXT[tag] for tag in needs.dietary]
-    if needs.infants:
-        special.append(Text(f"Infants × {needs.infants}", f"婴儿{needs.infants}位"))
-    if needs.baby_chairs:
-        special.append(Text(f"Baby chairs × {needs.baby_chairs}", f"儿童椅{needs.baby_chairs}张"))
-    if needs.wheelchair:
-        special.append(Text("Wheelchair access", "轮椅通道"))
     facts = [
         (Text("Reference", "预订编号"), Text(reservation.reference)),
         (Text("Name", "姓名"), Text(reservation.name)),
-        (
-            Text("Day", "日期"),
-            Text("{day}, {date}", "{day} {date}").fill(
-                day=when.day.title, date=date_text(when.day.date)
-            ),
-        ),
-        (Text("Time", "时间"), Text(f"{when.starts_at:%H:%M}–{when.ends_at:%H:%M}")),
+        (Text("Day", "日期"), when.day_text),
+        (Text("Time", "时间"), Text(when.hours)),
         (
             Text("Party", "人数"),
             Text("{n} at {tables}, {where}", "{n}位，{where}{tables}").fill(
@@ -41,7 +28,7 @@ def reservation_facts(reservation: Reservation, quote: Quote) -> list[Fact]:
             ),
         ),
         (Text("Menu", "菜单"), _ordered(quote)),
-        (Text("Needs", "特别需求"), listed(special)),
+        (Text("Needs", "特别需求"), listed(needs.said)),
         (Text("Notes", "备注"), Text(needs.notes)),
     ]
     return [fact for fact in facts if fact[1]]

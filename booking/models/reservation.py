@@ -12,6 +12,7 @@ from django.utils.translation import gettext_lazy as _
 from pydantic import TypeAdapter
 
 from booking.actors import Actor, Channel
+from booking.priced import Needs
 from festivals.catalog import Catalog, catalog_of
 from festivals.models import AddOn, DaySitting, Festival, SetMenu, Slot
 from festivals.models.fields import money_field
@@ -152,6 +153,12 @@ class Reservation(models.Model):
     @cached_property
     def terms(self) -> Terms:
         return TERMS.validate_python(self.kept_terms)
+
+    @property
+    def needs(self) -> Needs:
+        return Needs(
+            tuple(self.dietary), self.notes, self.infants, self.baby_chairs, self.wheelchair
+        )
 
     @property
     def total(self) -> Decimal:

@@ -8,7 +8,6 @@ from django.utils.translation import get_language, gettext_lazy
 from django.utils.translation import gettext as _
 
 from booking.models import Reservation, Status
-from festivals.dietary import DIETARY_TEXT
 from festivals.models import Day, DaySitting
 from festivals.refusals import Code, Refusal
 
@@ -81,11 +80,4 @@ def status_of(reservation: Reservation) -> tuple[str, str]:
 
 
 def needs_of(reservation: Reservation) -> list[str]:
-    needs = [DIETARY_TEXT[tag].for_staff() for tag in reservation.dietary]
-    if reservation.baby_chairs:
-        needs.append(_("Baby chairs × %(count)s") % {"count": reservation.baby_chairs})
-    if reservation.infants:
-        needs.append(_("Infants × %(count)s") % {"count": reservation.infants})
-    if reservation.wheelchair:
-        needs.append(_("Wheelchair"))
-    return needs
+    return [need.for_staff() for need in reservation.needs.said]

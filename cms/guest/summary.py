@@ -6,11 +6,10 @@ from decimal import Decimal
 from typing import Any, NamedTuple
 from urllib.parse import urlencode
 
-from booking.priced import Needs, PricedTable, Quote
+from booking.priced import PricedTable, Quote
 from festivals.catalog import Catalog
 from festivals.dietary import DIETARY_TEXT
-from festivals.models import DaySitting
-from festivals.text import Text, date_text, listed
+from festivals.text import Text, listed
 
 
 class Fact(NamedTuple):
@@ -44,19 +43,12 @@ def _described(catalog: Catalog, quote: Quote) -> dict[Text, list[Text]]:
     when = catalog.day_sittings.get(quote.day_sitting_id)
     notes = quote.needs.notes
     return {
-        Text("When", "时间"): _when(when) if when else [],
+        Text("When", "时间"): [when.day_text, Text(when.hours)] if when else [],
         Text("Party", "人数"): [party_text(quote)],
         Text("Tables", "桌席"): [_table(catalog, *each) for each in Counter(quote.tables).items()],
-        Text("Needs", "需求"): [needs] if (needs := _needs(quote.needs)) else [],
+        Text("Needs", "需求"): [needs] if (needs := listed(quote.needs.said)) else [],
         Text("Notes", "备注"): [Text(notes)] if notes else [],
     }
-
-
-def _when(when: DaySitting) -> list[Text]:
-    day = Text("{day}, {date}", "{day} {date}").fill(
-        day=when.day.title, date=date_text(when.day.date)
-    )
-    return [day, Text(f"{when.starts_at:%H:%M}–{when.ends_at:%H:%M}")]
 
 
 def _table(catalog: Catalog, table: PricedTable, count: int) -> Text:
@@ -67,17 +59,6 @@ def _table(catalog: Catalog, table: PricedTable, count: int) -> Text:
         n=table.guests,
         seating=seating.title if seating else table.seating,
     )
-
-
-def _needs(needs: Needs) -> Text:
-    items = [DIETARY_TEXT[tag] for tag in needs.dietary]
-    if needs.infants:
-        items.append(counted(needs.infants, "infant", "infants", "名婴儿"))
-    if needs.baby_chairs:
-        items.append(counted(needs.baby_chairs, "baby chair", "baby chairs", "张婴儿椅"))
-    if needs.wheelchair:
-        items.append(Text("Wheelchair access", "轮椅通道"))
-    return listed(items)
 
 
 def unmet_needs(quote: Quote) -> Text:

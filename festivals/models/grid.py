@@ -85,9 +85,19 @@ class DaySitting(models.Model):
         return same_day if same_day > self.starts_at else same_day + dt.timedelta(days=1)
 
     @property
+    def day_text(self) -> Text:
+        return Text("{day}, {date}", "{day} {date}").fill(
+            day=self.day.title, date=date_text(self.day.date)
+        )
+
+    @property
+    def hours(self) -> str:
+        return f"{self.starts_at:%H:%M}–{self.ends_at:%H:%M}"
+
+    @property
     def title(self) -> Text:
-        return Text("{day}, {date}, {time}", "{day} {date}{time}").fill(
-            day=self.day.title, date=date_text(self.day.date), time=f"{self.starts_at:%H:%M}"
+        return Text("{day}, {time}", "{day}{time}").fill(
+            day=self.day_text, time=f"{self.starts_at:%H:%M}"
         )
 
     @property
