@@ -91,4 +91,4 @@ def _overlaps(after: Catalog) -> Iterator[Objection]:
 
 
 def _timed(when: DaySitting) -> str:
-    return f"{place_name(when.day, when.sitting)} {when.starts_at:%H:%M}–{when.ends_at:%H:%M}"
+    return f"{place_name(when.day, when.sitting)} {when.hours}"

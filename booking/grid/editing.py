@@ -67,7 +67,7 @@ def _tell_of_new_hours(before: Catalog, after: Catalog, actor: Actor) -> None:
         reservation.revision += 1
         reservation.told_at = now()
         reservation.save(update_fields=["revision", "told_at"])
-        hours = [f"{each.starts_at:%H:%M}–{each.ends_at:%H:%M}" for each in (old, new)]
+        hours = [old.hours, new.hours]
         reservation.record("changed", by=actor, note=" → ".join(hours))
         note = _NEW_HOURS.fill(starts=f"{new.starts_at:%H:%M}", ends=f"{new.ends_at:%H:%M}")
         tell_guest(reservation, Notice.CHANGED, note=note)

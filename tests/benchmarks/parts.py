@@ -115,10 +115,8 @@ def restaurants(rig):
     one = _reads_and_holds(rig, Guests(rig, catalog, slugs[:1]))
     memory = rig.megabytes()
     everywhere = Guests(rig, catalog, slugs)
-    for work in [
-        *everywhere.reading(),
-        everywhere.remote(),
-    ]:  # until every process has seen every restaurant
+    # Until every process has seen every restaurant.
+    for work in [*everywhere.reading(), everywhere.remote()]:
         rig.product.cost(work.run, times=15 * len(slugs))
     heads = ["all at one", f"spread over {len(slugs)}"]
     _show_growth(f"{len(slugs)} restaurants", heads, one, _reads_and_holds(rig, everywhere))

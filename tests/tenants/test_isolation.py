@@ -1,6 +1,8 @@
 """The ways in which one restaurant's data could reach another, below the screens."""
 
+import gc
 import time
+import weakref
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 
@@ -23,7 +25,8 @@ from tenants.addresses import client_address
 from tenants.context import NoRestaurant, current_restaurant, entered
 from tenants.middleware import route_by_host
 from tenants.models import Restaurant
-from tenants.versions import per_version, raise_version
+from tenants.prepared import objects, rows
+from tenants.versions import VERSIONS, per_version, raise_version
 
 
 def prefix():
@@ -34,6 +37,27 @@ def test_rows_that_share_a_primary_key_stay_apart(orchid, jixing):
     with entered(orchid):
         theirs = prefix()
     assert prefix() == "JX" != theirs
+
+
+def test_a_prepared_query_follows_the_restaurant(orchid, jixing):
+    def prefix_at(restaurant):
+        with entered(restaurant):
+            return objects(Profile, "id = %s", 1)[0].reference_prefix, prefix()
+
+    seen = [prefix_at(each) for each in [jixing, orchid] * 4]
+    assert all(prepared == plain for prepared, plain in seen)
+    assert len(set(seen)) == 2
+    assert rows("SELECT 1 FROM pg_prepared_statements WHERE statement ~ %s", ["_profile"])
+
+
+def test_what_was_cached_for_old_versions_is_let_go(jixing):
+    profile = per_version(Profile.objects.get)
+    first = weakref.ref(profile())
+    for _ in range(VERSIONS):
+        raise_version()
+        profile()
+    gc.collect()
+    assert first() is None
 
 
 @pytest.mark.parametrize("alias", settings.CACHES)
