@@ -78,7 +78,7 @@ DATABASES = {
     | {
         "ENGINE": "tenants.backend",
         "HOST": _database["HOST"] if env.str("DATABASE_URL", "") else str(installation.path),
-        "CONN_MAX_AGE": None,
+        "CONN_MAX_AGE": 600,  # PostgreSQL remembers every schema that a connection has seen
         "CONN_HEALTH_CHECKS": True,
         "OPTIONS": {"connect_timeout": 5} | _database.get("OPTIONS", {}),
     }

@@ -15,10 +15,11 @@ from booking.models import Claim, LedgerEntry, Reservation
 from booking.orders import Contact, Order
 from booking.quotes import quote
 from deploy import demodata
+from deploy.standin import demo_account_id
 from festivals.catalog import catalog_for, festival_ids
 from festivals.models import Slot
 from tenants import onboarding
-from tenants.context import entered
+from tenants.context import current_restaurant, entered
 from tenants.models import Restaurant
 from tenants.versions import raise_version
 from tests.fixtures.large import large_festival
@@ -93,5 +94,8 @@ def begin_onboarding(slug):
 
 def put_on_sale(slug):
     """Have a new restaurant sell Ji Xing's festival."""
-    with entered(Restaurant.objects.get(slug=slug)), transaction.atomic():
+    with inside(slug):
+        current_restaurant().stripe_accounts.create(
+            account_id=demo_account_id(slug), can_charge=True
+        )
         demodata.load("jixing")

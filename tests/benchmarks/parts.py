@@ -113,19 +113,20 @@ def restaurants(rig):
     size = database() - size
     catalog = filling.demo_festival(slugs[0])
     one = _reads_and_holds(rig, Guests(rig, catalog, slugs[:1]))
-    memory = rig.megabytes()
+    memory, web = rig.megabytes(), rig.web.megabytes()
     everywhere = Guests(rig, catalog, slugs)
     # Until every process has seen every restaurant.
     for work in [*everywhere.reading(), everywhere.remote()]:
         rig.product.cost(work.run, times=15 * len(slugs))
     heads = ["all at one", f"spread over {len(slugs)}"]
     _show_growth(f"{len(slugs)} restaurants", heads, one, _reads_and_holds(rig, everywhere))
-    busy = rig.megabytes()
     figures = [
         ("`reunion restaurant add`, beside the others", statistics.median(seconds), "s", 15),
         ("database, for each restaurant", size / 1e6 / len(slugs), "MB", None),
         ("memory (PSS), with guests at one", memory, "MB", None),
-        ("memory (PSS), with guests at all", busy, "MB", None),
+        ("of that, the web processes", web, "MB", None),
+        ("memory (PSS), with guests at all", rig.megabytes(), "MB", None),
+        ("of that, the web processes", rig.web.megabytes(), "MB", None),
     ]
     for command in (["upgrade"], ["backup", rig.reunion.data.with_name("backup")]):
         started = time.perf_counter()

@@ -35,6 +35,7 @@ class Rig:
         self.product = Meter(demo.pid, left_out=["mailpit", "deploy.standin"])
         children = psutil.Process(demo.pid).children()
         [postgres] = [each.pid for each in children if each.name() == "postgres"]
+        self.web = Meter(*[each.pid for each in children if "granian" in each.cmdline()])
         self.bare = Meter(floor.pid, postgres)
         self.floor = Client(f"http://{LOOPBACK}:{floor_port}/")
         self.database = psycopg.connect(self.facts["database"], autocommit=True)

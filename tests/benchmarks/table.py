@@ -79,7 +79,11 @@ def show_timed(title, rows):
 def show_figures(title, figures):
     """Each figure is its name, its value, its unit and its goal, if it has one."""
     rows = [
-        [name, f"{round(value, 1):,g} {unit}", verdict(value, goal, unit) if goal else ""]
+        [
+            name,
+            f"{round(value, 1 if value < 100 else None):,g} {unit}".strip(),
+            verdict(value, goal, unit) if goal else "",
+        ]
         for name, value, unit, goal in figures
     ]
     show(title, ["what", "measured", "goal"], rows)
