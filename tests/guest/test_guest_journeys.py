@@ -171,11 +171,11 @@ def test_the_page_is_light_and_its_grid_is_live(live, jixing, page):
     assert sum(len(gzip.compress(each.body())) for each in responses) <= 80_000
     assert not page.context.cookies()
 
-    page.locator("#grid").scroll_into_view_if_needed()
+    page.evaluate("document.getElementById('grid').scrollIntoView()")
     expect(cell(page)).to_contain_text("Open")
     hold(seatingType="privateRoom", partySize=30)
     page.reload()
-    page.locator("#grid").scroll_into_view_if_needed()
+    page.evaluate("document.getElementById('grid').scrollIntoView()")
     expect(cell(page)).to_contain_text("2 left")
 
 
