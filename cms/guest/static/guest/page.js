@@ -10,6 +10,8 @@ const on = (type, listener) => document.addEventListener(type, listener);
 const refusal = (code, message, more) => ({ ok: false, error: { code, message, ...more } });
 const unavailable = () => refusal("UNAVAILABLE", trouble.textContent);
 
+document.documentElement.classList.add("loaded");
+
 // Views
 
 const scrolled = new Map();
