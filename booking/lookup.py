@@ -9,7 +9,7 @@ from django.utils.timezone import now
 from booking.limits import fingerprint, take_turns
 from booking.mail.links import send_links
 from booking.models import Miss, Reservation
-from booking.references import reference_spellings
+from booking.references import reference_parts
 from booking.tidying import plan_tidying
 from festivals.catalog import Catalog
 from festivals.phones import read_phone
@@ -41,15 +41,20 @@ def by_token(token: str) -> Reservation:
 
 
 def by_reference(catalog: Catalog, *, reference: str, phone: str, address: str) -> Reservation:
-    """A wrong phone and an unknown reference look the same. Call it outside a transaction."""
+    """A wrong phone and an unknown reference look the same. Call it outside a transaction.
+
+    A reference's end will do alone, as its start is no secret. Misses are counted by the end, so
+    that a second way to write it gives no more tries.
+    """
     number = read_phone(phone, catalog.restaurant.country)
-    spellings = reference_spellings(reference)
+    start, end = reference_parts(reference)
     with transaction.atomic():
-        keys = _throttle(catalog, address, spellings[0], MOST_MISSES)
+        keys = _throttle(catalog, address, end, MOST_MISSES)
         for reservation in objects(
-            Reservation, "reference = ANY(%s) AND phone = %s", spellings, number
+            Reservation, "phone = %s AND reference LIKE %s ORDER BY id DESC", number, f"%-{end}"
         ):
-            return reservation
+            if start in ("", reference_parts(reservation.reference)[0]):
+                return reservation
         _count(keys)
     raise _not_found()
 

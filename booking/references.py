@@ -25,8 +25,13 @@ def unused_references(catalog: Catalog, count: int) -> list[str]:
     return list(found)
 
 
+def reference_parts(typed: str) -> tuple[str, str]:
+    """The start, which a festival's references share, and the random end."""
+    bare = re.sub("[^A-Z0-9]", "", unicodedata.normalize("NFKC", typed).upper())
+    return bare[:-_LENGTH], bare[-_LENGTH:]
+
+
 def reference_spellings(typed: str) -> list[str]:
     """The references that this may be, whatever its case, spaces and hyphens."""
-    bare = re.sub("[^A-Z0-9]", "", unicodedata.normalize("NFKC", typed).upper())
-    start, end = bare[:-_LENGTH], bare[-_LENGTH:]
+    start, end = reference_parts(typed)
     return [f"{start[:n]}-{start[n:]}-{end}" for n in range(1, 5)]
