@@ -49,5 +49,6 @@ def money_facts(reservation: Reservation, money: Balance) -> list[Fact]:
 
 
 def _ordered(quote: Quote) -> Text:
-    lines = [Text("{it} × {n}", "{it} × {n}").fill(it=x.title, n=x.quantity) for x in quote.lines]
+    line = "{it}\xa0×\xa0{n}"  # so that a count never starts a line
+    lines = [Text(line, line).fill(it=x.title, n=x.quantity) for x in quote.lines]
     return listed(lines if quote.menu_chosen else [quote.sets_text, *lines])
