@@ -22,7 +22,14 @@ def both(text: Text | None) -> SafeString:
     en, zh = text or ("", "")
     if not zh or zh == en:
         return SafeString(escape(en))
-    return SafeString(f'{escape(en)} <span lang="zh-Hans">{escape(zh)}</span>'.lstrip())
+    html = f'{escape(en)} <span lang="zh-Hans">{escape(zh)}</span>'.lstrip()
+    return SafeString(html.replace(" × ", "\xa0×\xa0"))  # a count stays with what it counts
+
+
+@register.filter
+def lengthy(title: Text) -> bool:
+    """Too long to be set at display size."""
+    return len(title.en) > 48 or len(title.zh) > 16
 
 
 @register.filter
