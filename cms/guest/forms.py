@@ -81,6 +81,7 @@ class Form:
         if self.typed.get("agree", "").lower() in ("", "0", "false", "no", "off"):
             faults.append(invalid("agree", "Tick the box to agree.", "请勾选以示同意。"))
         if faults:
+            faults.sort(key=lambda fault: list(LABELS).index(fault.field))  # as the form runs
             faults[0].others = faults[1:]
             raise faults[0]
         return details.contact(country)

@@ -6,6 +6,7 @@ from django.templatetags.static import static
 
 from booking.links import page_url
 from booking.quotes import require_selling
+from cms.guest.grid import days_to_come
 from cms.guest.menus import MenuCard, menu_cards, quoted_price
 from cms.guest.pages import part
 from cms.guest.pictures import picture
@@ -17,7 +18,11 @@ from festivals.text import Text, date_text
 
 
 def why_not_selling(catalog: Catalog) -> Text:
-    """When booking opens, or that it is suspended; nothing while it is open."""
+    """When booking opens, or that it is suspended or over; nothing while it is open."""
+    if catalog.days and not days_to_come(catalog):
+        return Text(
+            "This festival is over. Thank you for joining us.", "本次宴席已圆满结束，感谢光临。"
+        )
     try:
         require_selling(catalog)
     except Refusal as refusal:

@@ -11,6 +11,8 @@ from festivals.catalog import Catalog
 from festivals.dietary import DIETARY_TEXT
 from festivals.text import Text, listed
 
+_WHEN = Text("When", "时间")
+
 
 class Fact(NamedTuple):
     label: Text
@@ -32,18 +34,17 @@ def party_text(quote: Quote) -> Text:
 def facts(catalog: Catalog, quote: Quote, before: Quote | None = None) -> list[Fact]:
     new = _described(catalog, quote)
     old = _described(catalog, before) if before else new
-    return [
-        Fact(label, lines, [line for line in old[label] if line not in lines])
-        for label, lines in new.items()
-        if lines or old[label]
-    ]
+    gone = {label: [line for line in old[label] if line not in new[label]] for label in new}
+    if gone[_WHEN]:  # a day and its hours are read together
+        gone[_WHEN] = old[_WHEN]
+    return [Fact(label, lines, gone[label]) for label, lines in new.items() if lines or old[label]]
 
 
 def _described(catalog: Catalog, quote: Quote) -> dict[Text, list[Text]]:
     when = catalog.day_sittings.get(quote.day_sitting_id)
     notes = quote.needs.notes
     return {
-        Text("When", "时间"): [when.day_text, Text(when.hours)] if when else [],
+        _WHEN: [when.day_text, Text(when.hours)] if when else [],
         Text("Party", "人数"): [party_text(quote)],
         Text("Tables", "桌席"): [_table(catalog, *each) for each in Counter(quote.tables).items()],
         Text("Needs", "需求"): [needs] if (needs := listed(quote.needs.said)) else [],

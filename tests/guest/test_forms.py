@@ -237,6 +237,30 @@ def test_the_lookup_needs_the_phone_and_a_phone_alone_only_mails(client, mailout
     assert "Your reservations" in mailoutbox[-1].subject
 
 
+def test_the_end_of_a_reference_will_do_and_gives_no_more_tries(client):
+    mine, other = book(), book()
+    end = mine.reference[-5:]
+
+    def find(reference, phone=mine.phone, address="198.51.100.1"):
+        typed = {"reference": reference, "phone": phone}
+        return client.post(path("find/"), typed, REMOTE_ADDR=address)
+
+    assert mine.token in find(" ".join(end.lower())).url
+    for wrong in (end[1:], "%", f"XX-CNY27-{end}", other.reference[-5:]):
+        assert find(wrong).status_code == 404
+    for n in range(9):
+        typed = end if n % 2 else mine.reference
+        assert find(typed, other.phone, f"203.0.113.{n}").status_code == 404
+    assert find(end).status_code == find(mine.reference).status_code == 429
+
+
+def test_a_change_of_time_strikes_out_the_old_day_with_its_hours(client):
+    form = client.get(path(f"r/{book().token}/change/"))
+    review = submit(client, form, intent="review", when=f"{day()}/dinner-2")
+    day_was, hours_were = (each.get_text() for each in soup(review).select("del"))
+    assert "Reunion Eve" in day_was and "17:30" in hours_were
+
+
 def join_the_waitlist(client):
     full = booking_form(client, setId="10b", seatingType="vipRoom")
     assert soup(full).select("[name=intent][value=wait]")

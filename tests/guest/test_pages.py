@@ -53,6 +53,17 @@ def test_before_booking_opens_the_page_says_when(jixing_client, rest):
     assert not soup(response).select("a.cell")
 
 
+@pytest.mark.parametrize("rest", ["", "book/", "choose/"])
+def test_once_it_is_over_the_page_says_so_and_offers_no_booking(jixing_client, time_machine, rest):
+    assert "is over" not in words(jixing_client.get(path(rest)))
+    time_machine.move_to(slot(day(5)).day_sitting.starts_at)
+    assert "is over" not in words(jixing_client.get(path(rest)))
+    time_machine.move_to(later(days=1))
+    response = jixing_client.get(path(rest))
+    assert "This festival is over" in words(response)
+    assert not soup(response).select("main form, main a[href*='book/']")
+
+
 def test_the_form_marks_a_seating_that_a_sitting_lacks(jixing_client):
     edit(slot(seating="privateRoom"), tables=0)
     form = jixing_client.get(path("book/"), {"date": day(), "sitting": "dinner-1"})

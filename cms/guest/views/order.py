@@ -106,7 +106,7 @@ def _answer(request: HttpRequest, form: OrderForm, **context: object) -> HttpRes
     else:
         context |= {"form": form, "intent": intent, "turned": "turn" in request.POST}
         response = page(request, "order", form.catalog, status=form.status, **context)
-    if request.method == "POST" and not form.reservation:
+    if request.method == "POST":
         response["HX-Replace-Url"] = f"{request.path}?{link_query(form.catalog, form.typed)}"
     return response
 

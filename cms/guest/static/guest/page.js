@@ -51,7 +51,11 @@ on("htmx:beforeSwap", ({ detail }) => {
   }
 });
 
-on("htmx:afterSettle", ({ target, detail }) => target === view() && detail.requestConfig && arrived());
+on("htmx:afterSettle", ({ target, detail }) => {
+  if (target !== view() || !detail.requestConfig) return;
+  if (byId("order")) keepNeeds(detail.requestConfig.verb === "post");
+  arrived();
+});
 
 for (const failure of ["htmx:sendError", "htmx:responseError"]) {
   on(failure, ({ target }) => (trouble.hidden = target.matches("[data-background]")));
@@ -70,6 +74,7 @@ on("htmx:historyCacheMiss", ({ detail }) => {
 on("htmx:historyCacheMissLoadError", () => location.reload());
 on("htmx:historyRestore", () => {
   scrollTo(0, scrolled.get(location.href) ?? 0);
+  restoreNeeds();
   arrived();
 });
 
@@ -80,6 +85,27 @@ addEventListener("pageshow", ({ persisted }) => {
 });
 
 // Forms
+
+// Notes and needs stay out of the address, so the tab keeps them for a reload or for Back.
+const needs = () => [...view().querySelectorAll("#needs [name]")];
+const typedNeeds = () => needs().map((field) => (field.type === "checkbox" ? field.checked : field.value));
+
+function keepNeeds(keep) {
+  try {
+    sessionStorage.needs = JSON.stringify(keep ? { [location.pathname]: typedNeeds() } : {});
+  } catch {} // storage may be turned off
+}
+
+function restoreNeeds() {
+  let kept;
+  try { kept = JSON.parse(sessionStorage.needs)[location.pathname]; } catch {}
+  if (kept?.length !== needs().length || `${kept}` === `${typedNeeds()}`) return;
+  needs().forEach((field, n) => (field[field.type === "checkbox" ? "checked" : "value"] = kept[n]));
+  byId("needs").open = true;
+  byId("order").dispatchEvent(new Event("input"));
+}
+const anew = performance.getEntriesByType("navigation")[0]?.type === "navigate";
+htmx.onLoad((ready) => ready === document.body && byId("order") && (anew ? keepNeeds(false) : restoreNeeds()));
 
 // The first half of a double click may put another button under the pointer, such as "Yes, cancel it".
 let pressed;
@@ -93,8 +119,10 @@ document.addEventListener("click", (event) => {
 }, { capture: true });
 
 on("input", ({ target }) => {
-  // An answer that is on its way was worked out before this.
-  if (target.closest("#order")) stopRefreshing();
+  if (target.closest("#order")) {
+    stopRefreshing(); // an answer that is on its way was worked out before this
+    keepNeeds(true);
+  }
   target.removeAttribute("aria-invalid");
   byId(`${target.id}-error`)?.remove();
   if (target.name === "setId") byId("suggested-set")?.remove();
@@ -156,6 +184,7 @@ async function exchange(mine, url, body) {
   const reply = await ask(url, body);
   if (reply.next) {
     if (review === mine) review = null;
+    keepNeeds(false);
     dialog.close();
     trouble.hidden = true;
     await go(reply.next);
