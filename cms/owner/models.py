@@ -80,7 +80,7 @@ class FestivalPage(Page, models.Model):  # type: ignore[django-manager-missing]
         )
         # The lock makes two new pages take turns for their place in the tree.
         Page.objects.select_for_update().get(depth=1).add_child(instance=page)
-        page.save_revision(log_action=True)
+        page.save_revision(log_action=True, clean=False)  # a copied draft may be unfinished
         return page
 
     def as_copy(self) -> Copy:

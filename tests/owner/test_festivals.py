@@ -28,6 +28,7 @@ from tests.owner.screens import (
     festival_page,
     form_values,
     saved,
+    sections,
     set_url,
     soup,
     submit,
@@ -117,6 +118,14 @@ def test_next_year_is_copied_by_lunar_day(manager_client, jixing_client):
     saved(edit_page(manager_client))
     with time_machine.travel(max(old.days) + dt.timedelta(days=2)):
         assert jixing_client.get("/").url == f"/cny-{year}/"
+
+
+def test_a_festival_is_copied_while_its_page_is_an_unfinished_draft(manager_client):
+    story = dict.fromkeys(["heading", "heading_zh", "body", "image"], "") | {"body_zh": "始于1962"}
+    saved(edit_page(manager_client, sections(("story", story)), headline="", headline_zh="团圆"))
+    saved(submit(manager_client, url("copy/")))
+    draft = festival_page().get_latest_revision_as_object().as_copy()
+    assert (draft.headline, draft.blocks[0].body) == (("", "团圆"), ("", "始于1962"))
 
 
 def test_a_festival_is_copied_to_another_outlet(owner_client):
