@@ -52,9 +52,9 @@ class Receipt:
         return str(details.get("transaction_id") or details.get("reference", ""))
 
 
-def receipt_number(prefix: str, payment_id: int) -> str:
-    """The payment's place in the ledger, so that it is never given twice or changed."""
-    return f"{prefix}-R{payment_id:06}"
+def receipt_number(reference: str, payment_id: int) -> str:
+    """The reference's letters and the payment's place in the ledger, as neither ever changes."""
+    return f"{reference.partition('-')[0]}-R{payment_id:06}"
 
 
 def receipts_of(reservation: Reservation) -> list[Receipt]:
@@ -62,7 +62,7 @@ def receipts_of(reservation: Reservation) -> list[Receipt]:
     voided = {entry.payment_id for entry in entries if entry.kind == LedgerEntry.Kind.VOID}
     return [
         Receipt(
-            receipt_number(reservation.catalog.profile.reference_prefix, payment.pk),
+            receipt_number(reservation.reference, payment.pk),
             payment,
             ZERO - sum(entry.signed for entry in entries if entry.payment_id == payment.pk),
         )

@@ -19,7 +19,6 @@ from booking.payments.report import Report, entries_between, reconcile
 from cms.money.forms import PeriodForm
 from cms.staff.access import requires
 from cms.staff.roles import VIEW_REPORTS
-from festivals.models import Profile
 
 USUAL_DAYS = 30
 ON_A_PAGE = 40
@@ -56,7 +55,6 @@ def report(request: HttpRequest) -> HttpResponseBase:
 
 
 def _workbook(summary: Report, entries: QuerySet[LedgerEntry]) -> BytesIO:
-    prefix = Profile.objects.get().reference_prefix
     by_day: list[list[Any]] = [
         [_("Day"), _("Method"), _("Received"), _("Refunded"), _("Disputed"), _("Net")],
         *(
@@ -76,7 +74,7 @@ def _workbook(summary: Report, entries: QuerySet[LedgerEntry]) -> BytesIO:
             [
                 *(timezone.localtime(entry.at), entry.get_method_display(), entry.signed),
                 *(entry.get_kind_display(), entry.reservation.reference, entry.reservation.name),
-                receipt_number(prefix, entry.payment_id or entry.pk),
+                receipt_number(entry.reservation.reference, entry.payment_id or entry.pk),
                 *(entry.stripe_id, entry.by, entry.note),
             ]
         )

@@ -13,9 +13,10 @@ from booking.payments import accounts, transfers
 from booking.payments.ledger import balance
 from booking.payments.receipts import forget_papers
 from deploy.standin import demo_account_id
+from festivals.models import Profile
 from tenants.jobs import run_due
 from tests.cms.money.conftest import photo
-from tests.fixtures.bookings import DESK, book, catalog, fresh, guest, hold, left
+from tests.fixtures.bookings import DESK, book, catalog, edit, fresh, guest, hold, left
 from tests.fixtures.stripe import pay_online, subjects
 
 VIP = {"setId": "10b", "seatingType": "vipRoom"}
@@ -167,6 +168,9 @@ def test_receipts_are_numbered_and_can_name_a_company(jixing, standin, jixing_cl
     numbers = [f"JX-R{each.ledger.get().pk:06}" for each in (first, second)]
     shown = jixing_client.get(url).text
     assert numbers[0] in shown and numbers[1] not in shown and "not a tax invoice" in shown
+
+    edit(Profile.objects.get(), reference_prefix="NEW")
+    assert numbers[0] in jixing_client.get(url).text
 
     nameless = jixing_client.post(url, {"company": " ", "registration": "2027-X"})
     assert (nameless.status_code, 'value="2027-X"' in nameless.text) == (400, True)
