@@ -3,14 +3,13 @@
 import datetime as dt
 import hashlib
 from dataclasses import dataclass
-from email.utils import parseaddr
 from typing import Literal
 
-from django.conf import settings
 from django.utils.timezone import now
 from icalendar import Calendar, Event
 
 from booking.links import manage_url
+from booking.mail.envelope import platform_address
 from booking.models import Reservation
 from booking.priced import Quote
 
@@ -44,7 +43,7 @@ def invitation(reservation: Reservation, quote: Quote, method: Method) -> Invita
         f"Change or cancel 更改或取消: {manage_url(reservation)}",
     ]
     event.add("description", "\n".join(lines))
-    organizer = f"mailto:{parseaddr(settings.DEFAULT_FROM_EMAIL)[1]}"
+    organizer = f"mailto:{platform_address()}"
     event.add("organizer", organizer, {"CN": str(catalog.restaurant_title)})
     if method != "PUBLISH":
         guest = {"CN": reservation.name, "PARTSTAT": "ACCEPTED", "RSVP": "FALSE"}

@@ -2,17 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from email.utils import formataddr, parseaddr
-from smtplib import SMTPRecipientsRefused
 
-from django.conf import settings
 from django.core.mail import EmailMultiAlternatives
 from django.template.loader import render_to_string
 
 from booking.mail.calendar import Invitation
+from booking.mail.envelope import post
 from festivals.catalog import Catalog
 from festivals.text import Text
-from tenants.jobs import GiveUp, current_job
 
 # Each theme's deep colour and its gold.
 _COLOURS = {
@@ -45,25 +42,15 @@ def send(catalog: Catalog, letter: Letter, *, to: str) -> None:
         "deep": deep,
         "gold": gold,
     }
-    sender = parseaddr(settings.DEFAULT_FROM_EMAIL)[1]
     message = EmailMultiAlternatives(
-        subject=" ".join(letter.subject.split()),
+        subject=letter.subject,
         body=render_to_string("mail/letter.txt", context),
-        from_email=formataddr((" ".join(str(catalog.restaurant_title).split()), sender)),
         to=[to],
         reply_to=[catalog.profile.email],
-        # The job's own id, so that an inbox can tell a retry from a new mail.
-        headers={"Message-ID": f"<{current_job().uuid}@{sender.rpartition('@')[2]}>"},
     )
     message.attach_alternative(render_to_string("mail/letter.html", context), "text/html")
     if invitation := letter.invitation:
         kind = f"text/calendar; method={invitation.method}"
         message.attach_alternative(invitation.ics.decode(), kind)
         message.attach("invitation.ics", invitation.ics, "application/ics")
-    try:
-        message.send()
-    except SMTPRecipientsRefused as refused:
-        [(code, _)] = refused.recipients.values()
-        # Raised afresh, as the server's own words would put the address in the logs.
-        error = GiveUp if code >= 500 else OSError
-        raise error(f"The mail server refused the address ({code}).") from None
+    post(message)

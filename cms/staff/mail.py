@@ -1,7 +1,5 @@
 """The mail that lets a person choose a password. It is in both languages, as theirs is unknown."""
 
-from email.utils import formataddr, parseaddr
-
 from django.conf import settings
 from django.contrib.auth.models import User
 from django.contrib.auth.tokens import default_token_generator
@@ -9,9 +7,10 @@ from django.core.mail import EmailMultiAlternatives
 from django.template.loader import render_to_string
 from django.utils.http import urlsafe_base64_encode
 
+from booking.mail.envelope import post
 from festivals.text import Text
 from tenants.context import current_restaurant
-from tenants.jobs import current_job, job
+from tenants.jobs import job
 
 _INVITED = Text("You are invited to {restaurant} on Reunion", "邀请您使用{restaurant}的团圆后台")
 _RESET = Text("Choose a new password for {restaurant}", "重设{restaurant}后台的密码")
@@ -40,13 +39,7 @@ def send_password_link(*, user_id: int) -> None:
         "admin": restaurant.url("/admin/"),
         "days": settings.PASSWORD_RESET_TIMEOUT // 86400,
     }
-    sender = parseaddr(settings.DEFAULT_FROM_EMAIL)[1]
-    message = EmailMultiAlternatives(
-        subject=str(heading),
-        body=render_to_string("staff/mail/password.txt", context),
-        from_email=formataddr((str(title), sender)),
-        to=[user.email],
-        headers={"Message-ID": f"<{current_job().uuid}@{sender.rpartition('@')[2]}>"},
-    )
+    body = render_to_string("staff/mail/password.txt", context)
+    message = EmailMultiAlternatives(str(heading), body, to=[user.email])
     message.attach_alternative(render_to_string("staff/mail/password.html", context), "text/html")
-    message.send()
+    post(message)

@@ -1,4 +1,5 @@
 import re
+from smtplib import SMTPRecipientsRefused
 
 import pytest
 import time_machine
@@ -154,6 +155,18 @@ def test_an_owner_lets_in_someone_who_lost_their_phone(owner_client, desk_client
     assert not is_in(desk_client)
     owner_client.post(f"/admin/staff/{desk_client.user.pk}/", {"action": "two_step"})
     assert is_in(desk_client)
+
+
+def test_an_invitation_to_no_such_mailbox_is_given_up_without_naming_it(jixing, monkeypatch):
+    def refuse(message):
+        raise SMTPRecipientsRefused({message.to[0]: (550, b"No such user")})
+
+    monkeypatch.setattr("django.core.mail.EmailMessage.send", refuse)
+    members.invite(email="mei@example.com", role=roles.Role.DESK)
+    run_due()
+    assert jixing.jobs.get(state="failed").error == (
+        "GiveUp: The mail server refused the address (550)."
+    )
 
 
 def test_each_person_chooses_their_language(desk_client, kitchen_client):
