@@ -3,7 +3,7 @@
 from django.db import transaction
 
 from booking.actions.secure import advance, revive
-from booking.actors import Actor, Channel
+from booking.actors import Actor
 from booking.mail.notices import Notice, tell_guest
 from booking.models import LedgerEntry, Reservation, Status, Task
 from booking.payments.ledger import balance
@@ -54,6 +54,6 @@ def _secure(reservation: Reservation, actor: Actor) -> bool:
         return False
     if reservation.menu_chosen and money.credit > reservation.total:
         owe_refund(reservation, money.credit - reservation.total)
-    if not moved and actor.channel != Channel.IMPORT:
+    if not moved:
         tell_guest(reservation, Notice.PAYMENT_RECEIVED)
     return True

@@ -3,20 +3,18 @@
 from django.conf import settings
 from django.contrib.auth.models import User
 from django.contrib.auth.tokens import default_token_generator
-from django.core.validators import MaxLengthValidator, validate_email
 from django.db import transaction
 from django.urls import reverse
 from django.utils.http import urlsafe_base64_encode
 
 from cms import twostep
+from cms.staff.members import new_username, username_for
 
 
 @transaction.atomic
 def invite(email: str) -> str:
     """Make an operator, or reset one's password and second step. Gives their welcome link."""
-    email = email.strip().lower()
-    validate_email(email)
-    MaxLengthValidator(150)(email)
+    email = new_username(email)
     operator, _ = User.objects.get_or_create(username=email, defaults={"email": email})
     operator.is_staff = operator.is_active = True
     operator.set_unusable_password()  # which also ends their sessions
@@ -30,4 +28,4 @@ def invite(email: str) -> str:
 
 
 def dismiss(email: str) -> bool:
-    return bool(User.objects.filter(username=email.strip().lower()).update(is_active=False))
+    return bool(User.objects.filter(username=username_for(email)).update(is_active=False))

@@ -1,6 +1,5 @@
 """Letting an owner back in, when nobody at the restaurant can."""
 
-from django.core.validators import MaxLengthValidator, validate_email
 from django.db import transaction
 
 from cms import twostep
@@ -14,9 +13,7 @@ from tenants.models import Restaurant
 
 def let_in(restaurant: Restaurant, email: str) -> None:
     """Make this person an owner with no second step, and mail them a password link."""
-    email = members.username_for(email)
-    validate_email(email)
-    MaxLengthValidator(150)(email)
+    email = members.new_username(email)
     with entered(restaurant), transaction.atomic():
         known = members.members().filter(username=email).first()
         owner = known or members.add(email=email, role=Role.OWNER)

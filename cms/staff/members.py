@@ -4,6 +4,7 @@ import unicodedata
 
 from django.contrib.auth.models import Group, User
 from django.core.exceptions import ValidationError
+from django.core.validators import MaxLengthValidator, validate_email
 from django.db import transaction
 from django.db.models import QuerySet
 from django.utils.translation import gettext as _
@@ -18,6 +19,14 @@ from tenants.jobs import enqueue_once
 def username_for(email: str) -> str:
     """People sign in by email, however their keyboard capitalises it."""
     return unicodedata.normalize("NFKC", email).strip().lower()
+
+
+def new_username(email: str) -> str:
+    """The same, for an address that no form has checked. Raises ValidationError."""
+    username = username_for(email)
+    validate_email(username)
+    MaxLengthValidator(150)(username)
+    return username
 
 
 def members() -> QuerySet[User]:

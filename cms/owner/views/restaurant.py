@@ -1,7 +1,7 @@
 """The restaurant's own settings and outlets."""
 
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager
 from typing import Any
 
 from django.db import transaction
@@ -43,11 +43,8 @@ class EditOutlet(FormScreen):
         usual = usual_in(current_restaurant().country)
         return OutletForm(data, instance=Outlet(time_zone=usual.time_zone))
 
-    def guard(self) -> AbstractContextManager[None]:
-        return self._editing_its_festivals()
-
     @contextmanager
-    def _editing_its_festivals(self) -> Iterator[None]:
+    def guard(self) -> Iterator[None]:
         """A new time zone moves every sitting."""
         festivals = Festival.objects.filter(outlet=self.kwargs.get("pk", 0)).order_by("pk")
         with transaction.atomic(), ExitStack() as stack:
