@@ -3,6 +3,7 @@
 import datetime as dt
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from decimal import Decimal
 
 from django.utils.timezone import now
 
@@ -56,6 +57,7 @@ def quote(
     choosing = previous is not None and not previous.menu_chosen
     if not chosen and not choosing and not actor.staff:
         _require_time_to_choose(terms, day_sitting, previous)
+    deposit = terms.deposit(total=priced.total, tables=len(tables), menu_chosen=chosen)
     return Quote(
         day_sitting_id=day_sitting.pk,
         starts_at=day_sitting.starts_at,
@@ -70,7 +72,7 @@ def quote(
         ),
         terms=terms,
         bill=priced,
-        deposit=terms.deposit(total=priced.total, tables=len(tables), menu_chosen=chosen),
+        deposit=_less_what_was_waived(deposit, len(tables), previous) if previous else deposit,
     )
 
 
@@ -159,6 +161,15 @@ def _add_ons(catalog: Catalog, order: Order, kept: Quote | None) -> Iterator[Pri
                 new = replace(new, quantity=quantity + lines.pop().quantity)
             lines.append(new)
         yield from lines
+
+
+def _less_what_was_waived(deposit: Decimal, tables: int, previous: Quote) -> Decimal:
+    """What a manager let a party off stays let off. With no deposit, only more tables bring one."""
+    had, chosen = len(previous.tables), previous.menu_chosen
+    usual = previous.terms.deposit(total=previous.total, tables=had, menu_chosen=chosen)
+    if usual and not previous.deposit and tables <= had:
+        return ZERO
+    return max(ZERO, deposit - (usual - previous.deposit))
 
 
 def _require_time_to_choose(terms: Terms, day_sitting: DaySitting, previous: Quote | None) -> None:

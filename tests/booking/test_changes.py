@@ -8,6 +8,8 @@ import pytest
 from booking.actions.cancel import cancel, propose_cancellation
 from booking.actors import GUEST
 from booking.bought import bought
+from booking.desk.phone_booking import waive_deposit
+from booking.payments.by_hand import give_refund
 from booking.payments.ledger import balance, due
 from festivals.models import Course
 from tests.fixtures.bookings import (
@@ -177,3 +179,21 @@ def test_a_paid_table_with_no_menu_never_lapses_and_choosing_confirms_it(time_ma
     assert (fresh(reservation).current_status, left()) == ("held", 13)
     chosen = amend(reservation, setId="10a")
     assert (chosen.status, due(chosen, balance(chosen))) == ("confirmed", Decimal("662.08"))
+
+
+def test_a_waived_deposit_is_asked_again_only_for_further_tables(jixing):
+    party = hold(actor=DESK)
+    waive_deposit(reservation_id=party.pk, actor=MANAGER)
+    for wishes in ({"babyChairs": 1}, {"setId": "10b"}):
+        party = amend(party, **wishes)
+        assert due(party, balance(party)) == 0
+    for wishes in ({"partySize": 20}, {"notes": "By the window"}):
+        party = amend(party, **wishes)
+        assert due(party, balance(party)) == Decimal("747.04")
+
+
+def test_a_refund_that_a_manager_gave_is_not_asked_back_by_a_change(jixing):
+    party = book()
+    give_refund(reservation_id=party.pk, amount=Decimal(100), actor=MANAGER)
+    party = amend(party, babyChairs=1)
+    assert (party.deposit, due(party, balance(party))) == (Decimal("531.04"), 0)
