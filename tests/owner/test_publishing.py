@@ -6,12 +6,26 @@ from decimal import Decimal
 import time_machine
 from django.utils.timezone import now
 
+from booking import waitlist
+from booking.actions.cancel import cancel
 from booking.bought import bought
 from booking.links import manage_url
 from festivals.refusals import Code
 from tenants.jobs import run_due
 from tenants.versions import refresh_restaurant
-from tests.fixtures.bookings import book, catalog, day, fresh, hold, refusal
+from tests.fixtures.bookings import (
+    DESK,
+    book,
+    catalog,
+    day,
+    edit,
+    fresh,
+    guest,
+    hold,
+    order,
+    refusal,
+    slot,
+)
 from tests.fixtures.tools import Agent
 from tests.owner.screens import (
     PUBLISH,
@@ -218,3 +232,13 @@ def test_a_sets_code_is_unique_follows_into_seatings_and_is_fixed_once_sold(mana
     hall = url(f"seatings/{catalog().seatings['vipRoom'].pk}/")
     saved(submit(manager_client, hall, key="other"))
     assert catalog().seatings["vipRoom"].only_sets == ["star"]
+
+
+def test_a_set_keeps_its_code_while_a_party_waits_for_it(manager_client):
+    edit(slot(), tables=1)
+    booked = book()
+    entry = waitlist.join(catalog(), order(setId="10b"), contact=guest(), actor=DESK)
+    saved(submit(manager_client, set_url("10b"), PUBLISH, key="star"))
+    cancel(reservation_id=booked.pk, actor=DESK)
+    entry.refresh_from_db()
+    assert bought(entry.reservation).tables[0].set_id == "10b"

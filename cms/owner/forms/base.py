@@ -11,6 +11,7 @@ from django.utils.translation import gettext_lazy as _
 from wagtail.admin.forms import WagtailAdminModelForm
 
 from booking.grid.removal import reservations_of
+from booking.models import WaitlistEntry
 from cms.owner.forms.fields import formfield_for
 from cms.owner.naming import unused
 
@@ -80,11 +81,20 @@ class Keyed(OwnerModelForm):
         self.siblings = model.objects.filter(festival=self.instance.festival_id)
         field.required = False
         field.help_text = _("It appears in links and exports. Leave it empty to have one made up.")
-        if self.instance.pk and reservations_of(self.instance).exists():
+        if self.instance.pk and self.key_is_in_use():
             field.disabled = True
             field.help_text = _("Reservations use this code, so it can no longer change.")
             # The instance may be an old revision, from before the code was fixed.
             self.initial["key"] = self.siblings.get(pk=self.instance.pk).key
+
+    def key_is_in_use(self) -> bool:
+        """A party on the waitlist names its set by the code, and would never be offered a table."""
+        waiting = WaitlistEntry.objects.filter(
+            festival=self.instance.festival_id,
+            state=WaitlistEntry.State.WAITING,
+            wishes__icontains=f'"{self.siblings.get(pk=self.instance.pk).key}"',
+        )
+        return reservations_of(self.instance).exists() or waiting.exists()
 
     def suggested_key(self, taken: list[str]) -> str:
         stem = slugify(self.cleaned_data.get("name", ""))[:20].strip("-_")
