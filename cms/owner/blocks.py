@@ -1,8 +1,10 @@
 """The sections of a festival's page. They hold plain text, and turn into `festivals.copy`'s."""
 
+import re
 from collections.abc import Mapping
 from typing import Any
 
+from django.core.exceptions import BadRequest
 from django.utils.translation import gettext_lazy as _
 from wagtail import blocks
 from wagtail.images.blocks import ImageChooserBlock
@@ -11,6 +13,7 @@ from festivals import copy
 from festivals.text import Text
 
 Values = Mapping[str, Any]
+_BLOCK_ID = re.compile(r"[0-9a-f-]{0,36}")
 
 
 def _text(values: Values, name: str) -> Text:
@@ -100,6 +103,16 @@ class Sections(blocks.StreamBlock):
     class Meta:
         collapsed = True
         max_num = 12
+
+    def value_from_datadict(self, data: Values, files: Any, prefix: str) -> Any:
+        """Wagtail trusts its script's ids, which it stores, and that no two share a place."""
+        ids = (data[name] for name in data if name.startswith(prefix) and name.endswith("-id"))
+        if not all(map(_BLOCK_ID.fullmatch, ids)):
+            raise BadRequest("A section's id is not a UUID.")
+        try:
+            return super().value_from_datadict(data, files, prefix)
+        except TypeError as error:  # it sorts them by place, and then by their values
+            raise BadRequest("Two sections are in the same place.") from error
 
 
 def stored(model: Any) -> dict[str, Any]:

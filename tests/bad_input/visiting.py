@@ -39,7 +39,8 @@ class Visit:
         self.cookies = client.cookies.output(header="")
         self.crashes, self.accepted = {}, set()
 
-    def send(self, method, path, body="", content_type=FORM, *, about="", **meta):
+    def send(self, method, path, body="", content_type=FORM, *, about="", then=(), **meta):
+        """`then` are pages that must show whatever the request saved."""
         self.client.cookies.load(self.cookies)  # signing out clears them
         with entered(None), transaction.atomic():
             try:
@@ -48,6 +49,8 @@ class Visit:
                     self.accepted.add(self.route(path))
                     self._follow(path, response)
                 assert response.status_code < 500, f"status {response.status_code}"
+                for following in then:
+                    assert self.client.get(following).status_code < 500
                 return response
             except Exception as error:
                 at = traceback.extract_tb(error.__traceback__)
