@@ -1,7 +1,9 @@
 """Reading a list of dishes as it is pasted from a menu, a spreadsheet or a chat."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from itertools import dropwhile, groupby
+from typing import NamedTuple
 
 from festivals.text import Text
 
@@ -14,27 +16,79 @@ _BULLET = re.compile(
 )
 _BOLD = re.compile(r"(?<![A-Za-z0-9])\*([^\s*][^*]*)(?<!\s)\*")
 _UNSEEN = re.compile("[\u200b\u200e\u200f\u2060\ufeff]")
+_BAR = re.compile("[|｜]")
 _DIVIDER = re.compile(r"\s*[|｜\t]\s*")
 # A Chinese name may start with letters or digits that touch it, as in XO酱 or 8头鲍鱼.
 _CHINESE_RUN = re.compile(
     f"(?:(?<![A-Za-z0-9])[A-Z0-9]{{1,3}})?[「『《【]?[{_HAN}](?:.*[{_HAN}])?[）」』》】！。]*"
 )
 _LOOSE_ENDS = " -–—/:：,，·"
+_HEADING = re.compile(
+    r"[:：]$|\bmenu\b|\bset\b(?:\W*$|\W+(?:for|\w{1,2})\b)|套餐|菜[单單]", re.IGNORECASE
+)
+
+
+class Unpaired(ValueError):
+    """The two languages are on lines of their own, but which goes with which is unclear."""
+
+    def __init__(self, lines: Sequence[Text]) -> None:
+        self.first = str(lines[0])[:30]
+        self.english, self.chinese = _counts(lines)
+
+
+class _Line(NamedTuple):
+    text: str
+    dish: Text
+
+    @property
+    def is_half(self) -> bool:
+        """A bar says that a dish in one language is meant so."""
+        return not all(self.dish) and not _BAR.search(self.text)
 
 
 def read_dishes(pasted: str) -> list[Text]:
     """One dish a line, in either language or both, or the two languages on lines of their own."""
-    lines = (line for line in map(_bare, pasted.splitlines()) if any(map(str.isalnum, line)))
-    dishes = [dish for dish in map(_read_line, lines) if dish]
-    english, chinese = [d.en for d in dishes if not d.zh], [d.zh for d in dishes if not d.en]
-    if len(english) == len(chinese) == len(dishes) / 2 and "|" not in pasted:
-        return [Text(*pair) for pair in zip(english, chinese, strict=True)]
+    texts = (text for text in map(_bare, pasted.splitlines()) if any(map(str.isalnum, text)))
+    lines = [_Line(text, dish) for text in texts if (dish := _read_line(text))]
+    below = list(dropwhile(_is_heading, lines))
+    if not _is_in_halves(below):
+        return [line.dish for line in lines]
+    dishes = []
+    for halves, group in groupby(below, lambda line: line.is_half):
+        run = [line.dish for line in group]
+        dishes += _paired(run) if halves else run
     return dishes
 
 
 def dishes_text(dishes: Iterable[Text]) -> str:
     """What `read_dishes` reads back as the same dishes."""
     return "\n".join(f"{dish.en} | {dish.zh}".strip() for dish in dishes)
+
+
+def _is_heading(line: _Line) -> bool:
+    return bool(_HEADING.search(line.text)) and not _BAR.search(line.text)
+
+
+def _counts(halves: Sequence[Text]) -> tuple[int, int]:
+    english = sum(bool(half.en) for half in halves)
+    return english, len(halves) - english
+
+
+def _is_in_halves(lines: Sequence[_Line]) -> bool:
+    """Most lines are in one language, and about as many in each: not just a few untranslated."""
+    fewer, more = sorted(_counts([line.dish for line in lines if line.is_half]))
+    whole = sum(not (line.is_half or _BAR.search(line.text)) for line in lines)
+    return fewer + more > whole and 2 * fewer >= more
+
+
+def _paired(halves: Sequence[Text]) -> list[Text]:
+    """The languages take turns, or all of one comes before all of the other."""
+    middle = len(halves) // 2
+    for firsts, seconds in ((halves[::2], halves[1::2]), (halves[:middle], halves[middle:])):
+        for english, chinese in ((firsts, seconds), (seconds, firsts)):
+            if _counts(english) == _counts(chinese)[::-1] == (middle, 0):
+                return [Text(a.en, b.zh) for a, b in zip(english, chinese, strict=True)]
+    raise Unpaired(halves)
 
 
 def _bare(line: str) -> str:

@@ -1,7 +1,9 @@
 import pytest
 
-from cms.owner.dishes import dishes_text, read_dishes
+from cms.owner.dishes import Unpaired, dishes_text, read_dishes
 from festivals.text import Text
+from tests.fixtures.bookings import catalog
+from tests.owner.screens import PUBLISH, form_values, set_url, submit, words
 
 BOTH = [("Prosperity yee sang", "发财鱼生"), ("Steamed fish", "清蒸鱼")]
 
@@ -49,3 +51,55 @@ def test_saving_again_changes_no_dish():
     dishes = [Text("Nian gao", ""), Text("", "汤圆")]
     assert read_dishes(dishes_text(dishes)) == dishes
     assert read_dishes("Buddha's 佛 temptation | 佛跳墙") == [("Buddha's 佛 temptation", "佛跳墙")]
+
+
+@pytest.mark.parametrize(
+    "heading", ["Set A", "团圆套餐", "Our dishes:", "*Reunion Menu 团圆宴*", "套餐A\nSet for ten"]
+)
+@pytest.mark.parametrize(
+    "lines",
+    [
+        "发财鱼生\nProsperity yee sang\n清蒸鱼\nSteamed fish",
+        "Prosperity yee sang\n发财鱼生\nSteamed fish\n清蒸鱼",
+        "Prosperity yee sang\nSteamed fish\n发财鱼生\n清蒸鱼",
+    ],
+)
+def test_a_heading_above_two_languages_is_left_out(heading, lines):
+    assert read_dishes(f"{heading}\n{lines}") == BOTH
+
+
+def test_halves_are_paired_beside_whole_dishes():
+    pasted = "Nian gao |\nRoast duck 烧鸭\nSet custard\n炖蛋\nSteamed fish\n清蒸鱼"
+    assert read_dishes(pasted) == [
+        ("Nian gao", ""),
+        ("Roast duck", "烧鸭"),
+        ("Set custard", "炖蛋"),
+        BOTH[1],
+    ]
+    assert read_dishes("Set custard\n炖蛋") == [("Set custard", "炖蛋")]
+
+
+def test_a_few_untranslated_dishes_are_not_taken_for_one():
+    pasted = "Roast duck 烧鸭\nSteamed fish 清蒸鱼\nNian gao\n汤圆"
+    assert read_dishes(pasted)[2:] == [("Nian gao", ""), ("", "汤圆")]
+
+
+@pytest.mark.parametrize(
+    "pasted",
+    [
+        "Set A\n鱼生\nYee sang\n清蒸鱼\nSteamed fish\n谢谢光临",
+        "鱼生\nYee sang\nNian gao\n清蒸鱼\nSteamed fish\n汤圆",
+        "鱼生\nYee sang\nDesserts\n汤圆\nTang yuan",
+    ],
+)
+def test_a_dish_is_not_given_its_neighbours_name(pasted):
+    with pytest.raises(Unpaired):
+        read_dishes(pasted)
+
+
+def test_the_editor_says_why_lines_do_not_pair_and_keeps_them(manager_client):
+    before = catalog().offer("10a").courses
+    pasted = "Lucky Star\n鱼生\nYee sang\n清蒸鱼\nSteamed fish"
+    refused = submit(manager_client, set_url("10a"), PUBLISH, dishes=pasted)
+    assert "From “Lucky Star” on, the lines in English (3) and in Chinese (2)" in words(refused)
+    assert form_values(refused)["dishes"] == [pasted] and catalog().offer("10a").courses == before

@@ -11,7 +11,7 @@ from django.utils.translation import gettext_lazy as _
 from wagtail.admin.panels import FieldPanel, FieldRowPanel, MultiFieldPanel, ObjectList
 
 from booking.grid.objections import place_name
-from cms.owner.dishes import dishes_text, read_dishes
+from cms.owner.dishes import Unpaired, dishes_text, read_dishes
 from cms.owner.forms.base import Keyed
 from cms.owner.forms.fields import formfield_for
 from cms.owner.naming import unused
@@ -26,7 +26,15 @@ class Dishes(forms.CharField):
     widget = forms.Textarea(attrs={"rows": 10})
 
     def clean(self, value: Any) -> list[Text]:
-        dishes = read_dishes(super().clean(value))
+        try:
+            dishes = read_dishes(super().clean(value))
+        except Unpaired as lines:
+            message = _(
+                "From “%(first)s” on, the lines in English (%(english)d) and in Chinese "
+                "(%(chinese)d) do not pair up. Delete any heading, or put each dish on one line, "
+                "with | between its English and its Chinese."
+            )
+            raise ValidationError(message, params=vars(lines)) from None
         if len(dishes) > MOST_DISHES:
             raise ValidationError(_("A set has at most %(most)d dishes.") % {"most": MOST_DISHES})
         for dish in dishes:
