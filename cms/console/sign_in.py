@@ -4,7 +4,6 @@ from collections.abc import Callable
 from functools import wraps
 from typing import Any
 
-import django_otp
 from django.conf import settings
 from django.contrib.auth import views as auth_views
 from django.contrib.auth.forms import AuthenticationForm
@@ -15,6 +14,7 @@ from django.urls import reverse_lazy
 from django.views.decorators.cache import never_cache
 
 from cms import twostep
+from cms.staff.members import username_for
 from cms.staff.views.signin import LockoutInTheForm
 
 View = Callable[..., HttpResponse]
@@ -26,7 +26,7 @@ class PasswordForm(AuthenticationForm):
         self.fields["username"].label = "Email"
 
     def clean_username(self) -> str:
-        return str(self.cleaned_data["username"]).lower()
+        return username_for(self.cleaned_data["username"])
 
     def get_invalid_login_error(self) -> ValidationError:
         if getattr(self.request, "axes_locked_out", False):
@@ -47,16 +47,32 @@ welcome = auth_views.PasswordResetConfirmView.as_view(
 def second_step(request: Any) -> HttpResponse:
     if not request.user.is_staff:
         return redirect("console:sign_in")
-    device = twostep.device_of(request.user) or twostep.device_to_set_up(request.user)
-    form = twostep.CodeForm(request.POST if request.method == "POST" else None, device=device)
-    if form.is_valid():
-        request.session.cycle_key()
-        django_otp.login(request, device)
+    if request.user.is_verified():
         return redirect("console:restaurants")
-    context: dict[str, Any] = {"form": form}
-    if not device.confirmed:
-        context |= {"qr_code": twostep.qr_code(device), "key": twostep.typed_key(device)}
-    return render(request, "console/second_step.html", context)
+    form = twostep.CodeForm(request)
+    if not form.is_valid():
+        return render(request, "console/second_step.html", {"form": form})
+    if form.setting_up:
+        return _with_new_recovery_codes(request, form)
+    form.sign_in()
+    return redirect("console:account" if form.recovering else "console:restaurants")
+
+
+def account(request: Any) -> HttpResponse:
+    """It takes a code to get new recovery codes, or to move to another phone."""
+    form, action = twostep.CodeForm(request), request.POST.get("action")
+    if form.setting_up:  # in the demo, which asks for no second step
+        return redirect("console:second_step")
+    if form.is_valid() and action == "renew":
+        return _with_new_recovery_codes(request, form)
+    if form.is_valid() and action == "move":
+        twostep.turn_off(request.user)
+        return redirect("console:second_step")
+    return render(request, "console/account.html", {"form": form})
+
+
+def _with_new_recovery_codes(request: Any, form: twostep.CodeForm) -> HttpResponse:
+    return render(request, "console/recovery_codes.html", {"codes": form.new_recovery_codes()})
 
 
 def operators_only(view: View) -> View:

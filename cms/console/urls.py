@@ -16,6 +16,7 @@ urlpatterns = [
     path("sign-out/", sign_in.sign_out, name="sign_out"),
     path("welcome/<slug:uidb64>/<slug:token>/", sign_in.welcome, name="welcome"),
     guarded("", views.restaurants, "restaurants"),
+    guarded("account/", sign_in.account, "account"),
     guarded("onboard/", views.onboard, "onboard"),
     guarded("r/<slug:slug>/", views.restaurant, "restaurant"),
     guarded("r/<slug:slug>/set-up/", views.set_up_again, "set_up_again"),

@@ -2,7 +2,6 @@
 
 from typing import Any
 
-import django_otp
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
@@ -28,21 +27,14 @@ class Account(account.AccountView):
 
 @requires(VIEW_KITCHEN)
 def second_step(request: HttpRequest) -> HttpResponse:
-    """A code turns it on, and a code turns it off."""
-    user = user_of(request)
-    active = twostep.device_of(user)
-    device = active or twostep.device_to_set_up(user)
-    form = twostep.CodeForm(request.POST or None, device=device)
+    """It takes a code to turn it on, to turn it off, or to get new recovery codes."""
+    form, action = twostep.CodeForm(request), request.POST.get("action")
     if form.is_valid():
-        if active:
-            twostep.turn_off(user)
+        if form.setting_up or action == "renew":
+            codes = form.new_recovery_codes()
+            return render(request, "staff/recovery_codes.html", {"codes": codes})
+        if action == "off":
+            twostep.turn_off(user_of(request))
             messages.success(request, _("Two-step sign-in is off."))
-        else:
-            device.refresh_from_db()
-            django_otp.login(request, device)
-            messages.success(request, _("Two-step sign-in is on."))
-        return redirect("wagtailadmin_home")
-    context: dict[str, Any] = {"form": form, "active": active}
-    if not active:
-        context |= {"qr": twostep.qr_code(device), "key": twostep.typed_key(device)}
-    return render(request, "staff/second_step.html", context)
+        return redirect("staff_second_step")
+    return render(request, "staff/second_step.html", {"form": form})

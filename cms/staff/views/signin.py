@@ -2,7 +2,6 @@
 
 from typing import Any
 
-import django_otp
 from django.contrib.auth.views import LoginView, PasswordResetConfirmView
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
@@ -54,14 +53,11 @@ class ChoosePassword(PasswordResetConfirmView):
 
 @requires(VIEW_KITCHEN)
 def code(request: HttpRequest) -> HttpResponse:
-    user = user_of(request)
     onward = _onward(request.GET.get("next", "")) or "wagtailadmin_home"
-    device = twostep.device_of(user)
-    if device is None or not owes_code(user):
+    if not owes_code(user_of(request)):
         return redirect(onward)
-    form = twostep.CodeForm(request.POST or None, device=device)
+    form = twostep.CodeForm(request)
     if form.is_valid():
-        django_otp.login(request, device)
-        request.session.cycle_key()
-        return redirect(onward)
+        form.sign_in()
+        return redirect("staff_second_step" if form.recovering else onward)
     return render(request, "staff/code.html", {"form": form})
