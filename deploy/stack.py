@@ -56,9 +56,9 @@ def fetch(port: int, host: str, path: str, address: str = LOOPBACK) -> http.clie
         connection.close()
 
 
-def granian(application: str, host: str, port: int, processes: int) -> list[str]:
+def granian_arguments(application: str, host: str, port: int, processes: int) -> list[str]:
     return [
-        *["granian", application, "--interface=wsgi", "--no-ws", "--http=1"],
+        *[application, "--interface=wsgi", "--no-ws", "--http=1"],
         f"--host={host}",
         f"--port={port}",
         f"--workers={processes}",
@@ -132,7 +132,7 @@ class Stack(ExitStack):
         counts.mkdir()
         return self.start(
             "web",
-            granian("deploy.wsgi:application", host, port, processes),
+            ["deploy.web", *granian_arguments("deploy.wsgi:application", host, port, processes)],
             f"--working-dir={self.installation.directory('run')}",
             PROMETHEUS_MULTIPROC_DIR=str(counts),
             PGOPTIONS=f"{LET_GO} {WEB_WAITS}",

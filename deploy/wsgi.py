@@ -1,5 +1,6 @@
 import gc
 import os
+from importlib import import_module
 
 from django.core.wsgi import get_wsgi_application
 from django.urls import get_resolver
@@ -10,4 +11,5 @@ application = get_wsgi_application()
 
 # Import every view now, not during a guest's request, and spare the collector all that.
 get_resolver().reverse_dict  # noqa: B018
+import_module("webmcp.remote")
 gc.freeze()

@@ -82,7 +82,7 @@ def call_tool(request: HttpRequest, catalog: Catalog, name: str) -> HttpResponse
 @require_POST
 @_of_a_festival
 def mcp(request: HttpRequest, catalog: Catalog) -> HttpResponse:
-    # The SDK takes a second and tens of megabytes to import, and many processes never need it.
+    # The SDK takes a second and tens of megabytes to import, and only web processes need it.
     from webmcp.remote import answer
 
     if request.headers.get("Origin") not in (None, f"{request.scheme}://{request.get_host()}"):

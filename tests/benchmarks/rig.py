@@ -13,7 +13,7 @@ import psutil
 import psycopg
 
 from deploy.services.processes import LOOPBACK, Process, free_port, listens
-from deploy.stack import granian
+from deploy.stack import granian_arguments
 from tests.benchmarks.client import Client
 from tests.benchmarks.meter import Meter
 
@@ -35,7 +35,7 @@ class Rig:
         self.product = Meter(demo.pid, left_out=["mailpit", "deploy.standin"])
         children = psutil.Process(demo.pid).children()
         [postgres] = [each.pid for each in children if each.name() == "postgres"]
-        self.web = Meter(*[each.pid for each in children if "granian" in each.cmdline()])
+        self.web = Meter(*[each.pid for each in children if "deploy.web" in each.cmdline()])
         self.bare = Meter(floor.pid, postgres)
         self.floor = Client(f"http://{LOOPBACK}:{floor_port}/")
         self.database = psycopg.connect(self.facts["database"], autocommit=True)
@@ -80,10 +80,10 @@ def rig_on(reunion, options):
         os.environ.update(REUNION_DATA=str(reunion.data), DJANGO_SETTINGS_MODULE="deploy.settings")
         os.environ["PGAPPNAME"] = "benchmark"
         django.setup()
-        server = granian("tests.benchmarks.floor:application", LOOPBACK, port, processes=2)
+        server = granian_arguments("tests.benchmarks.floor:application", LOOPBACK, port, 2)
         with Process(
             "The floor",
-            [sys.executable, "-m", *server],
+            [sys.executable, "-m", "granian", *server],
             log=reunion.data / "logs" / "floor.log",
             env=os.environ | {"FLOOR_DATABASE": url},
         ) as floor:
