@@ -22,8 +22,11 @@ def transfer_hold_end(catalog: Catalog, quote: Quote, *, since: dt.datetime) -> 
     return max(since + ONLINE_HOLD, min(since + hours, quote.starts_at))
 
 
-def drafted(catalog: Catalog, quote: Quote, contact: Contact, actor: Actor) -> Reservation:
+def drafted(
+    catalog: Catalog, quote: Quote, contact: Contact, actor: Actor, *, at: dt.datetime | None = None
+) -> Reservation:
     """An unsaved hold with no reference and no end."""
+    at = at or now()
     reservation = Reservation(
         festival_id=catalog.festival.pk,
         status=Status.HELD,
@@ -31,7 +34,8 @@ def drafted(catalog: Catalog, quote: Quote, contact: Contact, actor: Actor) -> R
         name=contact.name,
         phone=contact.phone,
         email=contact.email,
-        created_at=now(),
+        created_at=at,
+        made_on=at.astimezone(catalog.outlet.zone).date(),
     )
     copy_figures(reservation, quote)
     return reservation

@@ -3,16 +3,17 @@
 import datetime as dt
 import hashlib
 from collections import Counter, defaultdict
-from dataclasses import dataclass, field
+from collections.abc import Iterable
+from dataclasses import astuple, dataclass, field
 from typing import Any
 
-from django.db.models import Count, Q, Sum
+from django.db.models import Q
 from django.utils.timezone import now
 
 from booking.desk.models import Printing
 from booking.desk.named_tables import names_by_party
-from booking.models import Extra, Reservation, SoldSet, Status, Table
-from booking.models.reservation import ReservationQuerySet
+from booking.desk.totals import Sales, sales_at
+from booking.models import Extra, Reservation, SoldSet, Table
 from festivals.catalog import Catalog
 from festivals.dietary import DIETARY_TEXT
 from festivals.models import DaySitting
@@ -28,6 +29,11 @@ class Amount:
     count: int = 0  # tables or, of an add-on, portions
     guests: int = 0
     unconfirmed: int = 0
+
+    def add(self, count: int, guests: int, unconfirmed: int) -> None:
+        self.count += count
+        self.guests += guests
+        self.unconfirmed += unconfirmed
 
 
 @dataclass
@@ -97,47 +103,45 @@ def chefs_sheet(catalog: Catalog, date: dt.date | None) -> Sheet:
     """For a day, or the whole festival. Holds count, and are also shown apart."""
     sittings = (catalog.sittings_on(date) if date else catalog.day_sittings).values()
     sheet = Sheet({each.pk: Service(each) for each in sittings})
-    parties = Reservation.objects.standing().filter(day_sitting__in=list(sheet.services))
-    _count_sets(sheet, parties)
-    _count_add_ons(sheet, parties)
-    _list_requests(sheet, parties, most=None if date else MOST_REQUESTS)
+    sales = sales_at(catalog, sheet.services)
+    _count_sets(sheet, {each.key: each for each in sales["sets"]})
+    _count_add_ons(sheet, sales["addOns"])
+    _list_requests(sheet, most=None if date else MOST_REQUESTS)
     return sheet
 
 
-def _count_sets(sheet: Sheet, parties: ReservationQuerySet) -> None:
-    held = Count("tables", filter=Q(status=Status.HELD))
-    rows = list(
-        parties.values_list("day_sitting", "tables__sold").annotate(
-            Count("tables"), Sum("tables__guests"), held=held
-        )
-    )
-    offers = {each.pk: each.offer for each in SoldSet.objects.filter(pk__in={r[1] for r in rows})}
-    order = {pk: (offer.size, offer.key) for pk, offer in offers.items()}
-    for sitting, sold, tables, guests, unconfirmed in sorted(
-        rows, key=lambda row: order.get(row[1], (1000, ""))
-    ):
-        offer = offers.get(sold)
-        title = set_title(offer) if offer else NO_MENU
-        dishes = [sheet.dishes[course] for course in offer.courses] if offer else []
-        for amount in (sheet.services[sitting].sets[title], *dishes):
-            amount.count += tables
-            amount.guests += guests
-            amount.unconfirmed += unconfirmed
+def offers_of(keys: Iterable[str]) -> list[tuple[str, SetOffer]]:
+    """The sets that these totals are of, smallest first. An empty key is for no menu yet."""
+    sold = [(str(each.pk), each.offer) for each in SoldSet.objects.filter(pk__in=set(keys) - {""})]
+    return sorted(sold, key=lambda pair: (pair[1].size, pair[1].key))
 
 
-def _count_add_ons(sheet: Sheet, parties: ReservationQuerySet) -> None:
-    held = Sum("extras__quantity", filter=Q(status=Status.HELD), default=0)
-    rows = parties.filter(extras__add_on__isnull=False).values_list(
-        "day_sitting", "extras__name", "extras__name_zh"
-    )
-    counted = rows.annotate(Sum("extras__quantity"), held=held).order_by("extras__name")
-    for sitting, en, zh, portions, unconfirmed in counted:
-        for amount in (sheet.services[sitting].add_ons[Text(en, zh)], sheet.add_ons[Text(en, zh)]):
-            amount.count += portions
-            amount.unconfirmed += unconfirmed
+def _count_sets(sheet: Sheet, sales: dict[str, Sales]) -> None:
+    sets = {pk: service.sets for pk, service in sheet.services.items()}
+    for key, offer in offers_of(sales):
+        whole = _share_out(sales[key], set_title(offer), sets)
+        for course in offer.courses:
+            sheet.dishes[course].add(*astuple(whole))
+    if "" in sales:
+        _share_out(sales[""], NO_MENU, sets)
 
 
-def _list_requests(sheet: Sheet, parties: ReservationQuerySet, *, most: int | None) -> None:
+def _count_add_ons(sheet: Sheet, sales: list[Sales]) -> None:
+    add_ons = {pk: service.add_ons for pk, service in sheet.services.items()}
+    for each in sorted(sales):
+        title = Text(each.key, each.detail)
+        sheet.add_ons[title] = _share_out(each, title, add_ons)
+
+
+def _share_out(sales: Sales, title: Text, sittings: dict[int, dict[Text, Amount]]) -> Amount:
+    """Enter each sitting's amount under the title, and give their sum."""
+    for sitting, *figures in sales.parts:
+        sittings[sitting][title].add(*figures)
+    return Amount(*[sum(column) for column in zip(*sales.parts, strict=True)][1:])
+
+
+def _list_requests(sheet: Sheet, *, most: int | None) -> None:
+    parties = Reservation.objects.standing().filter(day_sitting__in=list(sheet.services))
     written = Extra.objects.filter(add_on=None)
     asking = parties.filter(~Q(dietary=[]) | ~Q(notes="") | Q(pk__in=written.values("reservation")))
     columns = ("id", "day_sitting", "reference", "name", "party_size", "dietary", "notes")

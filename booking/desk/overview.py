@@ -5,11 +5,9 @@ from collections import Counter
 from dataclasses import dataclass, field
 from decimal import Decimal
 
-from django.db.models import Count, F, Sum
-from django.db.models.functions import TruncDate
-
-from booking.desk.kitchen import NO_MENU, set_title
-from booking.models import LedgerEntry, Reservation, SoldSet, Status
+from booking.desk.kitchen import NO_MENU, offers_of, set_title
+from booking.desk.totals import festival_totals
+from booking.models import LedgerEntry, Reservation, Status
 from booking.payments.ledger import balances, due
 from festivals.catalog import Catalog
 from festivals.prices import ZERO
@@ -34,32 +32,24 @@ class Overview:
 
 
 def overview(catalog: Catalog) -> Overview:
-    found = Overview()
+    found, sums = Overview(), festival_totals(catalog)
+    for each in sums["bookings"]:
+        found.bookings += each.number
+        found.tables += each.tables
+        found.guests += each.guests
+        found.value += each.amount
+        found.by_day[dt.date.fromisoformat(each.detail)] += each.number
+        found.by_channel[each.key] += each.number
+
+    titles = {key: set_title(offer) for key, offer in offers_of(each.key for each in sums["sets"])}
+    for each in sums["sets"]:
+        found.tables_by_set[titles.get(each.key, NO_MENU)] += each.number
+
+    for each in sums["money"]:
+        moved = LedgerEntry(kind=each.detail, amount=each.amount).signed
+        found.received[each.key] = found.received.get(each.key, ZERO) + moved
+
     standing = Reservation.objects.standing().filter(festival=catalog.festival)
-
-    made = TruncDate("created_at", tzinfo=catalog.outlet.zone)
-    value = Sum(F("subtotal") + F("service") + F("tax"))
-    days = standing.values_list(made, "channel").annotate(
-        Sum("table_count"), Sum("party_size"), count=Count("*"), value=value
-    )
-    for day, channel, tables, guests, bookings, worth in days:
-        found.bookings += bookings
-        found.tables += tables
-        found.guests += guests
-        found.value += worth
-        found.by_day[day] += bookings
-        found.by_channel[channel] += bookings
-
-    sets = dict(standing.values_list("tables__sold").annotate(Count("id")))
-    titles = {each.pk: set_title(each.offer) for each in SoldSet.objects.filter(pk__in=list(sets))}
-    for sold, tables in sets.items():
-        found.tables_by_set[titles.get(sold, NO_MENU)] += tables
-
-    ledger = LedgerEntry.objects.filter(reservation__festival=catalog.festival)
-    for method, kind, amount in ledger.values_list("method", "kind").annotate(Sum("amount")):
-        moved = LedgerEntry(kind=kind, amount=amount).signed
-        found.received[method] = found.received.get(method, ZERO) + moved
-
     holds = list(standing.filter(status=Status.HELD).only(*_FOR_DUE))
     money = balances(holds)
     found.awaited = sum((due(each, money[each.pk]) for each in holds), ZERO)

@@ -7,8 +7,8 @@ import django.db.models.deletion
 import django.utils.timezone
 from django.db import migrations, models
 
-import booking.models.append_only
 import booking.models.reservation
+import booking.models.triggers
 
 
 class Migration(migrations.Migration):
@@ -132,6 +132,7 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
+                ("made_on", models.DateField()),
                 ("confirmed_at", models.DateTimeField(blank=True, null=True)),
                 ("settled_at", models.DateTimeField(blank=True, null=True)),
                 ("hold_until", models.DateTimeField(blank=True, null=True)),
@@ -745,7 +746,11 @@ class Migration(migrations.Migration):
         ),
         migrations.AddConstraint(
             model_name="ledgerentry",
-            constraint=booking.models.append_only.AppendOnly(name="ledger_is_append_only"),
+            constraint=booking.models.triggers.Triggers(
+                create="\n    CREATE FUNCTION ledger_is_append_only() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN\n        RAISE restrict_violation USING MESSAGE = 'Rows of the ledger are only ever added.';\n    END $$;\n    CREATE TRIGGER ledger_is_append_only BEFORE UPDATE OR DELETE ON booking_ledgerentry\n        FOR EACH ROW EXECUTE FUNCTION ledger_is_append_only()\n",
+                drop="DROP FUNCTION ledger_is_append_only CASCADE",
+                name="ledger_is_append_only",
+            ),
         ),
         migrations.AddConstraint(
             model_name="ledgerentry",

@@ -8,9 +8,17 @@ from django.db.models import Q
 from django.utils.timezone import now
 from django.utils.translation import gettext_lazy as _
 
-from booking.models.append_only import AppendOnly
 from booking.models.reservation import Reservation
+from booking.models.triggers import Triggers
 from festivals.models.fields import money_field
+
+_APPEND_ONLY = """
+    CREATE FUNCTION ledger_is_append_only() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN
+        RAISE restrict_violation USING MESSAGE = 'Rows of the ledger are only ever added.';
+    END $$;
+    CREATE TRIGGER ledger_is_append_only BEFORE UPDATE OR DELETE ON booking_ledgerentry
+        FOR EACH ROW EXECUTE FUNCTION ledger_is_append_only()
+"""
 
 
 class Method(models.TextChoices):
@@ -47,7 +55,11 @@ class LedgerEntry(models.Model):
     class Meta:
         ordering = ["id"]
         constraints = [
-            AppendOnly(name="ledger_is_append_only"),
+            Triggers(
+                name="ledger_is_append_only",
+                create=_APPEND_ONLY,
+                drop="DROP FUNCTION ledger_is_append_only CASCADE",
+            ),
             models.CheckConstraint(name="entry_is_positive", condition=Q(amount__gt=0)),
             models.CheckConstraint(
                 name="entry_names_its_payment",

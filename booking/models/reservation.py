@@ -75,6 +75,7 @@ class Reservation(models.Model):
     revision = models.PositiveIntegerField(default=0)  # also its calendar event's SEQUENCE
     channel = models.CharField(max_length=8, choices=Channel)
     created_at = models.DateTimeField(default=now)
+    made_on = models.DateField()  # that day, at the outlet
     confirmed_at = models.DateTimeField(null=True, blank=True)
     settled_at = models.DateTimeField(null=True, blank=True)  # at the restaurant's till
 

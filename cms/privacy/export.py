@@ -24,7 +24,8 @@ from tenants.storage import RENDITIONS, stored_names
 
 OUR_PACKAGES = ("booking", "cms.", "festivals")
 OF_WAGTAIL = ["wagtailcore.Page", "wagtailcore.Revision", "wagtailimages.Image"]
-SHORT_LIVED = {"booking.Review", "booking.Miss", "books.Upload"}
+# These are short-lived, or only add up the rest.
+NOT_RECORDS = {"booking.Review", "booking.Miss", "books.Upload", "booking_desk.Total"}
 # A token opens a guest's booking, and these addresses are hashes that mean nothing elsewhere.
 LEFT_OUT = {
     "books.ImportedRow": {"key"},
@@ -95,7 +96,7 @@ def _models() -> Iterator[type[Model]]:
     for app in apps.get_app_configs():
         if app.name in settings.TENANT_APPS and app.name.startswith(OUR_PACKAGES):
             ours = app.get_models(include_auto_created=True)
-            yield from (model for model in ours if model._meta.label not in SHORT_LIVED)
+            yield from (model for model in ours if model._meta.label not in NOT_RECORDS)
     yield from map(apps.get_model, OF_WAGTAIL)
 
 

@@ -59,10 +59,9 @@ def _add_booking(catalog: Catalog, slot: Slot, chance: random.Random) -> None:
     phone = f"{_PHONES[catalog.restaurant.country]}{chance.randrange(1000):03}"
     actor = Actor(chance.choice(_CHANNELS))
     priced = quote(catalog, parse(Order, order))
-    reservation = drafted(catalog, priced, Contact(name, phone), actor)
-    reservation.status = Status.CONFIRMED
     made = now() - dt.timedelta(minutes=chance.randrange(21 * 24 * 60))
-    reservation.created_at = reservation.confirmed_at = made
+    reservation = drafted(catalog, priced, Contact(name, phone), actor, at=made)
+    reservation.status, reservation.confirmed_at = Status.CONFIRMED, made
     place(reservation, priced, actor=actor)
     LedgerEntry.objects.create(
         reservation=reservation,

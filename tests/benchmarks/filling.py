@@ -3,6 +3,7 @@
 import datetime as dt
 import random
 from contextlib import contextmanager
+from functools import cache
 from itertools import cycle, islice
 
 from django.db import connection, transaction
@@ -45,28 +46,39 @@ def set_tables(tables, **which):
 
 def long_festival(slug, *, tables=200):
     with inside("jixing"):
-        return large_festival(slug=slug, tables=tables)
+        festival = large_festival(slug=slug, tables=tables).festival
+        for n in range(3):
+            festival.add_ons.create(
+                key=f"yee-sang-{n}", name=f"Yee sang {n}", name_zh="鱼生", price=88
+            )
+        raise_version()
+        return catalog_for(slug)
 
 
 def add_reservations(catalog, count):
-    """Spread evenly over the festival. Most are paid, and a few cancelled."""
+    """Spread evenly over the festival, each with any set. Most are paid, and a few cancelled."""
     chance, sales = random.Random(1), []
-    orders = [
-        Order(
+
+    @cache
+    def order(slot, menu, add_on):
+        wanted = Order(
             date=slot.day_sitting.day.date,
             sitting=slot.day_sitting.sitting.key,
             seating_type=slot.seating.key,
             set_id=menu.key,
             party_size=menu.size,
+            add_ons=[{"id": add_on, "quantity": 1}] if add_on else [],
         )
-        for slot, menu in zip(catalog.slots.values(), cycle(catalog.menus.values()))
-    ]
-    for n, priced in enumerate(islice(cycle(quote(catalog, each) for each in orders), count)):
+        return quote(catalog, wanted)
+
+    menus, add_ons = list(catalog.menus.values()), [*catalog.add_ons, *[None] * 6]
+    for n, slot in enumerate(islice(cycle(catalog.slots.values()), count)):
+        priced = order(slot, chance.choice(menus), chance.choice(add_ons))
         contact = Contact(chance.choice(_NAMES), f"+6012{3_000_000 + n}")
-        sale = drafted(catalog, priced, contact, Actor(chance.choice(list(Channel))))
+        made = now() - dt.timedelta(minutes=chance.randrange(120, 80_000))
+        sale = drafted(catalog, priced, contact, Actor(chance.choice(list(Channel))), at=made)
         sale.reference = f"JX-{catalog.festival.pk}-{n:05}"
         sale.status = "cancelled" if n % 17 == 0 else "confirmed"
-        sale.created_at = now() - dt.timedelta(minutes=chance.randrange(120, 80_000))
         sale.dietary, sale.notes = (["noPork"], "A birthday") if n % 7 == 0 else ([], "")
         sales.append((sale, priced))
     Reservation.objects.bulk_create([sale for sale, _ in sales], batch_size=2000)
