@@ -8,12 +8,13 @@ from decimal import Decimal
 
 from booking.desk.named_tables import names_by_party
 from booking.desk.pinyin import spelled
-from booking.models import Extra, Reservation, SoldSet, Status, Table
+from booking.models import Reservation, Status
 from booking.payments.ledger import balances
 from festivals.catalog import Catalog
 from festivals.models import DaySitting
 from festivals.prices import ZERO
 from festivals.text import Text
+from tenants.prepared import rows
 
 _TITLE = re.compile(r"^(?:(?:mrs?|ms|miss|mdm|madam|dr|dat(?:o'?|uk|in)|se?ri|encik|puan)\.? )+")
 
@@ -22,6 +23,15 @@ _READ = (
     *("party_size", "table_count", "infants", "baby_chairs", "wheelchair", "dietary", "notes"),
     *("subtotal", "service", "tax", "forfeited"),
 )
+_TABLES = """
+    SELECT reservation_id, slot_id, kept_offer ->> 'key'
+    FROM booking_table LEFT JOIN booking_soldset ON digest = sold_id
+    WHERE reservation_id = ANY(%s::bigint[]) ORDER BY position
+"""
+_EXTRAS = """
+    SELECT reservation_id, name, name_zh, quantity FROM booking_extra
+    WHERE reservation_id = ANY(%s::bigint[]) ORDER BY id
+"""
 
 
 @dataclass(frozen=True)
@@ -36,8 +46,8 @@ class Party:
 
 def door_list(catalog: Catalog, sitting: DaySitting) -> list[Party]:
     """In order of name, in the same few queries for any number of parties."""
-    rows = Reservation.objects.standing() | Reservation.objects.filter(status=Status.NO_SHOW)
-    reservations = list(rows.filter(day_sitting=sitting).only(*_READ))
+    listed = Reservation.objects.standing() | Reservation.objects.filter(status=Status.NO_SHOW)
+    reservations = list(listed.filter(day_sitting=sitting).only(*_READ))
     ids = [each.pk for each in reservations]
     tables, extras = _tables(catalog, ids), _extras(ids)
     names, money = names_by_party([sitting.pk]), balances(reservations)
@@ -78,20 +88,14 @@ def headcount(parties: Iterable[Party]) -> Counter[str]:
 
 
 def _tables(catalog: Catalog, ids: list[int]) -> dict[int, Counter[tuple[Text, str | None]]]:
-    rows = list(
-        Table.objects.filter(reservation__in=ids).values_list("reservation", "slot", "sold")
-    )
-    sold = SoldSet.objects.filter(pk__in={row[2] for row in rows})
-    keys = {each.pk: each.offer.key for each in sold}
     found: dict[int, Counter[tuple[Text, str | None]]] = defaultdict(Counter)
-    for party, slot, digest in rows:
-        found[party][catalog.slots[slot].seating.title, keys.get(digest)] += 1
+    for party, slot, key in rows(_TABLES, [ids]):
+        found[party][catalog.slots[slot].seating.title, key] += 1
     return found
 
 
 def _extras(ids: list[int]) -> dict[int, list[tuple[Text, int]]]:
     found = defaultdict(list)
-    rows = Extra.objects.filter(reservation__in=ids)
-    for party, en, zh, n in rows.values_list("reservation", "name", "name_zh", "quantity"):
+    for party, en, zh, n in rows(_EXTRAS, [ids]):
         found[party].append((Text(en, zh), n))
     return found

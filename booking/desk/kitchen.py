@@ -4,13 +4,12 @@ import datetime as dt
 import hashlib
 from collections import Counter, defaultdict
 from collections.abc import Iterable
-from dataclasses import astuple, dataclass, field
-from typing import Any
+from dataclasses import dataclass, field
+from operator import add
+from typing import NamedTuple
 
 from django.db.models import Q
-from django.utils.timezone import now
 
-from booking.desk.models import Printing
 from booking.desk.named_tables import names_by_party
 from booking.desk.totals import Sales, sales_at
 from booking.models import Extra, Reservation, SoldSet, Table
@@ -24,16 +23,15 @@ NO_MENU = Text("Menu to be chosen", "菜单待选")
 MOST_REQUESTS = 300  # on the whole festival's sheet; a day's lists them all
 
 
-@dataclass
-class Amount:
-    count: int = 0  # tables or, of an add-on, portions
+class Amount(NamedTuple):
+    number: int = 0  # tables or, of an add-on, portions
     guests: int = 0
     unconfirmed: int = 0
 
-    def add(self, count: int, guests: int, unconfirmed: int) -> None:
-        self.count += count
-        self.guests += guests
-        self.unconfirmed += unconfirmed
+
+def _enter(amounts: dict[Text, Amount], title: Text, amount: Amount) -> None:
+    """A set sold at two prices has one title, and a dish may be in many sets."""
+    amounts[title] = Amount(*map(add, amounts[title], amount)) if title in amounts else amount
 
 
 @dataclass
@@ -66,32 +64,17 @@ class Request:
 @dataclass
 class Service:
     sitting: DaySitting
-    sets: dict[Text, Amount] = field(default_factory=lambda: defaultdict(Amount))
-    add_ons: dict[Text, Amount] = field(default_factory=lambda: defaultdict(Amount))
+    sets: dict[Text, Amount] = field(default_factory=dict)
+    add_ons: dict[Text, Amount] = field(default_factory=dict)
     requests: list[Request] = field(default_factory=list)
 
 
 @dataclass
 class Sheet:
     services: dict[int, Service]
-    dishes: dict[Text, Amount] = field(default_factory=lambda: defaultdict(Amount))
-    add_ons: dict[Text, Amount] = field(default_factory=lambda: defaultdict(Amount))
+    dishes: dict[Text, Amount] = field(default_factory=dict)
+    add_ons: dict[Text, Amount] = field(default_factory=dict)
     lists_requests: bool = True
-
-    def snapshot(self) -> dict[str, Any]:
-        """What a later sheet is compared with, as JSON."""
-        return {
-            "amounts": [
-                [pk, *title, amount.count, amount.guests]
-                for pk, service in self.services.items()
-                for title, amount in (*service.sets.items(), *service.add_ons.items())
-            ],
-            "requests": [
-                [pk, request.reference, request.digest]
-                for pk, service in self.services.items()
-                for request in service.requests
-            ],
-        }
 
 
 def set_title(offer: SetOffer) -> Text:
@@ -121,7 +104,7 @@ def _count_sets(sheet: Sheet, sales: dict[str, Sales]) -> None:
     for key, offer in offers_of(sales):
         whole = _share_out(sales[key], set_title(offer), sets)
         for course in offer.courses:
-            sheet.dishes[course].add(*astuple(whole))
+            _enter(sheet.dishes, course, whole)
     if "" in sales:
         _share_out(sales[""], NO_MENU, sets)
 
@@ -135,8 +118,8 @@ def _count_add_ons(sheet: Sheet, sales: list[Sales]) -> None:
 
 def _share_out(sales: Sales, title: Text, sittings: dict[int, dict[Text, Amount]]) -> Amount:
     """Enter each sitting's amount under the title, and give their sum."""
-    for sitting, *figures in sales.parts:
-        sittings[sitting][title].add(*figures)
+    for sitting, number, guests, unconfirmed in sales.parts:
+        _enter(sittings[sitting], title, Amount(number, guests, unconfirmed))
     return Amount(*[sum(column) for column in zip(*sales.parts, strict=True)][1:])
 
 
@@ -162,51 +145,3 @@ def _list_requests(sheet: Sheet, *, most: int | None) -> None:
             reference, name, guests, sets[pk], names.get(pk, []), tags, notes, lines[pk]
         )
         sheet.services[sitting].requests.append(request)
-
-
-@dataclass(frozen=True)
-class Difference:
-    sitting: DaySitting
-    amounts: list[tuple[Text, Amount, Amount]]  # as printed, and now
-    asking: list[str]  # the names of parties with a new or changed request
-    withdrawn: list[str]  # by reference, as a printing keeps no names
-
-
-@dataclass(frozen=True)
-class Changes:
-    since: dt.datetime
-    services: list[Difference]
-
-
-def changes_since_printing(catalog: Catalog, date: dt.date | None, sheet: Sheet) -> Changes | None:
-    """None if it was never printed. Marks the sheet's requests that are new or different."""
-    printing = Printing.objects.filter(festival=catalog.festival, date=date).first()
-    if printing is None:
-        return None
-    old, new = _amounts(printing.snapshot), _amounts(sheet.snapshot())
-    asked: dict[int, dict[str, str]] = defaultdict(dict)
-    for pk, reference, digest in printing.snapshot["requests"] if sheet.lists_requests else ():
-        asked[pk][reference] = digest
-    changes = Changes(printing.at, [])
-    for pk, service in sheet.services.items():
-        pairs = ((title, old[pk][title], new[pk][title]) for title in new[pk] | old[pk])
-        amounts = [(title, was, present) for title, was, present in pairs if was != present]
-        for request in service.requests:
-            request.changed = asked[pk].pop(request.reference, None) != request.digest
-        asking = [request.name for request in service.requests if request.changed]
-        if amounts or asking or asked[pk]:
-            changes.services.append(Difference(service.sitting, amounts, asking, list(asked[pk])))
-    return changes
-
-
-def _amounts(snapshot: dict[str, Any]) -> dict[int, dict[Text, Amount]]:
-    found: dict[int, dict[Text, Amount]] = defaultdict(lambda: defaultdict(Amount))
-    for pk, en, zh, *figures in snapshot["amounts"]:
-        found[pk][Text(en, zh)] = Amount(*figures)
-    return found
-
-
-def record_printing(catalog: Catalog, date: dt.date | None, snapshot: dict[str, Any]) -> None:
-    Printing.objects.update_or_create(
-        festival_id=catalog.festival.pk, date=date, defaults={"snapshot": snapshot, "at": now()}
-    )

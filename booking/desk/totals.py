@@ -28,11 +28,11 @@ _OF_FESTIVAL = f"""
     SELECT kind, key, detail, {SUMS} FROM {_PARTS} GROUP BY kind, key, detail HAVING sum(count) <> 0
 """
 _OF_SITTINGS = f"""
-    SELECT kind, key, detail, json_agg(figures) FROM (
-        SELECT kind, key, detail,
-               ARRAY[sitting, sum(count), sum(guests), sum(count * held::int)]::bigint[] figures
-        FROM {_PARTS} AND sitting = ANY(%(sittings)s::bigint[])
-        GROUP BY kind, key, detail, sitting HAVING sum(count) <> 0
+    SELECT kind, key, detail, json_agg(json_build_array(sitting, count, guests, on_hold)) FROM (
+        SELECT kind, key, detail, sitting,
+               sum(count::int) count, sum(guests::int) guests, sum(count::int * held::int) on_hold
+        FROM {_PARTS} AND sitting IN (SELECT unnest(%(sittings)s::bigint[]))
+        GROUP BY kind, key, detail, sitting HAVING sum(count::int) <> 0
     ) sittings GROUP BY kind, key, detail
 """
 

@@ -25,7 +25,8 @@ def _festivals() -> list[Any]:
 def chosen_catalog(request: HttpRequest) -> Catalog | None:
     """The festival that this device last chose or, until it does, the next to be served."""
     festivals = {str(each.pk): each for each in _festivals()}
-    if (asked := request.GET.get("festival")) in festivals:
+    asked = request.GET.get("festival")
+    if asked in festivals and asked != request.session.get(_CHOSEN):
         request.session[_CHOSEN] = asked
     if not festivals:
         return None

@@ -4,6 +4,8 @@ import csv
 import time
 from itertools import cycle, islice
 
+from booking.desk.kitchen import chefs_sheet
+from booking.desk.printings import record_printing, snapshot_of
 from booking.models import Reservation
 from tests.benchmarks.client import Client
 from tests.benchmarks.filling import inside, long_festival
@@ -19,6 +21,7 @@ def screens(rig, catalog):
     owner, festival = _owner(rig), catalog.festival.pk
     with inside("jixing"):
         one = Reservation.objects.filter(festival=festival, status="confirmed").earliest("id")
+        record_printing(catalog, None, snapshot_of(chefs_sheet(catalog, None)))
     chosen = f"?festival={festival}"
     paths = {
         "the admin's home": chosen,

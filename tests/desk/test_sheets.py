@@ -90,13 +90,13 @@ def test_all_three_agree_with_an_independent_recount(paper_book):
         assert service == whole.services[pk]
         sets = {title.en.split()[0]: amount for title, amount in service.sets.items()}
         for figure, amount in [
-            ("count", lambda note: note["tables"]),
+            ("number", lambda note: note["tables"]),
             ("guests", lambda note: note["partySize"]),
             ("unconfirmed", lambda note: note["tables"] * (note["fate"] == "hold")),
         ]:
             assert {k: getattr(a, figure) for k, a in sets.items()} == tally(notes, "setId", amount)
         portions = sum(note["addOns"][0]["quantity"] for note in notes)
-        assert sum(amount.count for amount in service.add_ons.values()) == portions
+        assert sum(amount.number for amount in service.add_ons.values()) == portions
         asking = {r: f"{n['tables']} × {n['setId']}" for r, n in here.items() if n["dietary"]}
         assert {each.reference: each.ordered for each in service.requests} == asking
 
@@ -104,7 +104,7 @@ def test_all_three_agree_with_an_independent_recount(paper_book):
     for note in coming.values():
         for course in menus[note["setId"]].courses.all():
             dishes[course.title] += note["tables"]
-    assert {title: amount.count for title, amount in whole.dishes.items()} == dishes
+    assert {title: amount.number for title, amount in whole.dishes.items()} == dishes
 
     board, notes = client.get("/admin/desk/dashboard/").context, coming.values()
     figures = board["figures"]
@@ -160,7 +160,7 @@ def test_the_sheet_lists_what_changed_since_what_was_on_the_paper(kitchen_client
 
     page = kitchen_client.get(address)
     [changes] = page.context["changes"].services
-    moved = {(title.en.split()[0], was.count, now.count) for title, was, now in changes.amounts}
+    moved = {(title.en.split()[0], was.number, now.number) for title, was, now in changes.amounts}
     assert moved == {("10a", 1, 0), ("10b", 0, 1)}
     assert (changes.asking, changes.withdrawn) == ([swapped.name], [leaving.reference])
     assert b"No abalone" in page.content and staying.reference.encode() in page.content

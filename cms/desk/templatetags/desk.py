@@ -44,11 +44,14 @@ def in_both(text: Text) -> SafeString:
 
 
 @register.filter
-def counted(amount: Amount, title: Text) -> SafeString:
-    """A row of the chef's sheet, of which a long festival has a thousand."""
-    figures = f"<td>{amount.guests or ''}</td><td>{amount.unconfirmed or ''}</td>"
+def counted(amounts: dict[Text, Amount]) -> SafeString:
+    """Rows of the chef's sheet, of which a long festival has thousands."""
     return SafeString(
-        f"<tr><td>{in_both(title)}</td><td><strong>{amount.count:d}</strong></td>{figures}</tr>"
+        "".join(
+            f"<tr><td>{in_both(title)}</td><td><strong>{number:d}</strong></td>"
+            f"<td>{guests or ''}</td><td>{unconfirmed or ''}</td></tr>"
+            for title, (number, guests, unconfirmed) in amounts.items()
+        )
     )
 
 

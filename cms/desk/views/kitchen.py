@@ -7,7 +7,8 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.utils.timezone import now
 from django.views.decorators.http import require_POST
 
-from booking.desk.kitchen import changes_since_printing, chefs_sheet, record_printing
+from booking.desk.kitchen import chefs_sheet
+from booking.desk.printings import changes_since_printing, record_printing, snapshot_of
 from cms.desk.festival import catalog_named, chosen_catalog, next_sittings, screen
 from cms.staff.access import requires
 from cms.staff.roles import VIEW_KITCHEN
@@ -33,7 +34,7 @@ def sheet(request: HttpRequest) -> HttpResponse:
     date = day.date if day else None
     found = chefs_sheet(catalog, date)
     # The page carries what it shows, so that what is remembered is just what went on paper.
-    shown = [str(catalog.festival.pk), date and date.isoformat(), found.snapshot()]
+    shown = [str(catalog.festival.pk), date and date.isoformat(), snapshot_of(found)]
     return screen(
         request,
         "kitchen",
@@ -42,13 +43,8 @@ def sheet(request: HttpRequest) -> HttpResponse:
         day=day,
         sheet=found,
         changes=changes_since_printing(catalog, date, found),
-        services=[
-            (each, list(each.sets.items()), list(each.add_ons.items()))
-            for each in found.services.values()
-            if each.sets
-        ],
-        dishes=sorted(found.dishes.items(), key=lambda pair: -pair[1].count),
-        add_ons=list(found.add_ons.items()),
+        services=[each for each in found.services.values() if each.sets],
+        dishes=dict(sorted(found.dishes.items(), key=lambda pair: -pair[1].number)),
         shown=signing.dumps(shown, salt=_salt(), compress=True),
         now=now(),
     )
