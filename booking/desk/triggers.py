@@ -75,6 +75,7 @@ def _trigger(table: str) -> str:
         changed = of_parties("added"), of_parties("removed")
     else:
         came, went = changed = _of_parts(table, "added"), _of_parts(table, "removed")
+    # The EXISTS spares an online hold, which adds nothing, the making of a large plan.
     triggers = {
         "INSERT": "NEW TABLE AS added",
         "UPDATE": "NEW TABLE AS added OLD TABLE AS removed",
@@ -84,7 +85,9 @@ def _trigger(table: str) -> str:
         CREATE FUNCTION total_{table}() RETURNS trigger LANGUAGE plpgsql
         SET enable_seqscan = off AS $$ DECLARE changes {TOTAL}[]; BEGIN
             CASE TG_OP
-                WHEN 'INSERT' THEN changes := {_difference(came, None)};
+                WHEN 'INSERT' THEN IF EXISTS ({came}) THEN
+                    changes := {_difference(came, None)};
+                END IF;
                 WHEN 'UPDATE' THEN changes := {_difference(*changed)};
                 WHEN 'DELETE' THEN changes := {_difference(None, went)};
             END CASE;
