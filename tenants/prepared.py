@@ -1,21 +1,22 @@
 """Queries that every booking makes. To build and plan one costs more than to run it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from functools import cache
 from typing import Any, TypeVar
 
 from django.db import DEFAULT_DB_ALIAS, connections
 from django.db.models import Model
 
+from tenants.backend.statements import Params
+
 M = TypeVar("M", bound=Model)
 
 
-def rows(sql: str, params: Sequence[Any] | Mapping[str, Any]) -> list[tuple[Any, ...]]:
-    """Run it as a prepared statement, which PostgreSQL plans again in each restaurant's schema."""
+def rows(sql: str, params: Params) -> list[tuple[Any, ...]]:
+    """Run it as a prepared statement. PostgreSQL must be able to tell each parameter's type."""
     backend: Any = connections[DEFAULT_DB_ALIAS]
-    with backend.preparing_cursor() as cursor:
-        cursor.execute(sql, params)
-        return list(cursor.fetchall())
+    found: list[tuple[Any, ...]] = backend.run_prepared(sql, params)
+    return found
 
 
 def objects(model: type[M], where: str, *params: Any) -> list[M]:
@@ -25,7 +26,7 @@ def objects(model: type[M], where: str, *params: Any) -> list[M]:
     )
 
 
-def returned(model: type[M], sql: str, params: Sequence[Any] | Mapping[str, Any]) -> list[M]:
+def returned(model: type[M], sql: str, params: Params) -> list[M]:
     """The result of a statement that gives the model's `columns`."""
     names, converters = _fields(model)
     found = []

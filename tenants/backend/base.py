@@ -1,21 +1,23 @@
 """The django-tenants backend, with switching restaurant made free until a query needs it."""
 
 import select
+from functools import lru_cache
 from typing import Any
 
-from django.db.backends.postgresql.operations import DatabaseOperations
 from django_tenants.postgresql_backend import base
-from psycopg import Cursor, sql
 from psycopg.pq import TransactionStatus
+from psycopg.sql import SQL, Identifier
+
+from tenants.backend.statements import Params, Statements
 
 
-class Operations(DatabaseOperations):
-    def last_executed_query(self, cursor: Any, sql: str, params: Any) -> str:
-        return super().last_executed_query(cursor, sql, params) or sql  # if it was prepared
+@lru_cache(maxsize=1024)
+def _setting(path: tuple[str, ...]) -> str:
+    names = SQL(", ").join(map(Identifier, path))
+    return SQL("SET search_path = {};").format(names).as_string()
 
 
 class DatabaseWrapper(base.DatabaseWrapper):
-    ops_class = Operations
     search_path_set_schemas: tuple[str, ...] | None
 
     def set_tenant(self, tenant: Any, include_public: bool = True) -> None:
@@ -29,23 +31,30 @@ class DatabaseWrapper(base.DatabaseWrapper):
         wanted = tuple(self._get_cursor_search_paths())
         if wanted == self.search_path_set_schemas or self._transaction_failed():
             return
-        path = sql.SQL(", ").join(map(sql.Identifier, wanted))
         with self.wrap_database_errors:
-            self.connection.execute(sql.SQL("SET search_path = {}").format(path))
+            self.connection.execute(_setting(wanted))
         self.search_path_set_schemas = wanted
 
-    def preparing_cursor(self) -> Any:
-        """Django's own cursors write each value into the SQL, which so can never be prepared."""
+    def run_prepared(self, sql: str, params: Params) -> list[tuple[Any, ...]]:
+        """In one round trip, even if the restaurant has changed."""
         self.close_if_health_check_failed()
         self.ensure_connection()
-        self._handle_search_path()
-        with self.wrap_database_errors:
-            return self._prepare_cursor(Cursor(self.connection))
+        path = tuple(self._get_cursor_search_paths())
+        first = "" if path == self.search_path_set_schemas else _setting(path)
+        try:
+            self.search_path_set_schemas = path
+            with (
+                self.wrap_database_errors,
+                self._prepare_cursor(self.connection.cursor()) as cursor,
+            ):
+                return self._statements.run(cursor, sql, params, path=path, first=first)
+        except BaseException:
+            self.search_path_set_schemas = None  # the SET was undone, or never sent
+            raise
 
     def connect(self) -> None:
-        self.search_path_set_schemas = None
+        self.search_path_set_schemas, self._statements = None, Statements()
         super().connect()
-        self.connection.prepare_threshold = 0
         # Left to itself, PostgreSQL would go on planning each prepared query that takes a list.
         with self.wrap_database_errors:
             self.connection.execute("SET plan_cache_mode = force_generic_plan")

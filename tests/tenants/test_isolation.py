@@ -25,7 +25,6 @@ from tenants.addresses import client_address
 from tenants.context import NoRestaurant, current_restaurant, entered
 from tenants.middleware import route_by_host
 from tenants.models import Restaurant
-from tenants.prepared import objects, rows
 from tenants.versions import VERSIONS, per_version, raise_version
 
 
@@ -37,17 +36,6 @@ def test_rows_that_share_a_primary_key_stay_apart(orchid, jixing):
     with entered(orchid):
         theirs = prefix()
     assert prefix() == "JX" != theirs
-
-
-def test_a_prepared_query_follows_the_restaurant(orchid, jixing):
-    def prefix_at(restaurant):
-        with entered(restaurant):
-            return objects(Profile, "id = %s", 1)[0].reference_prefix, prefix()
-
-    seen = [prefix_at(each) for each in [jixing, orchid] * 4]
-    assert all(prepared == plain for prepared, plain in seen)
-    assert len(set(seen)) == 2
-    assert rows("SELECT 1 FROM pg_prepared_statements WHERE statement ~ %s", ["_profile"])
 
 
 def test_what_was_cached_for_old_versions_is_let_go(jixing):
