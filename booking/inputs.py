@@ -56,7 +56,8 @@ def _whole(value: Any) -> Any:
 def read_sum(value: Any) -> Any:
     """Money as people type it: `RM 1,288.50`, `−S$20`. Anything else is left to be refused."""
     plain = unicodedata.normalize("NFKC", value) if isinstance(value, str) else ""
-    typed = _SUM.fullmatch("".join(plain.split()))
+    # A space between digits can only be before thousands: `747 04` is not 74,704.
+    typed = _SUM.fullmatch("".join(re.sub(r"(?<=\d)\s+(?=\d)", ",", plain).split()))
     if not typed:
         return value
     return ("-" if typed[1] or typed[2] else "") + typed[3].replace(",", "")

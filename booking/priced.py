@@ -10,6 +10,8 @@ from festivals.prices import ZERO, Bill
 from festivals.terms import Terms
 from festivals.text import Text, listed
 
+NO_MENU = Text("Menu to be chosen", "菜单待选")
+
 
 @dataclass(frozen=True)
 class PricedTable:
@@ -102,9 +104,13 @@ class Quote:
         return {extra.add_on_id for extra in self.extras if extra.add_on_id}
 
     @property
+    def staff_lines(self) -> list[PricedExtra]:
+        return [extra for extra in self.extras if not extra.add_on_id]
+
+    @property
     def sets_text(self) -> Text:
         titles = dict.fromkeys(table.offer.title for table in self.tables if table.offer)
-        return listed(titles) or Text("Menu to be chosen", "菜单待选")
+        return listed(titles) or NO_MENU
 
     @property
     def lines(self) -> list[BillLine]:

@@ -43,7 +43,7 @@ def quote(
     kept = previous if previous and previous.starts_at.date() == order.date else None
     tables = _tables(catalog, order, day_sitting, actor, previous, kept)
     if staff_lines is None:
-        staff_lines = [line for line in previous.extras if not line.add_on_id] if previous else []
+        staff_lines = previous.staff_lines if previous else []
     add_ons = tuple(_add_ons(catalog, order, kept))
     if not actor.override:
         _check(catalog, order, tables, add_ons, previous)

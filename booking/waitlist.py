@@ -19,6 +19,7 @@ from booking.mail.links import send_waitlist_link
 from booking.mail.notices import Notice, tell_guest
 from booking.models import WaitlistEntry
 from booking.orders import Contact, Order
+from booking.priced import Quote
 from booking.quotes import quote
 from booking.stock import claims_for
 from festivals.catalog import Catalog
@@ -32,6 +33,7 @@ State = WaitlistEntry.State
 OFFER = dt.timedelta(hours=2)  # of waking time
 BEDTIME, MORNING = dt.time(22), dt.time(9)
 MOST_PLACES = 5
+_SYSTEM = Actor(Channel.SYSTEM)
 _QUEUE = "slot_id = ANY(%s::bigint[]) AND state = 'waiting' ORDER BY id"
 
 
@@ -112,10 +114,22 @@ def offer_free_tables(catalog: Catalog, slot_ids: Collection[int]) -> None:
             counted |= levels(catalog, [entry.slot_id])
 
 
-def _offer(catalog: Catalog, entry: WaitlistEntry) -> bool:
-    guest = Actor(Channel.SYSTEM)
+def why_passed_over(catalog: Catalog, entry: WaitlistEntry) -> Refusal | None:
+    """What keeps a party from an offer even once there is room, such as a withdrawn set."""
     try:
-        priced = quote(catalog, parse(Order, entry.wishes), actor=guest)
+        _priced(catalog, entry)
+    except Refusal as refusal:
+        return refusal
+    return None
+
+
+def _priced(catalog: Catalog, entry: WaitlistEntry) -> Quote:
+    return quote(catalog, parse(Order, entry.wishes), actor=_SYSTEM)
+
+
+def _offer(catalog: Catalog, entry: WaitlistEntry) -> bool:
+    try:
+        priced = _priced(catalog, entry)
         if priced.slot_ids != {entry.slot_id}:
             return False
         contact = Contact(entry.name, entry.phone, entry.email)
@@ -123,7 +137,7 @@ def _offer(catalog: Catalog, entry: WaitlistEntry) -> bool:
         cutoff = priced.terms.cutoff(priced.starts_at)
         reservation.lapses = True
         reservation.hold_until = offer_end(now(), catalog.outlet.zone, cutoff)
-        place(reservation, priced, actor=guest, note="From the waitlist 候补")
+        place(reservation, priced, actor=_SYSTEM, note="From the waitlist 候补")
     except Refusal:
         return False
     entry.state, entry.reservation = State.OFFERED, reservation

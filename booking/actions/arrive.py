@@ -2,15 +2,13 @@
 
 from django.db import transaction
 
-from booking.actions.secure import advance, revive
+from booking.actions.secure import advance, revive_or_refuse
 from booking.actors import Actor
 from booking.bought import bought
 from booking.locking import lock_with_stock
 from booking.models import Reservation, Status
 from booking.stock import release, take
 from booking.waitlist import offer_free_tables
-from festivals.refusals import Code, Refusal
-from festivals.text import Text
 
 
 @transaction.atomic
@@ -20,9 +18,8 @@ def seat(*, reservation_id: int, actor: Actor) -> Reservation:
     was = reservation.status
     if was == Status.SEATED:
         return reservation
-    if was in (Status.HELD, Status.EXPIRED) and not revive(reservation, actor=actor):
-        message = Text("The hold has ended and its table is gone.", "留位已过期，该桌已售出。")
-        raise Refusal(Code.SOLD_OUT, message)
+    if was in (Status.HELD, Status.EXPIRED):
+        revive_or_refuse(reservation, actor=actor)
     reservation.move_to(Status.SEATED, by=actor)
     if was != Status.CONFIRMED:
         take(reservation, bought(reservation), actor=actor)

@@ -68,8 +68,8 @@ def change(
         )
         require_revision(reservation, revision)
         catalog, before = reservation.catalog, bought(reservation)
-        staff_lines = [extra for extra in after.extras if not extra.add_on_id]
-        fresh = _priced(reservation, before, wishes, actor, staff_lines if actor.staff else None)
+        staff_lines = after.staff_lines if actor.staff else None
+        fresh = _priced(reservation, before, wishes, actor, staff_lines)
         require_as_agreed(catalog, fresh, agreed)
         if not actor.staff:
             offer_free_tables(catalog, after.slot_ids)

@@ -49,8 +49,7 @@ def reserve(
             require_under_limit(catalog, phone=contact.phone, address=address)
         slots, add_ons = agreed.quote.slot_ids, agreed.quote.add_on_ids
         catalog = lock_stock(catalog.festival.pk, slots=slots, add_ons=add_ons)
-        staff_lines = [extra for extra in agreed.quote.extras if not extra.add_on_id]
-        priced = quote(catalog, order, actor=actor, staff_lines=staff_lines)
+        priced = quote(catalog, order, actor=actor, staff_lines=agreed.quote.staff_lines)
         require_as_agreed(catalog, Proposal(priced, due=priced.deposit), agreed)
         if not actor.staff:
             offer_free_tables(catalog, slots)

@@ -15,7 +15,8 @@ from booking.mail.staff import tell_staff_of_booking
 from booking.models import Reservation, Status
 from booking.payments.ledger import balance, due
 from booking.stock import take
-from festivals.refusals import Refusal
+from festivals.refusals import Code, Refusal
+from festivals.text import Text
 
 
 def advance(reservation: Reservation, *, actor: Actor, waive_deposit: bool = False) -> bool:
@@ -81,6 +82,12 @@ def revive(reservation: Reservation, *, actor: Actor) -> bool:
         reservation.refresh_from_db()
         return False
     return True
+
+
+def revive_or_refuse(reservation: Reservation, *, actor: Actor) -> None:
+    if not revive(reservation, actor=actor):
+        message = Text("The hold has ended and its table is gone.", "留位已过期，该桌已售出。")
+        raise Refusal(Code.SOLD_OUT, message)
 
 
 def hold_for_transfer(reservation: Reservation, *, actor: Actor) -> None:

@@ -10,7 +10,7 @@ from booking.actions.change import change, propose_change
 from booking.actors import Actor
 from booking.bought import bought
 from booking.choices import require_open
-from booking.desk.lines import price_kept, staff_lines
+from booking.desk.lines import price_kept
 from booking.inputs import invalid
 from booking.locking import lock_stock, lock_with_stock
 from booking.models import Reservation, Status
@@ -86,7 +86,7 @@ def _move(reservation: Reservation, to: DaySitting, why: Text, actor: Actor) -> 
     wishes, before = Change(date=to.day.date, sitting=to.sitting.key), bought(reservation)
     agreed = propose_change(reservation, wishes, actor=actor)
     if kept := price_kept(before, agreed.quote):
-        lines = [*staff_lines(before), *kept]
+        lines = [*before.staff_lines, *kept]
         agreed = propose_change(reservation, wishes, actor=actor, staff_lines=lines)
     change(reservation, wishes, agreed=agreed, actor=actor, note=why)
 

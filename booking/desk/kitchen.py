@@ -13,13 +13,13 @@ from django.db.models import Q
 from booking.desk.named_tables import names_by_party
 from booking.desk.totals import Sales, sales_at
 from booking.models import Extra, Reservation, SoldSet, Table
+from booking.priced import NO_MENU
 from festivals.catalog import Catalog
 from festivals.dietary import DIETARY_TEXT
 from festivals.models import DaySitting
 from festivals.offers import SetOffer
 from festivals.text import Text
 
-NO_MENU = Text("Menu to be chosen", "菜单待选")
 MOST_REQUESTS = 300  # on the whole festival's sheet; a day's lists them all
 
 

@@ -27,10 +27,6 @@ class StaffLine(Input):
         return PricedExtra(Text(self.description), self.amount, self.basis.value)
 
 
-def staff_lines(quote: Quote) -> list[PricedExtra]:
-    return [extra for extra in quote.extras if not extra.add_on_id]
-
-
 def agreed_price(quote: Quote, subtotal: Decimal) -> list[PricedExtra]:
     """The line that makes a quote come to `subtotal`, before service and tax."""
     offer = quote.tables[0].offer

@@ -5,10 +5,11 @@ from collections import Counter
 from dataclasses import dataclass, field
 from decimal import Decimal
 
-from booking.desk.kitchen import NO_MENU, offers_of, set_title
+from booking.desk.kitchen import offers_of, set_title
 from booking.desk.totals import festival_totals
 from booking.models import LedgerEntry, Reservation, Status
 from booking.payments.ledger import balances, due
+from booking.priced import NO_MENU
 from festivals.catalog import Catalog
 from festivals.prices import ZERO
 from festivals.text import Text

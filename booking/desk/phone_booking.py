@@ -7,7 +7,7 @@ from django.db import transaction
 
 from booking.actions.arrive import seat
 from booking.actions.reserve import reserve
-from booking.actions.secure import advance, revive
+from booking.actions.secure import advance, revive_or_refuse
 from booking.actors import Actor
 from booking.inputs import invalid
 from booking.limits import fingerprint, take_turns
@@ -20,8 +20,6 @@ from booking.payments.ledger import balance
 from booking.payments.settle import review_checkout
 from booking.priced import Proposal
 from festivals.catalog import Catalog
-from festivals.refusals import Code, Refusal
-from festivals.text import Text
 
 WAIVED = "waived"
 
@@ -80,9 +78,7 @@ def waive_deposit(*, reservation_id: int, actor: Actor) -> None:
     reservation = lock_with_stock(reservation_id)
     if reservation.status not in (Status.HELD, Status.EXPIRED):
         raise reservation.refuse_as_it_stands()
-    if not revive(reservation, actor=actor):
-        message = Text("The hold has ended and its table is gone.", "留位已过期，该桌已售出。")
-        raise Refusal(Code.SOLD_OUT, message)
+    revive_or_refuse(reservation, actor=actor)
     reservation.deposit = min(reservation.deposit, balance(reservation).credit)
     reservation.save(update_fields=["deposit"])
     reservation.record("waived", by=actor)

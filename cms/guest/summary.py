@@ -6,7 +6,7 @@ from decimal import Decimal
 from typing import Any, NamedTuple
 from urllib.parse import urlencode
 
-from booking.priced import PricedTable, Quote
+from booking.priced import NO_MENU, PricedTable, Quote
 from festivals.catalog import Catalog
 from festivals.dietary import DIETARY_TEXT
 from festivals.text import Text, listed
@@ -56,7 +56,7 @@ def _table(catalog: Catalog, table: PricedTable, count: int) -> Text:
     seating = catalog.seatings.get(table.seating)
     return Text("{times}{set} for {n}, {seating}", "{times}{set}（{n}位），{seating}").fill(
         times=f"{count} × " if count > 1 else "",
-        set=table.offer.title if table.offer else Text("Menu to be chosen", "菜单待选"),
+        set=table.offer.title if table.offer else NO_MENU,
         n=table.guests,
         seating=seating.title if seating else table.seating,
     )

@@ -89,7 +89,15 @@ def test_a_refused_form_keeps_what_was_typed(desk_client):
 
 @pytest.mark.parametrize(
     ("text", "amount"),
-    [("RM 1,288.50", "1288.50"), ("−S$20", "-20"), ("rm-5", "-5"), ("+３０", "30"), ("1,2", "1,2")],
+    [
+        ("RM 1,288.50", "1288.50"),
+        ("−S$20", "-20"),
+        ("rm-5", "-5"),
+        ("+３０", "30"),
+        ("1,2", "1,2"),
+        ("RM 1 288", "1288"),
+        ("747 04", "747 04"),
+    ],
 )
 def test_sums_are_read_as_people_type_them(text, amount):
     assert read_sum(text) == amount
@@ -136,6 +144,15 @@ def test_staff_see_an_offer_and_take_a_party_off_the_waitlist(desk_client):
     desk_client.post(f"/admin/desk/waitlist/{WaitlistEntry.objects.last().pk}/remove/")
     listed = desk_client.get("/admin/desk/waitlist/").content.decode()
     assert "Offered a table until" in listed and "6782" not in listed
+
+
+def test_staff_see_why_a_waiting_party_would_be_passed_over(desk_client):
+    book(**VIP)
+    desk_client.post(BOOK, typed(wait="", **VIP))
+    assert "will not be offered" not in desk_client.get("/admin/desk/waitlist/").text
+    edit(catalog().menus[VIP["setId"]], live=False)
+    listed = desk_client.get("/admin/desk/waitlist/").text
+    assert "will not be offered" in listed and "Their set is no longer sold" in listed
 
 
 def test_the_change_screen_starts_as_the_reservation_stands(desk_client):

@@ -17,7 +17,7 @@ from booking.actors import Actor
 from booking.amendments import order_of
 from booking.bought import bought
 from booking.desk.contact import CallerDetails
-from booking.desk.lines import agreed_price, staff_lines
+from booking.desk.lines import agreed_price
 from booking.desk.phone_booking import Deposit, book_at_desk, booked_by_form
 from booking.desk.search import bookings_by
 from booking.inputs import invalid, parse, parse_form
@@ -63,7 +63,7 @@ def amend(request: HttpRequest, pk: int) -> HttpResponse:
         return _handle(request, OrderForm(catalog, request.POST), reservation)
     quote = bought(reservation)
     order, revision = order_of(catalog, quote), str(reservation.revision)
-    data = filled_from(order, quote.day_sitting_id, staff_lines(quote), revision=revision)
+    data = filled_from(order, quote.day_sitting_id, quote.staff_lines, revision=revision)
     return _show(request, OrderForm(catalog, data), reservation)
 
 

@@ -14,8 +14,10 @@ from booking import waitlist
 from booking.availability import levels
 from booking.models import Status, WaitlistEntry
 from cms.desk.festival import chosen_catalog, screen
+from cms.desk.wording import said
 from cms.staff.access import requires
 from cms.staff.roles import WORK_DESK
+from festivals.catalog import Catalog
 
 
 @requires(WORK_DESK)
@@ -31,10 +33,21 @@ def queues(request: HttpRequest) -> HttpResponse:
     ordered = sorted(entries, key=lambda e: (slots[e.slot_id].day_sitting.starts_at, e.slot_id))
     counted = levels(catalog, {entry.slot_id for entry in ordered})
     found = [
-        (slots[pk], counted[pk].left(staff=True), list(queue))
+        (
+            slots[pk],
+            counted[pk].left(staff=True),
+            [(each, _obstacle(catalog, each)) for each in queue],
+        )
         for pk, queue in groupby(ordered, key=lambda entry: entry.slot_id)
     ]
     return screen(request, "waitlist", catalog, queues=found)
+
+
+def _obstacle(catalog: Catalog, entry: WaitlistEntry) -> str:
+    refusal = None if entry.reservation else waitlist.why_passed_over(catalog, entry)
+    if refusal and refusal.field == "setId" and "setId" in entry.wishes:
+        return _("Their set is no longer sold on this day.")
+    return said(refusal) if refusal else ""
 
 
 @requires(WORK_DESK)

@@ -1,14 +1,12 @@
 """Help me choose: the planner that agents use, as a form."""
 
 import json
-import re
-import unicodedata
 
 from django.http import HttpRequest, HttpResponse
 from django.views.decorators.gzip import gzip_page
 from django.views.decorators.http import require_safe
 
-from booking.inputs import parse_form
+from booking.inputs import parse_form, read_sum
 from booking.planner import Party, plan
 from cms.guest.forms import Form
 from cms.guest.grid import days_to_come, short_date
@@ -19,8 +17,6 @@ from cms.guest.summary import choice
 from festivals.catalog import Catalog
 from festivals.dietary import DIETARY_TEXT
 from festivals.refusals import Refusal
-
-_NOT_THE_NUMBER = re.compile(r"^\s*(?:[a-z]{0,3}\$|[a-z]{2,3})(?=\s*\d)|[,\s]", re.IGNORECASE)
 
 
 @require_safe
@@ -59,8 +55,7 @@ def choose(request: HttpRequest, catalog: Catalog) -> HttpResponse:
 
 def _party(form: Form) -> Party:
     values = form.values("partySize", "date", "sitting", "seatingType", "wheelchair")
-    # People write a budget as "RM 1,500".
-    budget = _NOT_THE_NUMBER.sub("", unicodedata.normalize("NFKC", form.typed.get("maxTotal", "")))
+    budget = read_sum(form.typed.get("maxTotal", ""))
     return parse_form(
         Party, values | {"maxTotal": budget, "dietary": form.typed.getlist("dietary")}
     )
