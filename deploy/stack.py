@@ -1,4 +1,4 @@
-"""An installation's processes: started in order, restarted if they die, stopped together."""
+"""An installation's processes: started in order, replaced if they fail, stopped together."""
 
 import http.client
 import os
@@ -9,8 +9,10 @@ import time
 from collections.abc import Callable
 from contextlib import ExitStack
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any, NoReturn
 
+from deploy import pulse
 from deploy.installation import Installation, Problem
 from deploy.services.mailpit import Mailpit, mailpit
 from deploy.services.postgres import Postgres, postgres
@@ -20,13 +22,14 @@ from deploy.terminal import terminal
 
 # The directory that holds Reunion's packages: children run this code, whatever else is installed.
 CODE = Path(__file__).parents[1]
-CELERY = ["celery", "--app=tenants.worker", "--quiet"]
+CELERY = ["deploy.pulse", "celery", "--app=tenants.worker", "--quiet"]
 # More than the calls to Stripe that may wait at once, so that a slow Stripe leaves some free.
 THREADS_PER_WEB_PROCESS = 4
 # Or a process that hangs, or a machine that is cut off, would keep a sitting locked for good.
 LET_GO = "-c idle_in_transaction_session_timeout=15s"
 # Shorter, or each thread of a hung web process would be given that lock in turn.
 WEB_WAITS = "-c lock_timeout=10s"
+LOOK_SECONDS, HUNG_SECONDS = 0.5, 45
 
 
 def check_port(host: str, port: int) -> None:
@@ -81,6 +84,8 @@ class Stack(ExitStack):
         self.processes: dict[str, Process] = {}
         self._ours: list[Process] = []
         self._restarts = False
+        pulses = self.enter_context(TemporaryDirectory(prefix="reunion-pulses-"))
+        self._pulses = pulse.Pulses(Path(pulses), patience=int(HUNG_SECONDS / LOOK_SECONDS))
 
     def claim(self) -> None:
         if not self.enter_context(self.installation.claimed()):
@@ -132,7 +137,8 @@ class Stack(ExitStack):
         counts.mkdir()
         return self.start(
             "web",
-            ["deploy.web", *granian_arguments("deploy.wsgi:application", host, port, processes)],
+            ["deploy.pulse", "deploy.web"],
+            *granian_arguments("deploy.wsgi:application", host, port, processes),
             f"--working-dir={self.installation.directory('run')}",
             PROMETHEUS_MULTIPROC_DIR=str(counts),
             PGOPTIONS=f"{LET_GO} {WEB_WAITS}",
@@ -159,6 +165,7 @@ class Stack(ExitStack):
             "DJANGO_SETTINGS_MODULE": "deploy.settings",
             "REUNION_DATA": str(self.installation.path),
             "PYTHONPATH": str(CODE),
+            pulse.VARIABLE: str(self._pulses.directory),
             "C_FORCE_ROOT": "1",
             "MALLOC_ARENA_MAX": "2",  # threads take turns in Python, and need no heap each
             **self.settings,
@@ -182,7 +189,10 @@ class Stack(ExitStack):
 
     def supervise(self, after_restart: Callable[[], None] = lambda: None) -> NoReturn:
         while True:
-            time.sleep(0.5)
+            time.sleep(LOOK_SECONDS)
+            names = {process.pid: process.name for process in self._ours}
+            for group in self._pulses.kill_hung(names):  # whatever started it starts another
+                terminal.print(f"A {names[group]} process hung. Replacing it.", style="yellow")
             if self._restarts and self.installation.restart_request.exists():
                 self._restart()
                 after_restart()

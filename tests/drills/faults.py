@@ -80,6 +80,15 @@ def stall_one(demo, word):
 
 
 @contextmanager
+def hang_one(demo, word):
+    """It is never let go on, so it must be replaced."""
+    before = len(demo.service(word))
+    hung = demo.busy_process(word)
+    yield
+    eventually(lambda: not hung.is_running() and len(demo.service(word)) == before, seconds=30)
+
+
+@contextmanager
 def kill_one(demo, word):
     demo.busy_process(word).kill()
     yield
@@ -107,9 +116,11 @@ POSTGRES, VALKEY, MAIL = "bin/postgres", "bin/valkey-server", "bin/mailpit"
 FAULTS = [
     Fault("kill a web process", kill_one, WEB),
     Fault("stall a web process", stall_one, WEB, seconds=35),
+    Fault("hang a web process", hang_one, WEB, seconds=50),
     Fault("kill the web server", kill, WEB, guests_can_book=False),
     Fault("kill a worker", kill_one, WORKERS),
     Fault("stall a worker", stall_one, WORKERS, seconds=35),
+    Fault("hang a worker", hang_one, WORKERS, seconds=50),
     Fault("kill all workers", kill, WORKERS),
     Fault("kill Valkey", kill, VALKEY),
     Fault("stall Valkey", stall, VALKEY),
