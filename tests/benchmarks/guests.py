@@ -13,13 +13,17 @@ from tests.benchmarks.table import Work, floors
 RUSH, RUSH_AT_ONCE, RUSH_TABLES = 500, 50, 20
 
 
+def pages_of(rig, catalog, slugs):
+    port = rig.facts["restaurants"]["jixing"]["page"].split("/")[2].partition(":")[2]
+    return [f"http://{slug}.localhost:{port}/{catalog.festival.slug}/" for slug in slugs]
+
+
 class Guests:
     """The `n`th piece of work asks about another sitting, set and restaurant than the last."""
 
     def __init__(self, rig, catalog, slugs=("jixing",)):
         self.rig, self.catalog = rig, catalog
-        port = rig.facts["restaurants"]["jixing"]["page"].split("/")[2].partition(":")[2]
-        self.pages = [f"http://{slug}.localhost:{port}/{catalog.festival.slug}/" for slug in slugs]
+        self.pages = pages_of(rig, catalog, slugs)
         self.sittings, self.menus = bookable_sittings(catalog), list(catalog.menus.values())
         self.turns, self.next_page = count(), cycle(self.pages)
         for slug in slugs:

@@ -5,7 +5,8 @@ import time
 from functools import cache
 
 from tests.benchmarks import agent, filling, phone
-from tests.benchmarks.guests import RUSH, RUSH_AT_ONCE, RUSH_TABLES, Guests
+from tests.benchmarks.client import Client
+from tests.benchmarks.guests import RUSH, RUSH_AT_ONCE, RUSH_TABLES, Guests, pages_of
 from tests.benchmarks.staff import books as book_figures
 from tests.benchmarks.staff import screens
 from tests.benchmarks.table import show, show_figures, show_timed, timed, verdict
@@ -13,6 +14,7 @@ from tests.benchmarks.table import show, show_figures, show_timed, timed, verdic
 CROWD = 40_000
 MOST_SLOWER = 1.3
 TIMED_ONBOARDINGS = 3
+WARMING = 30
 
 
 def agents(rig):
@@ -23,17 +25,15 @@ def agents(rig):
 
 def guests(rig):
     at = Guests(rig, filling.demo_festival())
-    rows = timed(rig, [*at.reading(), at.holding(), at.booking()])
+    rows = timed(rig, [*at.reading(), at.remote(), at.holding(), at.booking()])
     ratio, rush = sorted((at.rush() for _ in range(3)), key=lambda each: each[0])[1]
-    memory = rig.megabytes()
-    show_timed("Guests and agents", rows + timed(rig, [at.remote()])[1:])
+    show_timed("Guests and agents", rows)
     name = f"rush: {RUSH} guests, {RUSH_AT_ONCE} at a time, {RUSH_TABLES} tables"
     figures = [
         (name, rush.seconds, "s", None),
         (f"that, against {RUSH} T", ratio, "×", 6),
         ("the 99th percentile of its guests' waits", rush.wait(99), "ms", None),
-        ("memory (PSS) of the whole stack after those guests", memory, "MB", 750),
-        ("that, once both web processes have loaded the MCP SDK", rig.megabytes(), "MB", 750),
+        ("memory (PSS) of the whole stack after all that", rig.megabytes(), "MB", 750),
         *phone.first_visit(at.pages[0]),
         ("the demo's start on new data", rig.starts[0], "s", 40),
         ("the demo's start on existing data", rig.starts[1], "s", 10),
@@ -53,8 +53,8 @@ def _crowded():
     return _long_festival()
 
 
-def _reads_and_holds(rig, at):
-    return timed(rig, [*at.reading(), at.remote(), at.holding()])
+def _reads_and_holds(at):
+    return [*at.reading(), at.remote(), at.holding()]
 
 
 def _show_growth(title, heads, before, after):
@@ -74,10 +74,11 @@ def _show_growth(title, heads, before, after):
 
 def large(rig):
     at = Guests(rig, _long_festival())
-    empty = _reads_and_holds(rig, at)
+    empty = timed(rig, _reads_and_holds(at))
     _crowded()
     heads = ["empty", f"{CROWD:,} reservations"]
-    _show_growth("A festival of 45 days and 40 menus", heads, empty, _reads_and_holds(rig, at))
+    full = timed(rig, _reads_and_holds(at))
+    _show_growth("A festival of 45 days and 40 menus", heads, empty, full)
 
 
 def staff(rig):
@@ -112,16 +113,23 @@ def restaurants(rig):
     rig.database.execute("VACUUM ANALYZE")
     size = database() - size
     catalog = filling.demo_festival(slugs[0])
-    one = _reads_and_holds(rig, Guests(rig, catalog, slugs[:1]))
+    one = _reads_and_holds(Guests(rig, catalog, slugs[:1]))
+    for work in one:
+        rig.product.cost(work.run, **work.options)
     memory, web = rig.megabytes(), rig.web.megabytes()
-    everywhere = Guests(rig, catalog, slugs)
-    # Until every process has seen every restaurant.
-    for work in [*everywhere.reading(), everywhere.remote()]:
-        rig.product.cost(work.run, times=15 * len(slugs))
+    unseen = pages_of(rig, catalog, slugs[1:])
+    first = rig.product.cost(lambda n: Client(unseen[n]).send(""), times=len(unseen))
+    spread = _reads_and_holds(Guests(rig, catalog, slugs))
+    for work in spread:  # until every connection has served it for every restaurant
+        rig.product.cost(work.run, **work.options | {"times": WARMING * len(slugs)})
+    # Side by side, and more often, since growth is the ratio of two noisy figures.
+    rows = timed(rig, [work for pair in zip(one, spread, strict=True) for work in pair], times=5)
+    before, after = ([row for row in rows if row.work in works] for works in (one, spread))
     heads = ["all at one", f"spread over {len(slugs)}"]
-    _show_growth(f"{len(slugs)} restaurants", heads, one, _reads_and_holds(rig, everywhere))
+    _show_growth(f"{len(slugs)} restaurants", heads, before, after)
     figures = [
         ("`reunion restaurant add`, beside the others", statistics.median(seconds), "s", 15),
+        ("a process's first page for a restaurant, in CPU", first.cpu, "ms", None),
         ("database, for each restaurant", size / 1e6 / len(slugs), "MB", None),
         ("memory (PSS), with guests at one", memory, "MB", None),
         ("of that, the web processes", web, "MB", None),

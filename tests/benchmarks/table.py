@@ -10,7 +10,7 @@ from tests.benchmarks.rig import FLOOR_SLOTS
 ROUNDS = 3
 
 
-@dataclass
+@dataclass(eq=False)
 class Work:
     name: str
     goal: int
@@ -43,22 +43,19 @@ def floors(rig):
     ]
 
 
-def timed(rig, works):
+def timed(rig, works, *, times=ROUNDS):
     """Each round takes every row in turn, so that the machine's moods reach them all alike."""
     needed = [each for each in floors(rig) if each.floor in {work.floor for work in works}]
     works = [work for work in works if re.search(rig.options.only, work.name)]
-    rounds = {work.name: [] for work in needed + works}
-    for warm in [False] + [True] * ROUNDS:
+    rounds = {work: [] for work in needed + works}
+    for warm in [False] + [True] * times:
         for work in needed + works:
             meter = rig.product if work.goal else rig.bare
             options = work.options if warm else {"seconds": 0.3} | work.options
-            rounds[work.name] += [meter.cost(work.run, **options)][:warm]
-    costs = {name: Cost.median_of(each) for name, each in rounds.items()}
-    unit = {work.floor: costs[work.name].cpu for work in needed}
-    return [
-        Timed(work, costs[work.name], costs[work.name].cpu / unit[work.floor])
-        for work in needed + works
-    ]
+            rounds[work] += [meter.cost(work.run, **options)][:warm]
+    costs = {work: Cost.median_of(each) for work, each in rounds.items()}
+    unit = {work.floor: costs[work].cpu for work in needed}
+    return [Timed(work, costs[work], costs[work].cpu / unit[work.floor]) for work in needed + works]
 
 
 def verdict(figure, goal, unit=""):
