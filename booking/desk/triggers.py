@@ -10,6 +10,8 @@ FIGURES = "count, tables, guests, amount"
 SUMS = "sum(count)::bigint, sum(tables)::bigint, sum(guests)::bigint, sum(amount)"
 
 _PARTY, _LEDGER = "booking_reservation", "booking_ledgerentry"
+# A write may name its schema from outside it, as an operator's would.
+_SETTINGS = "SET search_path FROM CURRENT SET enable_seqscan = off"
 # A hold that lapses does so with no write, so it is left out here and counted when it is read.
 _FIRM = "(party.status IN ('confirmed', 'seated') OR party.status = 'held' AND NOT party.lapses)"
 
@@ -83,7 +85,7 @@ def _trigger(table: str) -> str:
     }
     return f"""
         CREATE FUNCTION total_{table}() RETURNS trigger LANGUAGE plpgsql
-        SET enable_seqscan = off AS $$ DECLARE changes {TOTAL}[]; BEGIN
+        {_SETTINGS} AS $$ DECLARE changes {TOTAL}[]; BEGIN
             CASE TG_OP
                 WHEN 'INSERT' THEN IF EXISTS ({came}) THEN
                     changes := {_difference(came, None)};
@@ -103,7 +105,7 @@ def _trigger(table: str) -> str:
 
 _MERGE = f"""
     CREATE FUNCTION add_to_totals(changes {TOTAL}[]) RETURNS void LANGUAGE plpgsql
-    SET enable_seqscan = off AS $$ BEGIN
+    {_SETTINGS} AS $$ BEGIN
         WITH merged AS (
             DELETE FROM {TOTAL} WHERE id = ANY(ARRAY(
                 SELECT free.id FROM unnest(changes) change, LATERAL (

@@ -51,6 +51,14 @@ def test_they_equal_a_recount_after_any_write(jixing, time_machine):
         assert kept(catalog()) == recounted(catalog())
 
 
+def test_a_write_from_another_schema_reaches_its_own_restaurants(orchid, jixing):
+    book()
+    with entered(orchid), connection.cursor() as cursor:
+        cursor.execute("UPDATE jixing.booking_reservation SET party_size = 11")
+        assert not Total.objects.exists()
+    assert kept(catalog()) == recounted(catalog())
+
+
 def test_a_new_definition_of_them_counts_what_is_already_there(jixing):
     book(addOns=[{"id": next(iter(catalog().add_ons)), "quantity": 2}])
     connection.check_constraints()
