@@ -13,6 +13,7 @@ from django.utils.safestring import SafeString
 
 from booking.models import Reservation
 from festivals.catalog import Catalog, catalog_for
+from festivals.models import Festival
 from festivals.refusals import Refusal
 from festivals.text import Text
 from tenants.context import current_restaurant
@@ -62,11 +63,17 @@ def _frame(restaurant: Restaurant, catalog: Catalog | None) -> dict[str, Any]:
         "home": page_path(catalog) if catalog and catalog.festival.published else "/",
         "name": Text(restaurant.name, restaurant.name_zh),
         "initial": (restaurant.name_zh or restaurant.name)[:1],
+        "theme": catalog.copy.theme if catalog else _usual_theme(),
         "demo": settings.DEMO,
         "stylesheet_url": static("guest/page.css"),
     }
     parts = ("icon", "scripts", "masthead", "foot")
     return context | {name: part(name, **context) for name in parts}
+
+
+def _usual_theme() -> str | None:
+    """For a page that is of no festival, the newest one's."""
+    return Festival.objects.filter(published=True).values_list("copy__theme", flat=True).first()
 
 
 def wants_json(request: HttpRequest) -> bool:

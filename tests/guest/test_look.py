@@ -106,3 +106,12 @@ def test_a_reload_and_back_keep_notes_and_needs_out_of_the_address(live, jixing,
     expect(page.locator("#notes")).to_have_value("As booked")
     page.reload()
     expect(page.locator("#notes")).to_have_value("As booked")
+
+
+def test_a_page_of_no_festival_is_in_the_restaurants_theme(orchid_client):
+    assert 'data-theme="jade"' in orchid_client.get("/no-such-page/").text
+
+
+def test_a_phone_number_in_a_message_stays_on_one_line(jixing, jixing_client):
+    refused = jixing_client.get(path("choose/"), {"partySize": 900})
+    assert refused.text.count(f'<span class="amount">{catalog().phone}</span>') >= 2

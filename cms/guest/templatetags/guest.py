@@ -1,6 +1,7 @@
 """How the guest's templates write words, money and pictures."""
 
 import datetime as dt
+import re
 from decimal import Decimal
 from html import escape
 
@@ -15,6 +16,8 @@ from festivals.text import Text, moment_text
 
 register = template.Library()
 
+_PHONE = re.compile(r"\+\d[\d -]{6,16}\d")  # never broken over two lines
+
 
 @register.filter
 def both(text: Text | None) -> SafeString:
@@ -23,6 +26,8 @@ def both(text: Text | None) -> SafeString:
     if not zh or zh == en:
         return SafeString(escape(en))
     html = f'{escape(en)} <span lang="zh-Hans">{escape(zh)}</span>'.lstrip()
+    if "+" in html:
+        html = _PHONE.sub(r'<span class="amount">\g<0></span>', html)
     return SafeString(html.replace(" × ", "\xa0×\xa0"))  # a count stays with what it counts
 
 
