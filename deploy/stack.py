@@ -22,7 +22,6 @@ from deploy.terminal import terminal
 
 # The directory that holds Reunion's packages: children run this code, whatever else is installed.
 CODE = Path(__file__).parents[1]
-CELERY = ["deploy.pulse", "celery", "--app=tenants.worker", "--quiet"]
 # More than the calls to Stripe that may wait at once, so that a slow Stripe leaves some free.
 THREADS_PER_WEB_PROCESS = 4
 # Or a process that hangs, or a machine that is cut off, would keep a sitting locked for good.
@@ -145,12 +144,10 @@ class Stack(ExitStack):
         )
 
     def start_worker(self, processes: int) -> Process:
-        alone = ["--without-gossip", "--without-mingle", "--without-heartbeat"]
-        worker = [*CELERY, "worker", f"--concurrency={processes}"]
-        return self.start("worker", worker, *alone, PGOPTIONS=LET_GO)
+        return self.start("worker", ["deploy.pulse", "deploy.worker", processes], PGOPTIONS=LET_GO)
 
     def start_beat(self) -> Process:
-        return self.start("beat", [*CELERY, "beat"])
+        return self.start("beat", ["deploy.pulse", "deploy.beat"])
 
     def start(self, name: str, module: list[Any], *arguments: str, **env: str) -> Process:
         log = self.installation.directory("logs") / f"{name}.log" if self.quiet else None

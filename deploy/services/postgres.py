@@ -53,8 +53,9 @@ def postgres(installation: Installation, *, durable: bool = True) -> Iterator[Po
         "port": port,
         "unix_socket_directories": "",
         "max_connections": 200,
-        # A backup or a restore locks every table of every restaurant in one transaction.
-        "max_locks_per_transaction": 1024 if durable else 128,
+        # A backup locks every table in one transaction. Times the connections, this is enough
+        # for 1,000 restaurants of 90 tables.
+        "max_locks_per_transaction": 512 if durable else 128,
         "jit": "off",
         # A report over a whole festival is cheapest in one process, and in memory.
         "max_parallel_workers_per_gather": 0,
