@@ -1,7 +1,7 @@
 """An order once it is priced: what a review shows, and a reservation keeps."""
 
 import datetime as dt
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from decimal import Decimal
 
 from festivals.dietary import DIETARY_TEXT
@@ -139,3 +139,4 @@ class Proposal:
     due: Decimal = ZERO  # to pay now
     refund: Decimal = ZERO
     forfeit: Decimal = ZERO  # paid already, and neither refunded nor counted toward the bill
+    paid: Decimal = field(default=ZERO, compare=False)  # before a change; shown, not agreed to

@@ -54,6 +54,11 @@ def bill(lines: Iterable[tuple[Decimal, str]], rates: Rates) -> Bill:
     return Bill(cents(sum(sums.values(), ZERO)), service, percent_of(taxed, rates.tax))
 
 
+def currency_sign(currency: str) -> str:
+    """What stands before a sum, with its space if it takes one."""
+    return _SYMBOLS.get(currency, f"{currency} ")
+
+
 def money_text(amount: Decimal, currency: str) -> str:
     sign = "−" if amount < 0 else ""
-    return f"{sign}{_SYMBOLS.get(currency, f'{currency} ')}{abs(amount):,.2f}"
+    return f"{sign}{currency_sign(currency)}{abs(amount):,.2f}"

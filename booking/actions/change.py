@@ -132,7 +132,7 @@ def _priced(
     if after.menu_chosen:
         refund = max(refund, left - after.total)
     due = worth_asking(reservation, after.deposit - (left - refund), credit=left - refund)
-    return Proposal(after, due=due, refund=refund, forfeit=forfeit)
+    return Proposal(after, due=due, refund=refund, forfeit=forfeit, paid=credit)
 
 
 def _dropped(before: Quote, after: Quote) -> Decimal:

@@ -36,12 +36,14 @@ def reservation_facts(reservation: Reservation, quote: Quote) -> list[Fact]:
 
 def money_facts(reservation: Reservation, money: Balance) -> list[Fact]:
     priced = reservation.menu_chosen and reservation.upcoming
-    rest = reservation.total - money.credit - due(reservation, money)
+    owing = due(reservation, money)
+    rest = reservation.total - money.credit - owing
     sums: list[tuple[Text, Decimal | bool]] = [
         (Text("Total, with service and tax", "总额（含税费）"), priced and reservation.total),
         (Text("Paid", "已付"), money.paid),
         (Text("Refund", "退款"), money.refunded + money.owed),
         (Text("Kept under the terms", "按条款不退"), money.forfeited),
+        (Text("Deposit to pay", "待付订金"), owing),
         (Text("To pay on the day", "当天结付"), priced and not reservation.settled_at and rest),
     ]
     text = reservation.catalog.money

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from django.core.mail import EmailMultiAlternatives
 from django.template.loader import render_to_string
@@ -11,11 +12,23 @@ from booking.mail.envelope import post
 from festivals.catalog import Catalog
 from festivals.text import Text
 
-# Each theme's deep colour and its gold.
+
+class _Colours(NamedTuple):
+    deep: str
+    on_deep: str
+    ground: str
+    paper: str
+    rule: str
+    ink: str
+    muted: str
+
+
 _COLOURS = {
-    "lantern": ("#8a1519", "#e8c77a"),
-    "jade": ("#14503f", "#e3cf94"),
-    "ink": ("#22242a", "#d9bd7c"),
+    "lantern": _Colours(
+        "#8a1519", "#e8c77a", "#efe5d2", "#fffaf0", "#e2d3b4", "#2b1d16", "#6b5644"
+    ),
+    "jade": _Colours("#14503f", "#e3cf94", "#e5ebd8", "#fdfef8", "#c9cfb0", "#16261f", "#4c5e54"),
+    "ink": _Colours("#22211f", "#f7f5ef", "#edeae0", "#fffefb", "#cfc9bb", "#1c1b1a", "#58554f"),
 }
 
 
@@ -34,13 +47,11 @@ class Letter:
 def send(catalog: Catalog, letter: Letter, *, to: str) -> None:
     logo = catalog.profile.logo
     logo_url = logo.get_rendition("max-240x120|format-png").url if logo else ""
-    deep, gold = _COLOURS[catalog.copy.theme]
     context = {
         "letter": letter,
         "catalog": catalog,
         "logo": catalog.restaurant.url(logo_url) if logo_url.startswith("/") else logo_url,
-        "deep": deep,
-        "gold": gold,
+        **_COLOURS[catalog.copy.theme]._asdict(),
     }
     message = EmailMultiAlternatives(
         subject=letter.subject,

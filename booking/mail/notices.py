@@ -5,7 +5,7 @@ from booking.links import manage_url, page_url, payment_url
 from booking.mail.calendar import Invitation, invitation
 from booking.mail.facts import money_facts, reservation_facts
 from booking.mail.letter import Letter, send
-from booking.mail.wording import HEADINGS, Notice, paragraphs
+from booking.mail.wording import HEADINGS, Notice, paragraphs, ways_back
 from booking.models import Reservation, Status, Task
 from booking.payments.ledger import Balance, balance, due
 from booking.priced import Quote
@@ -18,6 +18,7 @@ __all__ = ["Notice", "send_notice", "still_true", "tell_guest"]
 
 # The desk says these itself, to the guest who is booking or paying.
 _SAID_IN_PERSON = (Notice.HELD, Notice.CONFIRMED, Notice.MENU_DUE, Notice.PAYMENT_RECEIVED)
+_OF_REFUNDS = (Notice.CANCELLED, Notice.REFUND, Notice.LATE_REFUND)
 
 
 def tell_guest(reservation: Reservation, notice: Notice, *, note: Text | None = None) -> None:
@@ -55,10 +56,14 @@ def send_notice(*, reservation_id: int, notice: str, note: list[str] | None = No
     if not reservation.email or not still_true(kind, reservation, money):
         return
     said = paragraphs(kind, reservation, money)
+    if money.owed or (money.refunded and kind in _OF_REFUNDS):
+        said += ways_back(reservation)
     owing = due(reservation, money)
     if owing and catalog.profile.transfer_text:
         said.append(catalog.profile.transfer_text)
     buttons = [(Text("Pay the deposit", "支付订金"), payment_url(reservation))] if owing else []
+    if kind in (Notice.MENU_DUE, Notice.MENU_CHASER):
+        buttons.append((Text("Choose the menu", "选择套餐"), manage_url(reservation, "change/")))
     if kind == Notice.LAPSED:
         buttons.append((Text("Book again", "重新预订"), page_url(catalog)))
     else:

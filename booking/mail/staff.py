@@ -7,7 +7,7 @@ from django.utils.timezone import now
 
 from booking.actors import Channel
 from booking.mail.letter import Letter, send
-from booking.models import Reservation
+from booking.models import Reservation, Status
 from festivals.models import Profile
 from festivals.text import Text
 from tenants.jobs import enqueue, enqueue_once, job
@@ -43,8 +43,12 @@ def gather_digest() -> None:
 
 @job
 def send_new_bookings(*, reservation_ids: list[int]) -> None:
-    count = len(reservation_ids)
-    listed = list(Reservation.objects.filter(pk__in=reservation_ids[:_MOST_LISTED]).order_by("id"))
+    """One that has been cancelled meanwhile is no longer news."""
+    new = Reservation.objects.filter(pk__in=reservation_ids)
+    new = new.exclude(status__in=(Status.CANCELLED, Status.EXPIRED)).order_by("id")
+    if not (listed := list(new[:_MOST_LISTED])):
+        return
+    count = new.count() if len(listed) == _MOST_LISTED else len(listed)
     catalog = listed[0].catalog
     heading = Text(f"{count} new booking{'s' * (count > 1)}", f"{count}个新预订")
     line = Text("{name}, party of {n}. {when}. {status}.", "{name}，{n}位。{when}。{status}。")

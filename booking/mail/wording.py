@@ -2,8 +2,9 @@
 
 from enum import StrEnum
 
-from booking.models import Reservation
+from booking.models import Refund, Reservation
 from booking.payments.ledger import Balance, due
+from festivals.prices import ZERO
 from festivals.text import Text, moment_text
 
 
@@ -36,7 +37,7 @@ HEADINGS = {
     Notice.REMINDER: Text("Reminder: we will see you soon", "温馨提示：恭候光临"),
     Notice.CANCELLED: Text("Your reservation is cancelled", "预订已取消"),
     Notice.PAYMENT_RECEIVED: Text("We have your payment", "已收到付款"),
-    Notice.RECEIPT_REJECTED: Text("We could not find your transfer", "未能核实您的转账"),
+    Notice.RECEIPT_REJECTED: Text("We could not verify your transfer", "未能核实您的转账"),
     Notice.LATE_REFUND: Text("We are refunding your payment", "您的付款将全额退还"),
     Notice.REFUND: Text("We are sending you a refund", "我们将为您退款"),
 }
@@ -100,4 +101,24 @@ def paragraphs(notice: Notice, reservation: Reservation, money: Balance) -> list
     elif money.owed:
         message = Text("{sum} is on its way back to you.", "{sum}将退还给您。")
         said.append(message.fill(sum=catalog.money(money.owed)))
+    return said
+
+
+def ways_back(reservation: Reservation) -> list[Text]:
+    """How its refunds reach the guest."""
+    refunds = reservation.refunds.exclude(state=Refund.State.REPLACED)
+    said = []
+    if any(not each.by_hand for each in refunds):
+        online = Text(
+            "What you paid online goes back to the same card or account. "
+            "Your bank may take some days to show it.",
+            "网上支付的款项将原路退回，银行入账或需数日。",
+        )
+        said.append(online)
+    if by_hand := [r.amount for r in refunds if r.by_hand and r.state == Refund.State.OWED]:
+        message = Text(
+            "Our staff will return {sum} by transfer or in cash. Please call us to arrange it.",
+            "本店职员将以转账或现金退还{sum}，请致电安排。",
+        )
+        said.append(message.fill(sum=reservation.catalog.money(sum(by_hand, ZERO))))
     return said

@@ -108,10 +108,28 @@ class Grid:
         slots = _slots(self.catalog, "")
         return levels(self.catalog, [pk for d in self.dates for _, pks in slots[d] for pk in pks])
 
+    @cached_property
+    def _too_late(self) -> dt.datetime:
+        return now() + dt.timedelta(minutes=self.catalog.festival.cutoff_minutes)
+
+    @property
+    def sold_out(self) -> bool:
+        """The days shown have sittings on sale, and not one table left for any set."""
+        if not (self.counted and self.selling):
+            return False
+        slots, on_sale = _slots(self.catalog, ""), False
+        for date in self.dates:
+            sittings = self.catalog.sittings_on(date).values()
+            for each, (starts_at, pks) in zip(sittings, slots[date], strict=True):
+                if pks and not each.closed and starts_at > self._too_late:
+                    if any(self.counts[pk].left() for pk in pks):
+                        return False
+                    on_sale = True
+        return on_sale
+
     @property
     def rows(self) -> SafeString:
-        catalog, slots = self.catalog, _slots(self.catalog, self.set_id)
-        too_late = now() + dt.timedelta(minutes=catalog.festival.cutoff_minutes)
+        catalog, slots, too_late = self.catalog, _slots(self.catalog, self.set_id), self._too_late
 
         def stock(starts_at: dt.datetime, pks: list[int]) -> Stock:
             if not self.selling:

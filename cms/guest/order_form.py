@@ -171,19 +171,19 @@ class OrderForm(Form):
         return self.grid.counts if shown else None
 
     @property
-    def seatings(self) -> list[tuple[str, Text, Text]]:
-        """Each one's key and name, and what the guest should know of it."""
+    def seatings(self) -> list[tuple[str, Text, str, Text]]:
+        """Each one's key and name, its state as in the grid, and what the guest should know."""
         rows = []
         for key, seating in self.catalog.seatings.items():
             if not serves(seating, self.typed.get("setId", "")):
-                note = Text("Not with this set", "不适用此套餐")
+                stock = "closed", Text("Not with this set", "不适用此套餐")
             elif seating.has_steps and self.typed.get("wheelchair"):
-                note = Text("Has steps", "有台阶")
+                stock = "closed", Text("Has steps", "有台阶")
             elif key in self._left:
-                note = stock_state(self._left[key])[1]
+                stock = stock_state(self._left[key])
             else:
-                note = Text("Not open", "不开放") if self.when else Text()
-            rows.append((key, seating.title, note))
+                stock = ("closed", Text("Not open", "不开放")) if self.when else ("", Text())
+            rows.append((key, seating.title, *stock))
         return rows
 
     @cached_property

@@ -13,6 +13,7 @@ from wagtail.images.tests.utils import get_test_image_file
 
 from booking.actions.cancel import cancel
 from booking.actors import GUEST
+from booking.links import manage_url
 from booking.lookup import mail_links
 from booking.models import Task
 from tenants.context import entered
@@ -29,6 +30,7 @@ from tests.fixtures.bookings import (
     later,
     pay_cash,
 )
+from tests.fixtures.stripe import pay_online
 
 pytestmark = pytest.mark.usefixtures("jixing")
 
@@ -55,6 +57,10 @@ def part(message, kind):
 
 def html(message):
     return part(message, "text/html").get_content()
+
+
+def plain(message):
+    return part(message, "text/plain").get_content()
 
 
 def event(message):
@@ -176,6 +182,7 @@ def test_an_unchosen_menu_is_chased_and_then_staff_are_told(mail):
     mail()
     [chaser] = mail(at=before(reservation, days=5))
     assert "choose your menu" in chaser["Subject"]
+    assert f"Choose the menu 选择套餐\n{manage_url(reservation, 'change/')}" in plain(chaser)
     mail(at=before(reservation, days=3))
     assert Task.objects.get().kind == "menuOverdue"
 
@@ -198,6 +205,36 @@ def test_staff_get_each_booking_or_one_digest(mail):
     third = book()
     [each] = mail(to=staff)
     assert third.reference in each["Subject"]
+
+
+def test_a_cancelled_booking_is_not_new_to_staff(mail):
+    staff = catalog().profile.email
+    kept, dropped = book(), book()
+    cancel(reservation_id=dropped.pk, actor=GUEST)
+    [digest] = mail(at=later(days=1), to=staff)
+    assert "1 new booking 1个新预订" in digest["Subject"]
+    assert kept.reference in html(digest) and dropped.reference not in html(digest)
+    cancel(reservation_id=book().pk, actor=GUEST)
+    assert mail(at=later(days=1), to=staff) == []
+
+
+def test_the_sums_of_a_hold_add_up(mail):
+    reservation = hold(partySize=12)
+    [chaser] = mail(at=reservation.hold_until - dt.timedelta(minutes=5))[-1:]
+    for row in ("（含税费）: RM 1,514.50", "待付订金: RM 757.25", "当天结付: RM 757.25"):
+        assert row in plain(chaser)
+
+
+def test_a_refund_says_how_it_returns(mail, standin):
+    cash, online = book(), hold()
+    pay_online(standin, online)
+    mail()
+    for each in (cash, online):
+        cancel(reservation_id=each.pk, actor=GUEST)
+    said = {message["To"]: plain(message) for message in mail()}
+    by_hand, by_stripe = "return RM 631.04 by transfer or in cash", "same card or account"
+    assert by_hand in said[cash.email] and by_stripe not in said[cash.email]
+    assert by_stripe in said[online.email] and by_hand not in said[online.email]
 
 
 def test_a_phone_alone_sends_the_guest_their_own_links(mail):

@@ -17,6 +17,7 @@ from festivals.text import Text, moment_text
 register = template.Library()
 
 _PHONE = re.compile(r"\+\d[\d -]{6,16}\d")  # never broken over two lines
+_DATE = re.compile(r"[A-Z][a-z]{2} \d\d? [A-Z][a-z]{2} 20\d\d")  # nor is this
 
 
 @register.filter
@@ -25,6 +26,8 @@ def both(text: Text | None) -> SafeString:
     en, zh = text or ("", "")
     if not zh or zh == en:
         return SafeString(escape(en))
+    if " 20" in en:
+        en = _DATE.sub(lambda date: date[0].replace(" ", "\xa0"), en)
     html = f'{escape(en)} <span lang="zh-Hans">{escape(zh)}</span>'.lstrip()
     if "+" in html:
         html = _PHONE.sub(r'<span class="amount">\g<0></span>', html)

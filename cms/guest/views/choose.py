@@ -16,6 +16,7 @@ from cms.guest.showcase import why_not_selling
 from cms.guest.summary import choice
 from festivals.catalog import Catalog
 from festivals.dietary import DIETARY_TEXT
+from festivals.prices import currency_sign
 from festivals.refusals import Refusal
 
 
@@ -47,6 +48,7 @@ def choose(request: HttpRequest, catalog: Catalog) -> HttpResponse:
         form=form,
         answer=answer,
         days=days,
+        currency=currency_sign(catalog.currency).strip(),
         diets=DIETARY_TEXT,
         ticked=form.typed.getlist("dietary"),
         selection=json.dumps(wishes),

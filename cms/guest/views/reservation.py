@@ -33,6 +33,8 @@ def reservation_page(
     catalog, quote, money = reservation.catalog, bought(reservation), balance(reservation)
     starts_at, terms, owing = reservation.when.starts_at, reservation.terms, due(reservation, money)
     state = reservation.current_status
+    dining = state in (Status.HELD, Status.CONFIRMED, Status.SEATED)
+    open_bill = dining and reservation.menu_chosen and not reservation.settled_at
     return page(
         request,
         "reservation",
@@ -48,7 +50,7 @@ def reservation_page(
         due=owing,
         receipts=receipts_of(reservation) if money.paid else [],
         receipt_waits=receipt_waits(reservation),
-        at_the_till=quote.total - money.credit - owing,
+        at_the_till=quote.total - money.credit - owing if open_bill else 0,
         offered=awaits_acceptance(reservation),
         may_change=reservation.upcoming and now() < terms.cutoff(starts_at),
         may_cancel=reservation.upcoming and now() < starts_at,

@@ -25,6 +25,7 @@ def waitlist_form(
     form = form or Form()
     priced = quote(catalog, order.model_copy(update={"add_ons": []}))
     context = {"facts": facts(catalog, priced), "quote": priced, "form": form}
+    context["refunds"] = priced.terms.refund_text()
     wishes = json.dumps(order.as_json())
     response = page(request, "waitlist_join", catalog, status=form.status, wishes=wishes, **context)
     response["HX-Reswap"] = "outerHTML show:window:top"  # the booking form keeps its scroll

@@ -89,7 +89,10 @@ def test_the_hold_does_not_lapse_while_a_receipt_waits(upload, jixing_client, wa
     upload(held)
     wait(days=3)
     assert (fresh(held).status, left(seating="vipRoom")) == (Status.HELD, 0)
-    assert "We have your receipt" in jixing_client.get(manage_url(held)).text
+    shown = jixing_client.get(manage_url(held)).text
+    assert "We have your receipt" in shown and "Deposit, being checked" in shown
+    assert "Deposit to pay" not in shown
+    assert "Transfer this sum" not in jixing_client.get(manage_url(held, "transfer/")).text
     assert [matter.kind for matter in needs_attention()] == ["receipt"]
     assert subjects(mailoutbox, held) == []
 
@@ -101,7 +104,7 @@ def test_a_rejected_receipt_leaves_time_and_then_lapses(upload, wait, mailoutbox
     transfers.reject_receipt(held.transfer_receipts.get(), actor=DESK)
     wait(minutes=30)
     assert fresh(held).status == Status.HELD
-    assert subjects(mailoutbox, held) == ["We could not find your transfer"]
+    assert subjects(mailoutbox, held) == ["We could not verify your transfer"]
     wait(hours=14)
     assert (fresh(held).status, left(seating="vipRoom")) == (Status.EXPIRED, 1)
 
