@@ -1,10 +1,13 @@
 """Words in both of the languages that guests read."""
 
 import datetime as dt
+import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
 from django.utils.translation import get_language
+
+_DATE = re.compile(r"[A-Z][a-z]{2} \d\d? [A-Z][a-z]{2} 20\d\d")
 
 
 class Text(NamedTuple):
@@ -29,6 +32,13 @@ class Text(NamedTuple):
             self.en.format_map({name: pair[0] for name, pair in pairs.items()}),
             self.zh.format_map({name: pair[1] for name, pair in pairs.items()}),
         )
+
+    @property
+    def en_unbroken(self) -> str:
+        """The English for HTML, in which a date is never split over two lines."""
+        if " 20" not in self.en:
+            return self.en
+        return _DATE.sub(lambda date: date[0].replace(" ", "\xa0"), self.en)
 
     def for_staff(self) -> str:
         """The one language that the signed-in person has chosen."""

@@ -25,7 +25,7 @@ def whatsapp_url(
     catalog = reservation.catalog
     said = paragraphs(notice, reservation, money)
     facts = reservation_facts(reservation, quote) + money_facts(reservation, money)
-    links = [(Text("Your reservation", "查看或更改预订"), manage_url(reservation))]
+    links = [(Text("Your booking", "查看或更改订位"), manage_url(reservation))]
     if due(reservation, money):
         said.append(catalog.profile.transfer_text)
         links.insert(0, (Text("Pay the deposit", "支付订金"), payment_url(reservation)))

@@ -34,7 +34,7 @@ def reservation_facts(reservation: Reservation, quote: Quote) -> list[Fact]:
     return [fact for fact in facts if fact[1]]
 
 
-def money_facts(reservation: Reservation, money: Balance) -> list[Fact]:
+def money_facts(reservation: Reservation, money: Balance, *, checking: bool = False) -> list[Fact]:
     priced = reservation.menu_chosen and reservation.upcoming
     owing = due(reservation, money)
     rest = reservation.total - money.credit - owing
@@ -43,7 +43,8 @@ def money_facts(reservation: Reservation, money: Balance) -> list[Fact]:
         (Text("Paid", "已付"), money.paid),
         (Text("Refund", "退款"), money.refunded + money.owed),
         (Text("Kept under the terms", "按条款不退"), money.forfeited),
-        (Text("Deposit to pay", "待付订金"), owing),
+        (Text("Deposit to pay", "待付订金"), not checking and owing),
+        (Text("Deposit, being checked", "订金核对中"), checking and owing),
         (Text("To pay on the day", "当天结付"), priced and not reservation.settled_at and rest),
     ]
     text = reservation.catalog.money

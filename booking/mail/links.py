@@ -14,10 +14,10 @@ def send_links(*, reservation_ids: list[int]) -> None:
     theirs = list(Reservation.objects.filter(pk__in=reservation_ids).exclude(email=""))
     if not theirs:
         return
-    heading = Text("Your reservations", "您的预订")
+    heading = Text("Your bookings", "您的订位")
     why = Text(
         "Someone asked for these on our page, with your phone number. They go only to you.",
-        "有人在本店网页以您的电话号码查询预订。以下链接只发送给您。",
+        "有人在本店网页以您的电话号码查询订位。以下链接只发送给您。",
     )
     label = Text("{reference}: {when}", "{when}")
     buttons = [
@@ -36,8 +36,8 @@ def send_waitlist_link(*, entry_id: int) -> None:
         heading = Text("You are on the waitlist", "已加入候补名单")
         promise = Text(
             "If a table comes free, we will hold it for you and write at once. "
-            "This is not a reservation.",
-            "一有空桌，我们会为您留位并立即通知。候补并非正式预订。",
+            "This is not a booking.",
+            "一有空桌，我们会为您留位并立即通知。候补并非正式订位。",
         )
         letter = Letter(
             subject=str(heading),

@@ -7,7 +7,7 @@ from booking.mail.facts import money_facts, reservation_facts
 from booking.mail.letter import Letter, send
 from booking.mail.wording import HEADINGS, Notice, paragraphs, ways_back
 from booking.models import Reservation, Status, Task
-from booking.payments.ledger import Balance, balance, due
+from booking.payments.ledger import Balance, balance, due, receipt_waits
 from booking.priced import Quote
 from booking.structured import reservation_json_ld
 from festivals.text import Text
@@ -55,24 +55,27 @@ def send_notice(*, reservation_id: int, notice: str, note: list[str] | None = No
     catalog, quote, money = reservation.catalog, bought(reservation), balance(reservation)
     if not reservation.email or not still_true(kind, reservation, money):
         return
-    said = paragraphs(kind, reservation, money)
+    owing = bool(due(reservation, money))
+    checking = owing and receipt_waits(reservation)
+    to_pay = owing and not checking
+    said = paragraphs(kind, reservation, money, checking=checking)
     if money.owed or (money.refunded and kind in _OF_REFUNDS):
         said += ways_back(reservation)
-    owing = due(reservation, money)
-    if owing and catalog.profile.transfer_text:
+    if to_pay and catalog.profile.transfer_text:
         said.append(catalog.profile.transfer_text)
-    buttons = [(Text("Pay the deposit", "支付订金"), payment_url(reservation))] if owing else []
+    buttons = [(Text("Pay the deposit", "支付订金"), payment_url(reservation))] if to_pay else []
     if kind in (Notice.MENU_DUE, Notice.MENU_CHASER):
         buttons.append((Text("Choose the menu", "选择套餐"), manage_url(reservation, "change/")))
     if kind == Notice.LAPSED:
-        buttons.append((Text("Book again", "重新预订"), page_url(catalog)))
+        buttons.append((Text("Book again", "重新订位"), page_url(catalog)))
     else:
-        buttons.append((Text("Your reservation", "查看预订"), manage_url(reservation)))
+        buttons.append((Text("Your booking", "查看订位"), manage_url(reservation)))
     letter = Letter(
         subject=f"{HEADINGS[kind]} · {reservation.reference}",
         heading=HEADINGS[kind],
         paragraphs=[Text(*note), *said] if note and any(note) else said,
-        facts=reservation_facts(reservation, quote) + money_facts(reservation, money),
+        facts=reservation_facts(reservation, quote)
+        + money_facts(reservation, money, checking=checking),
         buttons=buttons,
         small_print=[quote.terms.refund_text()] if reservation.upcoming and quote.deposit else [],
         invitation=_invitation(kind, reservation, quote),

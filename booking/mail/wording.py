@@ -32,10 +32,10 @@ HEADINGS = {
     Notice.LAPSED: Text("Your hold has ended", "留位已过期"),
     Notice.MENU_DUE: Text("Your table is safe; the menu is to come", "已留位，菜单待选"),
     Notice.MENU_CHASER: Text("Please choose your menu", "请选择菜单"),
-    Notice.CONFIRMED: Text("Your table is confirmed", "预订已确认"),
-    Notice.CHANGED: Text("Your reservation has changed", "预订已更改"),
+    Notice.CONFIRMED: Text("Your table is confirmed", "订位成功"),
+    Notice.CHANGED: Text("Your booking has changed", "订位已更改"),
     Notice.REMINDER: Text("Reminder: we will see you soon", "温馨提示：恭候光临"),
-    Notice.CANCELLED: Text("Your reservation is cancelled", "预订已取消"),
+    Notice.CANCELLED: Text("Your booking is cancelled", "订位已取消"),
     Notice.PAYMENT_RECEIVED: Text("We have your payment", "已收到付款"),
     Notice.RECEIPT_REJECTED: Text("We could not verify your transfer", "未能核实您的转账"),
     Notice.LATE_REFUND: Text("We are refunding your payment", "您的付款将全额退还"),
@@ -46,7 +46,7 @@ _OPENINGS = {
     Notice.OFFER: Text("You were next on the waitlist.", "候补名单轮到您了。"),
     Notice.LAPSED: Text(
         "It was not taken up in time, so the table is released. You are welcome to book again.",
-        "由于未在时限内完成预订，留位已释出。欢迎重新预订。",
+        "由于未在时限内完成订位，留位已释出。欢迎重新订位。",
     ),
     Notice.CONFIRMED: Text("We look forward to welcoming you.", "期待您的光临。"),
     Notice.CHANGED: Text(
@@ -70,13 +70,19 @@ _OPENINGS = {
 }
 
 
-def paragraphs(notice: Notice, reservation: Reservation, money: Balance) -> list[Text]:
+def paragraphs(
+    notice: Notice, reservation: Reservation, money: Balance, *, checking: bool = False
+) -> list[Text]:
     """The notice's own words, then whatever the guest has still to do or expect."""
     catalog, zone = reservation.catalog, reservation.catalog.outlet.zone
     said = [_OPENINGS[notice]] if notice in _OPENINGS else []
     owing = due(reservation, money)
     until = reservation.hold_until if reservation.upcoming else None
-    if owing and until:
+    if checking:
+        said.append(
+            Text("We have your receipt, and are checking it.", "已收到您的收据，正在核对。")
+        )
+    elif owing and until:
         message = Text(
             "Please pay the deposit of {sum} by {when} to keep it.", "请于{when}前支付订金{sum}。"
         )

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 from typing import Any
 
-from booking.models import LedgerEntry, Refund, Reservation
+from booking.models import LedgerEntry, Refund, Reservation, TransferReceipt
 from booking.payments.facts import SMALLEST_CHARGE
 from festivals.prices import ZERO
 from tenants.prepared import rows
@@ -61,6 +61,13 @@ def due(reservation: Reservation, money: Balance) -> Decimal:
     if not reservation.upcoming or reservation.settled_at:
         return ZERO
     return worth_asking(reservation, reservation.deposit - money.credit, credit=money.credit)
+
+
+def receipt_waits(reservation: Reservation) -> bool:
+    """The guest says that they have paid, and staff have yet to check."""
+    if not reservation.catalog.profile.takes_transfers:
+        return False
+    return reservation.transfer_receipts.filter(state=TransferReceipt.State.WAITING).exists()
 
 
 def worth_asking(reservation: Reservation, shortfall: Decimal, *, credit: Decimal) -> Decimal:

@@ -40,11 +40,6 @@ def takes_receipt(reservation: Reservation) -> bool:
     return bool(takes_transfers and reservation.deposit and awaits_money(reservation))
 
 
-def receipt_waits(reservation: Reservation) -> bool:
-    takes_transfers = reservation.catalog.profile.takes_transfers
-    return takes_transfers and reservation.transfer_receipts.filter(state=State.WAITING).exists()
-
-
 def send_receipt(reservation: Reservation, upload: IO[bytes] | None) -> None:
     """Keep a guest's receipt for staff. Their hold does not lapse while it waits."""
     _require_room(reservation)

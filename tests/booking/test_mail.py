@@ -99,7 +99,7 @@ def test_mail_is_bilingual_and_in_the_restaurants_name_and_time(mail):
     [message] = mail()
     assert message["From"].addresses[0].display_name == "Ji Xing 吉星饭厅"
     assert message["Reply-To"] == "tables@jixing.example"
-    assert f"Your table is confirmed 预订已确认 · {reservation.reference}" in message["Subject"]
+    assert f"Your table is confirmed 订位成功 · {reservation.reference}" in message["Subject"]
     for text in (html(message), part(message, "text/plain").get_content()):
         for fact in ("Reunion Eve", "除夕", "17:30", "RM 1,262.08", reservation.token):
             assert fact in text

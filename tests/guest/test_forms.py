@@ -234,7 +234,7 @@ def test_the_lookup_needs_the_phone_and_a_phone_alone_only_mails(client, mailout
     assert mine.token not in asked.text
     run_due()
     assert mine.token in mailoutbox[-1].body
-    assert "Your reservations" in mailoutbox[-1].subject
+    assert "Your bookings" in mailoutbox[-1].subject
 
 
 def test_the_end_of_a_reference_will_do_and_gives_no_more_tries(client):

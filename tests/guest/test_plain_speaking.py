@@ -72,4 +72,4 @@ def test_a_seated_party_sees_what_is_left_to_pay(jixing_client, time_machine):
 def test_a_fault_in_the_party_size_stands_beside_it(jixing_client):
     form = jixing_client.get(path(f"book/?date={day()}&sitting=dinner-1"))
     refused = submit(jixing_client, form, intent="review", partySize="lots")
-    assert words(refused, "#partySize-error") in words(refused, ".problems")
+    assert words(refused, "#partySize-error") == "Give a whole number. 请填写整数。"

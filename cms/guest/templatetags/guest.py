@@ -17,18 +17,17 @@ from festivals.text import Text, moment_text
 register = template.Library()
 
 _PHONE = re.compile(r"\+\d[\d -]{6,16}\d")  # never broken over two lines
-_DATE = re.compile(r"[A-Z][a-z]{2} \d\d? [A-Z][a-z]{2} 20\d\d")  # nor is this
 
 
 @register.filter
 def both(text: Text | None) -> SafeString:
     """English, then Chinese marked as such."""
-    en, zh = text or ("", "")
+    if not text:
+        return SafeString()
+    en, zh = text
     if not zh or zh == en:
         return SafeString(escape(en))
-    if " 20" in en:
-        en = _DATE.sub(lambda date: date[0].replace(" ", "\xa0"), en)
-    html = f'{escape(en)} <span lang="zh-Hans">{escape(zh)}</span>'.lstrip()
+    html = f'{escape(text.en_unbroken)} <span lang="zh-Hans">{escape(zh)}</span>'.lstrip()
     if "+" in html:
         html = _PHONE.sub(r'<span class="amount">\g<0></span>', html)
     return SafeString(html.replace(" × ", "\xa0×\xa0"))  # a count stays with what it counts

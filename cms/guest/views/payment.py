@@ -10,10 +10,10 @@ from booking.lookup import by_token
 from booking.models import Company, Reservation
 from booking.payments.checkout import StillProcessing, checkout_url, keep_through_outage
 from booking.payments.gateway import StripeRefused, StripeTrouble, StripeUnavailable
-from booking.payments.ledger import balance
+from booking.payments.ledger import balance, receipt_waits
 from booking.payments.receipts import CompanyDetails, make_out_to, receipts_of
 from booking.payments.settle import open_checkout_of, settle
-from booking.payments.transfers import choose_transfer, receipt_waits, send_receipt, takes_receipt
+from booking.payments.transfers import choose_transfer, send_receipt, takes_receipt
 from cms.guest.forms import Form
 from cms.guest.pages import page, private_view, reservation_path
 from cms.guest.pictures import picture

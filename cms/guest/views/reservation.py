@@ -13,9 +13,8 @@ from booking.bought import bought
 from booking.lookup import by_token
 from booking.mail.calendar import invitation
 from booking.models import Reservation, Status
-from booking.payments.ledger import balance, due
+from booking.payments.ledger import balance, due, receipt_waits
 from booking.payments.receipts import receipts_of
-from booking.payments.transfers import receipt_waits
 from booking.reviews import review_cancellation
 from booking.structured import reservation_json_ld
 from cms.guest.pages import page, private_view, reservation_path

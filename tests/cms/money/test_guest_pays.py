@@ -16,7 +16,7 @@ from deploy.standin import demo_account_id
 from festivals.models import Profile
 from tenants.jobs import run_due
 from tests.cms.money.conftest import photo
-from tests.fixtures.bookings import DESK, book, catalog, edit, fresh, guest, hold, left
+from tests.fixtures.bookings import DESK, amend, book, catalog, edit, fresh, guest, hold, left
 from tests.fixtures.stripe import pay_online, subjects
 
 VIP = {"setId": "10b", "seatingType": "vipRoom"}
@@ -95,6 +95,16 @@ def test_the_hold_does_not_lapse_while_a_receipt_waits(upload, jixing_client, wa
     assert "Transfer this sum" not in jixing_client.get(manage_url(held, "transfer/")).text
     assert [matter.kind for matter in needs_attention()] == ["receipt"]
     assert subjects(mailoutbox, held) == []
+
+
+def test_mail_asks_for_no_deposit_while_a_receipt_waits(upload, mailoutbox):
+    held = hold(**VIP)
+    upload(held)
+    amend(held, notes="By the window")
+    run_due()
+    [said] = [each.body for each in mailoutbox if "has changed" in each.subject]
+    assert "Deposit, being checked 订金核对中: RM 747.04" in said
+    assert "Please pay" not in said and payment_url(held) not in said
 
 
 def test_a_rejected_receipt_leaves_time_and_then_lapses(upload, wait, mailoutbox):
