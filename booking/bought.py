@@ -1,7 +1,7 @@
 """Keeping a quote as a reservation's own rows, and reading it back."""
 
 import hashlib
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from functools import lru_cache
 from uuid import UUID
 
@@ -19,6 +19,7 @@ _TABLES = """
     FROM booking_table LEFT JOIN booking_soldset ON digest = sold_id
     WHERE reservation_id = %s ORDER BY position
 """
+_SOLD = "SELECT digest::text, kept_offer::text FROM booking_soldset WHERE digest = ANY(%s::uuid[])"
 _EXTRAS = """
     SELECT name, name_zh, price, basis, quantity, add_on_id, key
     FROM booking_extra WHERE reservation_id = %s ORDER BY id
@@ -47,6 +48,10 @@ def bought(reservation: Reservation) -> Quote:
         bill=Bill(reservation.subtotal, reservation.service, reservation.tax),
         deposit=reservation.deposit,
     )
+
+
+def sold_offers(digests: Collection[str]) -> dict[str, SetOffer]:
+    return {digest: _offer(kept) for digest, kept in rows(_SOLD, [list(digests)])}
 
 
 def copy_figures(reservation: Reservation, quote: Quote) -> None:

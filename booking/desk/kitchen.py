@@ -10,9 +10,10 @@ from typing import NamedTuple
 
 from django.db.models import Q
 
+from booking.bought import sold_offers
 from booking.desk.named_tables import names_by_party
 from booking.desk.totals import Sales, sales_at
-from booking.models import Extra, Reservation, SoldSet, Table
+from booking.models import Extra, Reservation, Table
 from booking.priced import NO_MENU
 from festivals.catalog import Catalog
 from festivals.dietary import DIETARY_TEXT
@@ -29,9 +30,16 @@ class Amount(NamedTuple):
     unconfirmed: int = 0
 
 
+NOTHING = Amount()
+
+
 def _enter(amounts: dict[Text, Amount], title: Text, amount: Amount) -> None:
     """A set sold at two prices has one title, and a dish may be in many sets."""
-    amounts[title] = Amount(*map(add, amounts[title], amount)) if title in amounts else amount
+    if title in amounts:
+        amount = Amount(*map(add, amounts[title], amount))
+    amounts[title] = amount
+    if amount == NOTHING:
+        del amounts[title]
 
 
 @dataclass
@@ -95,8 +103,9 @@ def chefs_sheet(catalog: Catalog, date: dt.date | None) -> Sheet:
 
 def offers_of(keys: Iterable[str]) -> list[tuple[str, SetOffer]]:
     """The sets that these totals are of, smallest first. An empty key is for no menu yet."""
-    sold = [(str(each.pk), each.offer) for each in SoldSet.objects.filter(pk__in=set(keys) - {""})]
-    return sorted(sold, key=lambda pair: (pair[1].size, pair[1].key))
+    return sorted(
+        sold_offers(set(keys) - {""}).items(), key=lambda pair: (pair[1].size, pair[1].key)
+    )
 
 
 def _count_sets(sheet: Sheet, sales: dict[str, Sales]) -> None:
@@ -113,14 +122,15 @@ def _count_add_ons(sheet: Sheet, sales: list[Sales]) -> None:
     add_ons = {pk: service.add_ons for pk, service in sheet.services.items()}
     for each in sorted(sales):
         title = Text(each.key, each.detail)
-        sheet.add_ons[title] = _share_out(each, title, add_ons)
+        _enter(sheet.add_ons, title, _share_out(each, title, add_ons))
 
 
 def _share_out(sales: Sales, title: Text, sittings: dict[int, dict[Text, Amount]]) -> Amount:
     """Enter each sitting's amount under the title, and give their sum."""
-    for sitting, number, guests, unconfirmed in sales.parts:
-        _enter(sittings[sitting], title, Amount(number, guests, unconfirmed))
-    return Amount(*[sum(column) for column in zip(*sales.parts, strict=True)][1:])
+    columns = sales.numbers, sales.guests, sales.on_hold
+    for sitting, amount in zip(sales.sittings, map(Amount, *columns), strict=True):
+        _enter(sittings[sitting], title, amount)
+    return Amount(*map(sum, columns))
 
 
 def _list_requests(sheet: Sheet, *, most: int | None) -> None:

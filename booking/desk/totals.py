@@ -28,12 +28,9 @@ _OF_FESTIVAL = f"""
     SELECT kind, key, detail, {SUMS} FROM {_PARTS} GROUP BY kind, key, detail HAVING sum(count) <> 0
 """
 _OF_SITTINGS = f"""
-    SELECT kind, key, detail, json_agg(json_build_array(sitting, count, guests, on_hold)) FROM (
-        SELECT kind, key, detail, sitting,
-               sum(count::int) count, sum(guests::int) guests, sum(count::int * held::int) on_hold
-        FROM {_PARTS} AND sitting IN (SELECT unnest(%(sittings)s::bigint[]))
-        GROUP BY kind, key, detail, sitting HAVING sum(count::int) <> 0
-    ) sittings GROUP BY kind, key, detail
+    SELECT kind, key, detail,
+           array_agg(sitting), array_agg(count), array_agg(guests), array_agg(count * held::int)
+    FROM {_PARTS} AND sitting IN (SELECT unnest(%(sittings)s::bigint[])) GROUP BY kind, key, detail
 """
 
 
@@ -47,11 +44,14 @@ class Sum(NamedTuple):
 
 
 class Sales(NamedTuple):
-    """Of one set or add-on, at each sitting that has any."""
+    """Of one set or add-on, in columns. A sitting may come twice, and its parts may cancel out."""
 
     key: str
     detail: str
-    parts: list[tuple[int, int, int, int]]  # sitting, count, guests, and how many are on hold
+    sittings: list[int]
+    numbers: list[int]
+    guests: list[int]
+    on_hold: list[int]
 
 
 def festival_totals(catalog: Catalog) -> dict[str, list[Sum]]:

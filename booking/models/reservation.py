@@ -218,10 +218,6 @@ class SoldSet(models.Model):
     menu = models.ForeignKey(SetMenu, models.PROTECT, "sales")
     kept_offer = models.JSONField()
 
-    @cached_property
-    def offer(self) -> SetOffer:
-        return OFFER.validate_python(self.kept_offer)
-
 
 class Table(models.Model):
     reservation = models.ForeignKey(Reservation, models.PROTECT, "tables")

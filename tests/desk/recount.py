@@ -16,8 +16,8 @@ def kept(catalog):
         for key, detail, *figures in whole[kind]:
             _entered(counts, (kind, key, detail), *figures)
     for kind, sales in sales_at(catalog, catalog.day_sittings).items():
-        for key, detail, parts in sales:
-            for sitting, *figures in parts:
+        for key, detail, *columns in sales:
+            for sitting, *figures in zip(*columns, strict=True):
                 _entered(counts, (kind, key, detail, sitting), *figures)
     return counts
 

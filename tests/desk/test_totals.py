@@ -6,6 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 from django.db import connection, transaction
 from django.db.models import F
 
+from booking.desk.kitchen import chefs_sheet
 from booking.desk.models import Total
 from booking.models import Extra, Reservation, Status, Table
 from tenants.context import entered
@@ -57,6 +58,22 @@ def test_a_write_from_another_schema_reaches_its_own_restaurants(orchid, jixing)
         cursor.execute("UPDATE jixing.booking_reservation SET party_size = 11")
         assert not Total.objects.exists()
     assert kept(catalog()) == recounted(catalog())
+
+
+def test_parts_that_cancel_out_leave_no_line_on_the_chefs_sheet(jixing):
+    """A cancellation leaves such a pair when another write has the first part locked."""
+    party = book(addOns=[{"id": next(iter(catalog().add_ons)), "quantity": 2}])
+    for part in Total.objects.filter(kind__in=["sets", "addOns"]):
+        part.pk, part.count, part.tables, part.guests = (
+            None,
+            -part.count,
+            -part.tables,
+            -part.guests,
+        )
+        part.save()
+    sheet = chefs_sheet(catalog(), None)
+    service = sheet.services[party.day_sitting_id]
+    assert sheet.dishes == sheet.add_ons == service.sets == service.add_ons == {}
 
 
 def test_a_new_definition_of_them_counts_what_is_already_there(jixing):

@@ -33,8 +33,9 @@ def sheet(request: HttpRequest) -> HttpResponse:
     day = days.get(asked or WHOLE)
     date = day.date if day else None
     found = chefs_sheet(catalog, date)
+    snapshot = snapshot_of(found)
     # The page carries what it shows, so that what is remembered is just what went on paper.
-    shown = [str(catalog.festival.pk), date and date.isoformat(), snapshot_of(found)]
+    shown = [str(catalog.festival.pk), date and date.isoformat(), snapshot]
     return screen(
         request,
         "kitchen",
@@ -42,7 +43,7 @@ def sheet(request: HttpRequest) -> HttpResponse:
         days=days,
         day=day,
         sheet=found,
-        changes=changes_since_printing(catalog, date, found),
+        changes=changes_since_printing(catalog, date, found, snapshot),
         services=[each for each in found.services.values() if each.sets],
         dishes=dict(sorted(found.dishes.items(), key=lambda pair: -pair[1].number)),
         shown=signing.dumps(shown, salt=_salt(), compress=True),
