@@ -7,7 +7,7 @@ from booking.links import manage_url, payment_url
 from booking.mail.facts import money_facts, reservation_facts
 from booking.mail.wording import HEADINGS, Notice, paragraphs
 from booking.models import Reservation
-from booking.payments.ledger import Balance, balance, due
+from booking.payments.ledger import Balance, balance, due, receipt_waits
 from booking.priced import Quote
 from festivals.text import Text
 
@@ -23,10 +23,14 @@ def whatsapp_url(
     """Pass `quote` and `money` if they are at hand, to save their queries."""
     quote, money = quote or bought(reservation), money or balance(reservation)
     catalog = reservation.catalog
-    said = paragraphs(notice, reservation, money)
-    facts = reservation_facts(reservation, quote) + money_facts(reservation, money)
+    owing = bool(due(reservation, money))
+    checking = owing and receipt_waits(reservation)
+    said = paragraphs(notice, reservation, money, checking=checking)
+    facts = reservation_facts(reservation, quote) + money_facts(
+        reservation, money, checking=checking
+    )
     links = [(Text("Your booking", "查看或更改订位"), manage_url(reservation))]
-    if due(reservation, money):
+    if owing and not checking:
         said.append(catalog.profile.transfer_text)
         links.insert(0, (Text("Pay the deposit", "支付订金"), payment_url(reservation)))
     blocks = [

@@ -61,7 +61,7 @@ def second_step(request: Any) -> HttpResponse:
 def account(request: Any) -> HttpResponse:
     """It takes a code to get new recovery codes, or to move to another phone."""
     form, action = twostep.CodeForm(request), request.POST.get("action")
-    if form.setting_up:  # in the demo, which asks for no second step
+    if form.setting_up:  # in the demo, which asks for no second step until one is set up
         return redirect("console:second_step")
     if form.is_valid() and action == "renew":
         return _with_new_recovery_codes(request, form)
@@ -81,7 +81,8 @@ def operators_only(view: View) -> View:
     def guarded(request: Any, **kwargs: Any) -> HttpResponse:
         if not request.user.is_staff:
             return redirect("console:sign_in")
-        if not (request.user.is_verified() or settings.DEMO):
+        spared = settings.DEMO and not twostep.device_of(request.user)
+        if not (request.user.is_verified() or spared):
             return redirect("console:second_step")
         return view(request, **kwargs)
 

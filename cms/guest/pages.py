@@ -13,7 +13,7 @@ from django.utils.safestring import SafeString
 
 from booking.models import Reservation
 from festivals.catalog import Catalog, catalog_for
-from festivals.models import Festival
+from festivals.models import Festival, Profile
 from festivals.refusals import Refusal
 from festivals.text import Text
 from tenants.context import current_restaurant
@@ -64,6 +64,7 @@ def _frame(restaurant: Restaurant, catalog: Catalog | None) -> dict[str, Any]:
         "name": Text(restaurant.name, restaurant.name_zh),
         "initial": (restaurant.name_zh or restaurant.name)[:1],
         "theme": catalog.copy.theme if catalog else _usual_theme(),
+        "logo_id": (catalog.profile if catalog else Profile.objects.get()).logo_id,
         "demo": settings.DEMO,
         "stylesheet_url": static("guest/page.css"),
     }

@@ -30,18 +30,21 @@ def why_not_selling(catalog: Catalog) -> Text:
     return Text()
 
 
+def dates_text(catalog: Catalog) -> Text:
+    if not catalog.days:
+        return Text()
+    first, last = date_text(min(catalog.days)), date_text(max(catalog.days))
+    return first if first == last else Text("{a} – {b}", "{a}至 {b}").fill(a=first, b=last)
+
+
 def home_context(catalog: Catalog) -> dict[str, Any]:
     copy, terms = catalog.copy, catalog.terms()
-    dates = Text()
-    if catalog.days:
-        first, last = date_text(min(catalog.days)), date_text(max(catalog.days))
-        dates = first if first == last else Text("{a} – {b}", "{a}至 {b}").fill(a=first, b=last)
     title = f"{catalog.restaurant_title} · {catalog.festival.title}"
     return {
         "copy": copy,
         "headline": copy.headline or catalog.festival.title,
         "ornament": f"guest/ornament/{copy.theme}.svg",
-        "dates": dates,
+        "dates": dates_text(catalog),
         "cards": menu_cards(catalog).values(),
         "add_ons": [
             (item, quoted_price(catalog, item.price, item.basis))

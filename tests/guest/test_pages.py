@@ -7,6 +7,7 @@ import pytest
 from django.db import OperationalError
 
 from festivals.models import Course
+from festivals.text import date_text
 from tests.fixtures.bookings import book, catalog, day, edit, hold, later, slot
 from tests.fixtures.large import large_festival
 from tests.guest.reading import faulty, path, soup, words
@@ -24,6 +25,13 @@ def test_the_root_leads_to_what_is_on_sale(jixing_client):
     edit(catalog().festival, published=False)
     assert "Nothing is on sale" in words(jixing_client.get("/"))
     assert jixing_client.get(path()).status_code == 404
+
+
+def test_the_root_tells_festivals_apart_by_their_dates(jixing_client):
+    festivals = [catalog(), large_festival(days=2, menus=1)]
+    cards = [card.get_text() for card in soup(jixing_client.get("/")).select(".menu")]
+    for each, card in zip(sorted(festivals, key=lambda each: min(each.days)), cards, strict=True):
+        assert date_text(max(each.days)).zh in card
 
 
 def test_the_home_view_is_the_same_for_everyone_and_follows_an_edit(jixing_client):

@@ -12,7 +12,7 @@ from django.views.decorators.http import require_safe
 from booking.choices import one_of
 from cms.guest.grid import Grid, days_to_come, read_date
 from cms.guest.pages import page, page_html, page_path, public_view
-from cms.guest.showcase import home_context, set_context, why_not_selling
+from cms.guest.showcase import dates_text, home_context, set_context, why_not_selling
 from cms.guest.stylesheet import stylesheet
 from cms.guest.views.lookup import lookup
 from festivals.catalog import Catalog, catalog_of
@@ -37,7 +37,8 @@ def root(request: HttpRequest) -> HttpResponse:
     on_sale = [catalog for catalog in published() if days_to_come(catalog)]
     if len(on_sale) == 1:
         return HttpResponseRedirect(page_path(on_sale[0]))
-    return page(request, "root", None, on_sale=sorted(on_sale, key=lambda each: min(each.days)))
+    on_sale.sort(key=lambda each: min(each.days))
+    return page(request, "root", None, on_sale=[(each, dates_text(each)) for each in on_sale])
 
 
 @require_safe

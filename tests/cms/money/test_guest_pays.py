@@ -1,13 +1,16 @@
 """The guest's side: `pay/`, `paid/`, transfers and receipts."""
 
 from decimal import Decimal
+from urllib.parse import unquote
 
 import pytest
 from django.core.files.storage import default_storage
 from PIL import Image
 
 from booking.attention import needs_attention
+from booking.desk.whatsapp import whatsapp_url
 from booking.links import manage_url, payment_url
+from booking.mail.wording import Notice
 from booking.models import Company, Status, TransferReceipt
 from booking.payments import accounts, transfers
 from booking.payments.ledger import balance
@@ -97,14 +100,15 @@ def test_the_hold_does_not_lapse_while_a_receipt_waits(upload, jixing_client, wa
     assert subjects(mailoutbox, held) == []
 
 
-def test_mail_asks_for_no_deposit_while_a_receipt_waits(upload, mailoutbox):
+def test_no_message_asks_for_the_deposit_while_a_receipt_waits(upload, mailoutbox):
     held = hold(**VIP)
     upload(held)
     amend(held, notes="By the window")
     run_due()
     [said] = [each.body for each in mailoutbox if "has changed" in each.subject]
     assert "Deposit, being checked 订金核对中: RM 747.04" in said
-    assert "Please pay" not in said and payment_url(held) not in said
+    for message in (said, unquote(whatsapp_url(fresh(held), Notice.HELD))):
+        assert "Please pay" not in message and payment_url(held) not in message
 
 
 def test_a_rejected_receipt_leaves_time_and_then_lapses(upload, wait, mailoutbox):
