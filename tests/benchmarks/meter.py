@@ -30,6 +30,15 @@ class Cost:
         )
 
 
+def _cpu_seconds(process):
+    """A process's own clock counts nanoseconds, where its `cpu_times` move in steps of 10 ms."""
+    try:
+        own = time.clock_gettime(~process.pid << 3 | 2)  # as Linux's clock_getcpuclockid gives it
+    except OSError as error:
+        raise psutil.NoSuchProcess(process.pid) from error
+    return own + sum(process.cpu_times()[2:4])
+
+
 class Meter:
     """Watches `roots` and their descendants, but for those that `left_out` names."""
 
@@ -45,12 +54,12 @@ class Meter:
 
     def cpu(self):
         """Seconds so far, with those of children that have ended."""
-        return sum(self._each(lambda process: sum(process.cpu_times()[:4])))
+        return sum(self._each(_cpu_seconds))
 
     def megabytes(self):
         return sum(self._each(lambda process: process.memory_full_info().pss)) / 1e6
 
-    def cost(self, work, *, times=None, seconds=1.0, at_once=AT_ONCE, then=lambda: None):
+    def cost(self, work, *, times=None, seconds=0.4, at_once=AT_ONCE, then=lambda: None):
         """Call `work(n)` so many `times`, or for so many `seconds`. `then` is charged to it too."""
         numbers, waits = count(), []
 

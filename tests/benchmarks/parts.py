@@ -122,8 +122,8 @@ def restaurants(rig):
     spread = _reads_and_holds(Guests(rig, catalog, slugs))
     for work in spread:  # until every connection has served it for every restaurant
         rig.product.cost(work.run, **work.options | {"times": WARMING * len(slugs)})
-    # Side by side, and more often, since growth is the ratio of two noisy figures.
-    rows = timed(rig, [work for pair in zip(one, spread, strict=True) for work in pair], times=5)
+    # Side by side, since growth is the ratio of two noisy figures.
+    rows = timed(rig, [work for pair in zip(one, spread, strict=True) for work in pair])
     before, after = ([row for row in rows if row.work in works] for works in (one, spread))
     heads = ["all at one", f"spread over {len(slugs)}"]
     _show_growth(f"{len(slugs)} restaurants", heads, before, after)

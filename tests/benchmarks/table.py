@@ -1,13 +1,15 @@
 """Timing work in turn with the floor, and printing the result as Markdown."""
 
 import re
+import statistics
+from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from tests.benchmarks.meter import Cost
 from tests.benchmarks.rig import FLOOR_SLOTS
 
-ROUNDS = 3
+ROUNDS, FLOOR_SECONDS = 7, 0.2
 
 
 @dataclass(eq=False)
@@ -43,19 +45,25 @@ def floors(rig):
     ]
 
 
-def timed(rig, works, *, times=ROUNDS):
-    """Each round takes every row in turn, so that the machine's moods reach them all alike."""
-    needed = [each for each in floors(rig) if each.floor in {work.floor for work in works}]
+def timed(rig, works):
+    """The machine's speed wanders, so each turn of a row is set against a turn of its floor."""
+    units = {each.floor: each for each in floors(rig)}
     works = [work for work in works if re.search(rig.options.only, work.name)]
-    rounds = {work: [] for work in needed + works}
-    for warm in [False] + [True] * times:
-        for work in needed + works:
-            meter = rig.product if work.goal else rig.bare
-            options = work.options if warm else {"seconds": 0.3} | work.options
-            rounds[work] += [meter.cost(work.run, **options)][:warm]
-    costs = {work: Cost.median_of(each) for work, each in rounds.items()}
-    unit = {work.floor: costs[work].cpu for work in needed}
-    return [Timed(work, costs[work], costs[work].cpu / unit[work.floor]) for work in needed + works]
+    for work in works:
+        rig.bare.cost(units[work.floor].run, seconds=0.1)
+        rig.product.cost(work.run, **work.options)
+    costs, ratios = defaultdict(list), defaultdict(list)
+    for work in works * ROUNDS:
+        floor = rig.bare.cost(units[work.floor].run, seconds=FLOOR_SECONDS)
+        cost = rig.product.cost(work.run, **work.options)
+        costs[units[work.floor]].append(floor)
+        costs[work].append(cost)
+        ratios[work].append(cost.cpu / floor.cpu)
+    return [
+        Timed(work, Cost.median_of(costs[work]), statistics.median(ratios[work] or [1]))
+        for work in [*units.values(), *works]
+        if work in costs
+    ]
 
 
 def verdict(figure, goal, unit=""):
