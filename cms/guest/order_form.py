@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Any
 
 from django.http import QueryDict
@@ -186,19 +187,26 @@ class OrderForm(Form):
             rows.append((key, seating.title, *stock))
         return rows
 
+    @property
+    def seating_choices(self) -> SafeString:
+        chosen = self.typed.get("seatingType")
+        return _seating_choices(
+            tuple(self.seatings), chosen if chosen in self.catalog.seatings else ""
+        )
+
     @cached_property
     def plan(self) -> list[dict[str, str]]:
         return plan_of(self.typed)
 
     @property
     def folds(self) -> SafeString:
-        """Add-ons and needs, which most parties leave alone."""
+        """More tables, add-ons and needs, which most parties leave alone."""
         names = [*COUNTS, "dietary", "notes", "wheelchair"]
         names += [ADD_ON + key for key in self.catalog.add_ons]
         used = {name for name in names if self.typed.get(name) not in (None, "", "0")}
-        if not used and not self.refusal:
+        if not (used or self.refusal or self.plan or self.typed.get("tables")):
             return _untouched_folds(self.catalog)
-        return _folds(self.catalog, self, used | self.errors.keys())
+        return _folds(self.catalog, self, used | self.errors.keys(), alike=not self.plan)
 
     @property
     def verdict(self) -> Refusal | None:
@@ -252,12 +260,17 @@ def _set_choices(catalog: Catalog, chosen: str, may_wait: bool, later: bool) -> 
     return part("set_choices", cards=cards, chosen=chosen, may_wait=may_wait, later=later)
 
 
+@lru_cache(maxsize=1024)
+def _seating_choices(seatings: tuple[tuple[str, Text, str, Text], ...], chosen: str) -> SafeString:
+    return part("seating_choices", seatings=seatings, chosen=chosen)
+
+
 @per_version
 def _untouched_folds(catalog: Catalog) -> SafeString:
-    return _folds(catalog, Form(QueryDict()), set())
+    return _folds(catalog, Form(QueryDict()), set(), alike=True)
 
 
-def _folds(catalog: Catalog, form: Form, in_use: set[str]) -> SafeString:
+def _folds(catalog: Catalog, form: Form, in_use: set[str], *, alike: bool) -> SafeString:
     add_ons = [
         (item, quoted_price(catalog, item.price, item.basis), form.typed.get(ADD_ON + key, ""))
         for key, item in catalog.add_ons.items()
@@ -265,6 +278,7 @@ def _folds(catalog: Catalog, form: Form, in_use: set[str]) -> SafeString:
     return part(
         "folds",
         form=form,
+        alike=alike,
         add_ons=add_ons,
         add_ons_open=any(name.startswith("addOn") for name in in_use),
         needs_open=bool(in_use & {*COUNTS, "dietary", "notes", "wheelchair"}),

@@ -22,6 +22,12 @@ from tenants.versions import per_version
 
 View = Callable[..., HttpResponse]
 
+# Most pages leave these out, and a template is several times slower to miss a name than to find it.
+_UNSET = dict.fromkeys(
+    "stylesheet preview sharing reservation selection json_ld manage before review balance".split(),  # noqa: SIM905
+    "",
+)
+
 
 def page_path(catalog: Catalog) -> str:
     return f"/{catalog.festival.slug}/"
@@ -35,7 +41,7 @@ def page_html(
     template: str, catalog: Catalog | None, request: HttpRequest | None = None, **context: Any
 ) -> str:
     """A whole page. Without a request, it can hold nothing that is one guest's own."""
-    context |= _frame(current_restaurant(), catalog)
+    context = _UNSET | context | _frame(current_restaurant(), catalog)
     return render_to_string(f"guest/{template}.html", context, request)
 
 

@@ -59,6 +59,16 @@ def test_every_screen_needs_both_the_password_and_the_code(platform_client):
     assert sent_to() == {"/console/sign-in/code/"}
 
 
+def test_the_demo_asks_for_a_code_once_one_is_set_up(platform_client, settings):
+    settings.DEMO = True
+    give_password(platform_client)
+    assert platform_client.get("/console/").status_code == 200
+    give_code(platform_client)
+    platform_client.post("/console/sign-out/")
+    platform_client.post("/console/sign-in/", {"username": EMAIL, "password": PASSWORD})
+    assert platform_client.get("/console/")["Location"] == "/console/sign-in/code/"
+
+
 def test_the_welcome_link_works_once(platform_client):
     assert "has been used" in platform_client.get(give_password(platform_client)).text
 
