@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from operator import add
 from typing import NamedTuple
 
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 
 from booking.bought import sold_offers
 from booking.desk.named_tables import names_by_party
@@ -97,7 +97,11 @@ def chefs_sheet(catalog: Catalog, date: dt.date | None) -> Sheet:
     sales = sales_at(catalog, sheet.services)
     _count_sets(sheet, {each.key: each for each in sales["sets"]})
     _count_add_ons(sheet, sales["addOns"])
-    _list_requests(sheet, most=None if date else MOST_REQUESTS)
+    parties = Reservation.objects.standing().filter(festival=catalog.festival)
+    if date:
+        _list_requests(sheet, parties.filter(day_sitting__in=list(sheet.services)), most=None)
+    else:
+        _list_requests(sheet, parties, most=MOST_REQUESTS)
     return sheet
 
 
@@ -133,8 +137,7 @@ def _share_out(sales: Sales, title: Text, sittings: dict[int, dict[Text, Amount]
     return Amount(*map(sum, columns))
 
 
-def _list_requests(sheet: Sheet, *, most: int | None) -> None:
-    parties = Reservation.objects.standing().filter(day_sitting__in=list(sheet.services))
+def _list_requests(sheet: Sheet, parties: QuerySet[Reservation], *, most: int | None) -> None:
     written = Extra.objects.filter(add_on=None)
     asking = parties.filter(~Q(dietary=[]) | ~Q(notes="") | Q(pk__in=written.values("reservation")))
     columns = ("id", "day_sitting", "reference", "name", "party_size", "dietary", "notes")
@@ -142,6 +145,7 @@ def _list_requests(sheet: Sheet, *, most: int | None) -> None:
     if most and len(rows) > most:
         sheet.lists_requests = False
         return
+    rows = [row for row in rows if row[1] in sheet.services]  # not one added this very second
     ids, names = [row[0] for row in rows], names_by_party(list(sheet.services))
     sets, lines = defaultdict(list), defaultdict(list)
     tables = Table.objects.filter(reservation__in=ids).exclude(sold=None)

@@ -5,6 +5,8 @@ from collections import Counter
 from dataclasses import dataclass, field
 from decimal import Decimal
 
+from django.db.models import Exists, OuterRef, QuerySet, Sum
+
 from booking.desk.kitchen import offers_of, set_title
 from booking.desk.totals import festival_totals
 from booking.models import LedgerEntry, Reservation, Status
@@ -13,8 +15,6 @@ from booking.priced import NO_MENU
 from festivals.catalog import Catalog
 from festivals.prices import ZERO
 from festivals.text import Text
-
-_FOR_DUE = ("festival", "status", "lapses", "hold_until", "settled_at", "deposit", "forfeited")
 
 
 @dataclass
@@ -51,7 +51,13 @@ def overview(catalog: Catalog) -> Overview:
         found.received[each.key] = found.received.get(each.key, ZERO) + moved
 
     standing = Reservation.objects.standing().filter(festival=catalog.festival)
-    holds = list(standing.filter(status=Status.HELD).only(*_FOR_DUE))
-    money = balances(holds)
-    found.awaited = sum((due(each, money[each.pk]) for each in holds), ZERO)
+    found.awaited = _awaited(standing.filter(status=Status.HELD, settled_at=None))
     return found
+
+
+def _awaited(holds: QuerySet[Reservation]) -> Decimal:
+    """A rush leaves many holds. Most have paid nothing, and so owe their whole deposit."""
+    paying = Exists(LedgerEntry.objects.filter(reservation=OuterRef("pk")))
+    whole: Decimal = holds.filter(~paying).aggregate(sum=Sum("deposit", default=ZERO))["sum"]
+    money = balances(part_paid := list(holds.filter(paying)))
+    return sum((due(each, money[each.pk]) for each in part_paid), whole)

@@ -4,10 +4,12 @@ import json
 import re
 
 import pytest
+from django.contrib.auth.models import User
 from django.test import Client
 from django.urls import get_resolver
+from wagtail.users.models import UserProfile
 
-from cms.staff.roles import Role
+from cms.staff.roles import Role, group_of
 from cms.staff.routes import CLOSED, PUBLIC, rule_for
 from tests.fixtures.routes import walk
 from tests.fixtures.staff import client_for
@@ -63,3 +65,21 @@ def test_the_menu_offers_only_what_opens(jixing, role):
     assert ("/admin/staff/" in links) == (role == Role.OWNER)
     for link in links:
         assert client.get(link, headers=SCRIPT, follow=True).status_code == 200, link
+
+
+def test_the_menu_follows_a_change_of_role_name_or_language_at_once(jixing):
+    client = client_for(Role.DESK)
+    user = User.objects.get(pk=client.session["_auth_user_id"])
+
+    def sidebar():
+        home = client.get("/admin/").text
+        shown = json.loads(re.search('id="wagtail-sidebar-props"[^>]*>(.*?)</script>', home)[1])
+        return json.dumps(shown, ensure_ascii=False)
+
+    assert "/admin/staff/" not in sidebar()
+    user.groups.set([group_of(Role.OWNER)])
+    assert "/admin/staff/" in sidebar()
+    User.objects.filter(pk=user.pk).update(first_name="Ah Ling")
+    assert "Ah Ling" in sidebar()
+    UserProfile.objects.filter(user=user).update(preferred_language="zh-hans")
+    assert "员工" in sidebar()

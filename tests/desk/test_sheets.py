@@ -16,12 +16,13 @@ from booking.actions.cancel import cancel
 from booking.desk import kitchen
 from booking.desk.models import NamedTable
 from booking.desk.named_tables import assign, name_tables
+from booking.desk.overview import overview
 from booking.orders import Contact
 from festivals.models import Day
 from festivals.prices import cents
 from tenants.versions import raise_version
 from tests.desk.screens import fields_of, save, sitting, url
-from tests.fixtures.bookings import DESK, amend, book, catalog, day, edit, fresh, hold
+from tests.fixtures.bookings import DESK, amend, book, catalog, day, edit, fresh, hold, pay_cash
 from tests.fixtures.staff import client_for
 
 KITCHEN = "/admin/desk/kitchen/"
@@ -119,6 +120,12 @@ def test_all_three_agree_with_an_independent_recount(paper_book):
     assert board["received"] == sum(note["paid"] for note in paper_book.values())
     used = {d.date.isoformat(): sum(c.used for c in row if c) for d, row in board["grid"]}
     assert {d: n for d, n in used.items() if n} == tally(notes, "date", lambda note: note["tables"])
+
+
+def test_the_dashboard_awaits_only_what_holds_have_still_to_pay(jixing):
+    unpaid, part_paid = hold(actor=DESK), hold(actor=DESK)
+    pay_cash(part_paid, 100)
+    assert overview(catalog()).awaited == unpaid.deposit + part_paid.deposit - 100
 
 
 def test_the_door_list_is_in_the_order_in_which_a_name_is_looked_up(desk_client):

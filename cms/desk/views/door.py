@@ -1,11 +1,14 @@
 """The door list, and the choice of a party's named tables."""
 
+from functools import cache
 from typing import Any
 
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.template.loader import render_to_string
 from django.urls import reverse
 from django.utils.timezone import now
+from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 
 from booking.desk.door import Party, door_list, headcount
@@ -74,8 +77,13 @@ def _row(catalog: Catalog, party: Party) -> dict[str, str]:
         "tables": ", ".join(party.table_names),
         "to_pay": _("Settled") if reservation.settled_at else to_pay,
         "state": state,
-        "status": status,
+        "actions": _actions(state, status, get_language()),
     }
+
+
+@cache
+def _actions(state: str, status: str, _language: str) -> str:
+    return render_to_string("desk/door_actions.html", {"state": state, "status": status})
 
 
 @requires(WORK_DESK)
