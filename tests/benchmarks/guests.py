@@ -98,7 +98,7 @@ class Guests:
         return Work("a remote MCP call", 20, "Q", call)
 
     def holding(self):
-        options = {"times": 60, "then": self.rig.wait_for_jobs}
+        options = {"times": 40, "then": self.rig.wait_for_jobs}
         return Work("a hold: review, its page, confirm", 15, "T", self.hold, options)
 
     def booking(self):
@@ -114,7 +114,7 @@ class Guests:
             assert self.rig.mails() >= owed + len(paid)
 
         name = "a whole booking, with payment, webhook and mail"
-        return Work(name, 60, "T", book, {"times": 24, "then": mailed})
+        return Work(name, 60, "T", book, {"times": 16, "then": mailed})
 
     def rush(self):
         """Its time against the floor's, and its cost. Exactly twenty must get a table."""

@@ -12,6 +12,12 @@ import psutil
 AT_ONCE = 4
 
 
+def middle(figures):
+    """The mean of the middle half, which jumps less than a median between two common values."""
+    quarter = len(figures) // 4
+    return statistics.mean(sorted(figures)[quarter : len(figures) - quarter])
+
+
 @dataclass
 class Cost:
     cpu: float  # milliseconds for one piece of work
@@ -22,11 +28,11 @@ class Cost:
         return 1000 * sorted(self.waits)[len(self.waits) * percent // 100]
 
     @classmethod
-    def median_of(cls, costs):
+    def middle_of(cls, costs):
         return cls(
-            statistics.median(each.cpu for each in costs),
+            middle([each.cpu for each in costs]),
             [wait for each in costs for wait in each.waits],
-            statistics.median(each.seconds for each in costs),
+            middle([each.seconds for each in costs]),
         )
 
 

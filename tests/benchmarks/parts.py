@@ -113,12 +113,14 @@ def restaurants(rig):
     rig.database.execute("VACUUM ANALYZE")
     size = database() - size
     catalog = filling.demo_festival(slugs[0])
-    one = _reads_and_holds(Guests(rig, catalog, slugs[:1]))
+    # Holds go to another, or the one would have far more to count than each of the many.
+    first, second = (Guests(rig, catalog, [slug]) for slug in slugs[:2])
+    one = [*first.reading(), first.remote(), second.holding()]
     for work in one:
         rig.product.cost(work.run, **work.options)
     memory, web = rig.megabytes(), rig.web.megabytes()
-    unseen = pages_of(rig, catalog, slugs[1:])
-    first = rig.product.cost(lambda n: Client(unseen[n]).send(""), times=len(unseen))
+    unseen = pages_of(rig, catalog, slugs[2:])
+    cold = rig.product.cost(lambda n: Client(unseen[n]).send(""), times=len(unseen))
     spread = _reads_and_holds(Guests(rig, catalog, slugs))
     for work in spread:  # until every connection has served it for every restaurant
         rig.product.cost(work.run, **work.options | {"times": WARMING * len(slugs)})
@@ -129,7 +131,7 @@ def restaurants(rig):
     _show_growth(f"{len(slugs)} restaurants", heads, before, after)
     figures = [
         ("`reunion restaurant add`, beside the others", statistics.median(seconds), "s", 15),
-        ("a process's first page for a restaurant, in CPU", first.cpu, "ms", None),
+        ("a process's first page for a restaurant, in CPU", cold.cpu, "ms", None),
         ("database, for each restaurant", size / 1e6 / len(slugs), "MB", None),
         ("memory (PSS), with guests at one", memory, "MB", None),
         ("of that, the web processes", web, "MB", None),

@@ -1,15 +1,14 @@
 """Timing work in turn with the floor, and printing the result as Markdown."""
 
 import re
-import statistics
 from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
-from tests.benchmarks.meter import Cost
+from tests.benchmarks.meter import Cost, middle
 from tests.benchmarks.rig import FLOOR_SLOTS
 
-ROUNDS, FLOOR_SECONDS = 7, 0.2
+ROUNDS, FLOOR_SECONDS = 11, 0.2
 
 
 @dataclass(eq=False)
@@ -60,7 +59,7 @@ def timed(rig, works):
         costs[work].append(cost)
         ratios[work].append(cost.cpu / floor.cpu)
     return [
-        Timed(work, Cost.median_of(costs[work]), statistics.median(ratios[work] or [1]))
+        Timed(work, Cost.middle_of(costs[work]), middle(ratios[work] or [1]))
         for work in [*units.values(), *works]
         if work in costs
     ]
