@@ -1,5 +1,6 @@
 """The benchmark's parts. Each prints its tables."""
 
+import random
 import statistics
 import time
 from functools import cache
@@ -122,8 +123,12 @@ def restaurants(rig):
     unseen = pages_of(rig, catalog, slugs[2:])
     cold = rig.product.cost(lambda n: Client(unseen[n]).send(""), times=len(unseen))
     spread = _reads_and_holds(Guests(rig, catalog, slugs))
-    for work in spread:  # until every connection has served it for every restaurant
-        rig.product.cost(work.run, **work.options | {"times": WARMING * len(slugs)})
+    # Until every connection has served it for every restaurant. In order, a restaurant would be
+    # asked about the same few sets each time round.
+    order = random.Random(1).sample(range(WARMING * len(slugs)), WARMING * len(slugs))
+    for work in spread:
+        options = work.options | {"times": len(order)}
+        rig.product.cost(lambda n, work=work: work.run(order[n]), **options)
     # Side by side, since growth is the ratio of two noisy figures.
     rows = timed(rig, [work for pair in zip(one, spread, strict=True) for work in pair])
     before, after = ([row for row in rows if row.work in works] for works in (one, spread))
