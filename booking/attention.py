@@ -19,7 +19,9 @@ from booking.payments.ledger import Balance, balances, due
 from booking.payments.webhooks import follow_event
 from festivals.refusals import Code, Refusal
 from tenants.context import current_restaurant
-from tenants.jobs import LONGEST_RETRY, job_name, retry
+from tenants.jobs.kinds import Lane
+from tenants.jobs.queue import retry
+from tenants.jobs.running import LONGEST_RETRY
 from tenants.models import Job
 
 KINDS = (
@@ -107,11 +109,11 @@ def _overdue(only: Reservation | None) -> Iterator[Matter]:
 
 def troubled_jobs() -> QuerySet[Job]:
     """Mail that has failed or keeps failing, and payments that match no reservation."""
-    failed, mail = Q(state=Job.State.FAILED), Q(name__contains=".mail.")
+    failed, mail = Q(state=Job.State.FAILED), Q(lane=Lane.MESSAGES)
     failing = Q(
         state=Job.State.PENDING, attempts__gte=STUCK_ATTEMPTS, due__lte=now() + LONGEST_RETRY
     )
-    stray = failed & Q(name=job_name(follow_event))
+    stray = failed & Q(name=follow_event.name)
     ours = Job.objects.filter(restaurant_id=current_restaurant().pk)
     return ours.filter(mail & (failed | failing) | stray)
 
@@ -121,7 +123,7 @@ def _jobs(only: Reservation | None) -> Iterator[Matter]:
     jobs = list(wanted.order_by("id")[:MOST_OF_A_KIND])
     whose = Reservation.objects.in_bulk([job.arguments.get("reservation_id", 0) for job in jobs])
     for job in jobs:
-        kind = "strayPayment" if job.name == job_name(follow_event) else "mail"
+        kind = "strayPayment" if job.name == follow_event.name else "mail"
         reservation = whose.get(job.arguments.get("reservation_id"))
         yield Matter(kind, reservation, job.finished_at or now(), job)
 

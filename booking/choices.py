@@ -15,7 +15,7 @@ Thing = TypeVar("Thing")
 _MOST_NAMED = 12
 
 
-def one_of(things: Mapping[str, Thing], key: str, field: str) -> Thing:
+def one_of[Thing](things: Mapping[str, Thing], key: str, field: str) -> Thing:
     """The thing with this key, in whatever letter case."""
     if key in things:
         return things[key]

@@ -18,6 +18,7 @@ from booking.references import reference_spellings
 from festivals.phones import read_phone
 from festivals.refusals import Refusal
 from tenants.context import current_restaurant
+from tenants.jobs.kinds import Lane
 
 ERASED = "Erased 已删除"
 BATCH = 500
@@ -114,7 +115,7 @@ def _forget_reviews(ids: list[int], guests: list[Reservation | WaitlistEntry]) -
 
 def _forget_mail(ids: list[int], entry_ids: list[int]) -> None:
     """A mail's job may hold a note to the guest, and its error their address."""
-    mail = current_restaurant().jobs.filter(name__startswith="booking.mail.")
+    mail = current_restaurant().jobs.filter(lane=Lane.MESSAGES)
     mail.filter(
         Q(arguments__reservation_id__in=ids) | Q(arguments__entry_id__in=entry_ids)
     ).delete()

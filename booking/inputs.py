@@ -112,7 +112,7 @@ class Input(BaseModel):
 Model = TypeVar("Model", bound=Input)
 
 
-def parse(model: type[Model], data: object, *, strict: bool = True) -> Model:
+def parse[Model: Input](model: type[Model], data: object, *, strict: bool = True) -> Model:
     """Decoded JSON as the model, or INVALID_INPUT naming the field."""
     try:
         return model.model_validate(data, strict=strict, by_name=False)
@@ -122,7 +122,7 @@ def parse(model: type[Model], data: object, *, strict: bool = True) -> Model:
         raise first from None
 
 
-def parse_form(model: type[Model], values: Mapping[str, object]) -> Model:
+def parse_form[Model: Input](model: type[Model], values: Mapping[str, object]) -> Model:
     """A form's values, under the tools' names. Text may spell a number; blank is left out."""
     given = {key: v for key, v in values.items() if not isinstance(v, str) or v.strip()}
     return parse(model, given, strict=False)

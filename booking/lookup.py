@@ -15,7 +15,7 @@ from festivals.catalog import Catalog
 from festivals.phones import read_phone
 from festivals.refusals import Code, Refusal
 from festivals.text import Text
-from tenants.jobs import enqueue
+from tenants.jobs.queue import enqueue
 from tenants.prepared import objects, rows
 
 WINDOW = dt.timedelta(minutes=15)

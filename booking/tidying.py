@@ -5,7 +5,8 @@ import datetime as dt
 from django.utils.timezone import now
 
 from booking.models import Miss, Review
-from tenants.jobs import enqueue, job
+from tenants.jobs.kinds import Lane, job
+from tenants.jobs.queue import enqueue
 from tenants.versions import per_version
 
 _KEPT = dt.timedelta(days=1)
@@ -22,7 +23,7 @@ def _plan_once(hour: dt.datetime) -> bool:
     return True
 
 
-@job
+@job("reviews.tidy", Lane.LONG, seconds=900)
 def tidy() -> None:
     Review.objects.filter(expires_at__lt=now() - _KEPT).delete()
     Miss.objects.filter(at__lt=now() - _KEPT).delete()

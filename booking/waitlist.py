@@ -25,7 +25,7 @@ from booking.stock import claims_for
 from festivals.catalog import Catalog
 from festivals.refusals import Code, Refusal
 from festivals.text import Text
-from tenants.jobs import enqueue
+from tenants.jobs.queue import enqueue
 from tenants.prepared import objects
 
 State = WaitlistEntry.State

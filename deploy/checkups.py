@@ -16,11 +16,11 @@ from django.utils import timezone
 
 from booking.payments import gateway
 from deploy.installation import Problem
-from tenants import jobs
 from tenants.context import entered
+from tenants.jobs import queue
+from tenants.jobs.broker import LOOK, app
 from tenants.models import Domain, Job, Restaurant, StripeAccount
 from tenants.schemas import outdated_schemas
-from tenants.worker import app, run_jobs
 
 LONGEST_LAG = timedelta(minutes=1)
 WORKER_SECONDS = 5
@@ -60,7 +60,7 @@ def broker() -> str:
 
 def workers() -> str:
     with app.connection_for_write() as valkey:
-        run_jobs.apply_async(connection=valkey.ensure_connection(max_retries=0), retry=False)
+        app.send_task(LOOK, connection=valkey.ensure_connection(max_retries=0), retry=False)
         deadline = time.monotonic() + WORKER_SECONDS
         while valkey.default_channel.client.llen(app.conf.task_default_queue):
             if time.monotonic() > deadline:
@@ -70,7 +70,7 @@ def workers() -> str:
 
 
 def job_lag() -> str:
-    if (lag := jobs.lag()) > LONGEST_LAG:
+    if (lag := queue.lag()) > LONGEST_LAG:
         raise Problem(f"A job has waited {lag.total_seconds():.0f} seconds.")
     return f"{lag.total_seconds():.0f} s"
 

@@ -16,7 +16,7 @@ from deploy.standin import demo_account_id
 from deploy.terminal import stage
 from tenants import onboarding
 from tenants.context import entered
-from tenants.jobs import jobs_of
+from tenants.jobs.queue import jobs_of
 from tenants.models import Restaurant, StripeAccount
 from tenants.schemas import migrate_schema
 

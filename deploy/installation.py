@@ -42,7 +42,7 @@ class Installation:
     path: Path
 
     @classmethod
-    def from_environment(cls) -> "Installation":
+    def from_environment(cls) -> Installation:
         data_home = Path(os.environ.get("XDG_DATA_HOME") or Path.home() / ".local/share")
         return cls(Path(os.environ.get("REUNION_DATA") or data_home / "reunion").absolute())
 

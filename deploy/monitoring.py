@@ -15,7 +15,7 @@ from prometheus_client.multiprocess import MultiProcessCollector
 from prometheus_client.registry import Collector
 
 from deploy.logs import request_id, route_of
-from tenants import jobs
+from tenants.jobs import queue
 from tenants.middleware import Handler, not_found
 from tenants.models import Job, Restaurant
 from tenants.schemas import PUBLIC, is_migrated
@@ -76,9 +76,9 @@ class PlatformCollector(Collector):
     def collect(self) -> Iterator[GaugeMetricFamily]:
         for name, meaning, value in [
             ("restaurants", "Restaurants served", Restaurant.objects.filter(ready=True).count()),
-            ("jobs_due", "Jobs waiting for a worker", jobs.waiting().count()),
+            ("jobs_due", "Jobs waiting for a worker", queue.waiting().count()),
             ("jobs_failed", "Jobs given up on", Job.objects.filter(state="failed").count()),
-            ("job_lag_seconds", "How long the oldest has waited", jobs.lag().total_seconds()),
+            ("job_lag_seconds", "How long the oldest has waited", queue.lag().total_seconds()),
         ]:
             yield GaugeMetricFamily(f"reunion_{name}", meaning, value)
 

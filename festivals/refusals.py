@@ -34,7 +34,7 @@ class Refusal(Exception):
         field: str = "",
         alternatives: Sequence[dict[str, Any]] = (),
         details: dict[str, Any] | None = None,
-        others: Sequence["Refusal"] = (),
+        others: Sequence[Refusal] = (),
     ) -> None:
         super().__init__(f"{code}: {message.en}")
         self.code = code

@@ -20,7 +20,7 @@ class Text(NamedTuple):
     def __bool__(self) -> bool:
         return bool(self.en or self.zh)
 
-    def fill(self, **values: object) -> "Text":
+    def fill(self, **values: object) -> Text:
         """Fill the `{placeholders}`; a value that is a Text gives each side its own language."""
         pairs = {
             name: (value.en or value.zh, value.zh or value.en)

@@ -96,6 +96,7 @@ class Job(models.Model):
     uuid = models.UUIDField(default=uuid.uuid4, editable=False)
     restaurant = models.ForeignKey(Restaurant, models.CASCADE, related_name="jobs")
     name = models.CharField(max_length=200)
+    lane = models.CharField(max_length=16)
     arguments = models.JSONField(default=dict)
     state = models.CharField(max_length=10, choices=State, default=State.PENDING)
     due = models.DateTimeField()
@@ -106,7 +107,7 @@ class Job(models.Model):
 
     class Meta:
         indexes = [
-            models.Index(fields=["due", "id"], condition=Q(state="pending"), name="jobs_pending"),
+            models.Index(fields=["lane", "due"], condition=Q(state="pending"), name="jobs_due"),
             models.Index(
                 fields=["restaurant", "name"], condition=Q(state="pending"), name="jobs_of_a_kind"
             ),

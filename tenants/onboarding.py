@@ -9,7 +9,8 @@ from django.db import transaction
 from django.utils import timezone
 
 from tenants.context import current_restaurant, entered
-from tenants.jobs import enqueue, job, jobs_of, retry
+from tenants.jobs.kinds import Lane, job
+from tenants.jobs.queue import enqueue, jobs_of, retry
 from tenants.models import Job, Restaurant
 from tenants.schemas import create_schema, migrate_schema
 from tenants.versions import raise_version
@@ -64,7 +65,7 @@ def begin(restaurant: Restaurant) -> Job:
         return pending.first() or enqueue(set_up)
 
 
-@job
+@job("restaurant.set_up", Lane.LONG, seconds=900)
 def set_up() -> None:
     """Build the current restaurant's schema, and open it."""
     migrate_schema(current_restaurant().schema_name)

@@ -19,14 +19,14 @@ def rows(sql: str, params: Params) -> list[tuple[Any, ...]]:
     return found
 
 
-def objects(model: type[M], where: str, *params: Any) -> list[M]:
+def objects[M: Model](model: type[M], where: str, *params: Any) -> list[M]:
     """The rows that the SQL after WHERE picks."""
     return returned(
         model, f"SELECT {columns(model)} FROM {model._meta.db_table} WHERE {where}", params
     )
 
 
-def returned(model: type[M], sql: str, params: Params) -> list[M]:
+def returned[M: Model](model: type[M], sql: str, params: Params) -> list[M]:
     """The result of a statement that gives the model's `columns`."""
     names, converters = _fields(model)
     found = []
@@ -37,7 +37,7 @@ def returned(model: type[M], sql: str, params: Params) -> list[M]:
     return found
 
 
-def insert(row: M) -> M:
+def insert[M: Model](row: M) -> M:
     """Save a new row whose id the database gives. It sends no signals."""
     backend = connections[DEFAULT_DB_ALIAS]
     sql, fields = _insertion(type(row))

@@ -56,7 +56,7 @@ def _caches_of(_restaurant: int) -> Callable[[int, bool], dict[Any, Any]]:
     return lru_cache(maxsize=VERSIONS)(lambda _version, _provisional: {})
 
 
-def per_version(function: Callable[P, R]) -> Callable[P, R]:
+def per_version[**P, R](function: Callable[P, R]) -> Callable[P, R]:
     """Keep results in this process, by restaurant, version and (hashable) arguments."""
 
     @wraps(function)

@@ -28,7 +28,7 @@ def searchable(*texts: object) -> str:
     return f" {' '.join(_RUNS.findall(plain))} "
 
 
-def best_matches(query: str, texts: Mapping[Thing, str], *, share: float = 1) -> list[Thing]:
+def best_matches[Thing](query: str, texts: Mapping[Thing, str], *, share: float = 1) -> list[Thing]:
     """Those with at least this share of the best score, best first. A rare word counts for more.
 
     The texts come from `searchable`. A query with no word of substance matches them all.

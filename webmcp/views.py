@@ -71,7 +71,7 @@ def list_tools(request: HttpRequest, catalog: Catalog) -> HttpResponse:
 def call_tool(request: HttpRequest, catalog: Catalog, name: str) -> HttpResponse:
     try:
         arguments = json.loads(_body(request) or b"{}")
-    except (ValueError, RecursionError):
+    except ValueError, RecursionError:
         raise invalid("", "The request is not valid JSON.", "请求不是有效的 JSON。") from None
     actor = Actor(Channel.WEBMCP, address=client_address(request))
     token = request.META.get("HTTP_X_RESERVATION", "")

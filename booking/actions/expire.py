@@ -9,7 +9,8 @@ from booking.models import Reservation, Status
 from booking.payments.ledger import balance
 from booking.payments.refunds import owe_refund
 from booking.stock import release
-from tenants.jobs import enqueue, job
+from tenants.jobs.kinds import Lane, job
+from tenants.jobs.queue import enqueue
 
 
 def plan_expiry(reservation: Reservation) -> None:
@@ -17,7 +18,7 @@ def plan_expiry(reservation: Reservation) -> None:
         enqueue(expire, due=reservation.lapses_at, reservation_id=reservation.pk)
 
 
-@job
+@job("hold.expire", Lane.MONEY, seconds=90)
 @transaction.atomic
 def expire(*, reservation_id: int) -> None:
     # The waitlist's offers are holds that expire, so it imports this module.

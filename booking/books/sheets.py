@@ -105,7 +105,7 @@ def _workbook(content: bytes) -> list[Sheet]:
 def _require_modest(content: bytes) -> None:
     try:
         members = zipfile.ZipFile(io.BytesIO(content)).infolist()
-    except (zipfile.BadZipFile, NotImplementedError, ValueError):
+    except zipfile.BadZipFile, NotImplementedError, ValueError:
         raise _damaged() from None
     if "xl/workbook.xml" not in (member.filename for member in members):
         raise Unreadable(_("This kind of file is not read. Save it as Excel (.xlsx) or CSV."))

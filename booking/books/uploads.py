@@ -18,7 +18,9 @@ from booking.books.models import Upload
 from booking.books.names import Meanings
 from booking.books.problems import Problem
 from festivals.catalog import catalog_of
-from tenants.jobs import current_job, enqueue, job
+from tenants.jobs.kinds import Lane, job
+from tenants.jobs.queue import enqueue
+from tenants.jobs.running import current_job
 from tenants.versions import refresh_restaurant
 
 logger = logging.getLogger(__name__)
@@ -47,7 +49,7 @@ def go_on(upload: Upload, state: Upload.State, meanings: Meanings) -> None:
         enqueue(work_on, upload_id=upload.pk)
 
 
-@job
+@job("book.import", Lane.LONG, seconds=900)
 def work_on(*, upload_id: int) -> None:
     row = Upload.objects.filter(pk=upload_id, state__in=[State.CHECKING, State.IMPORTING])
     for upload in row.all():
@@ -59,7 +61,7 @@ def work_on(*, upload_id: int) -> None:
             row.update(state=State.CHECKED, preview=_preview(report))
 
 
-@job
+@job("book.forget", Lane.LONG, seconds=90)
 def forget(*, upload_id: int) -> None:
     Upload.objects.filter(pk=upload_id).delete()
 

@@ -36,7 +36,7 @@ NOTHING = Amount()
 def _enter(amounts: dict[Text, Amount], title: Text, amount: Amount) -> None:
     """A set sold at two prices has one title, and a dish may be in many sets."""
     if title in amounts:
-        amount = Amount(*map(add, amounts[title], amount))
+        amount = Amount(*map(add, amounts[title], amount, strict=True))
     amounts[title] = amount
     if amount == NOTHING:
         del amounts[title]
@@ -132,7 +132,7 @@ def _count_add_ons(sheet: Sheet, sales: list[Sales]) -> None:
 def _share_out(sales: Sales, title: Text, sittings: dict[int, dict[Text, Amount]]) -> Amount:
     """Enter each sitting's amount under the title, and give their sum."""
     columns = sales.numbers, sales.guests, sales.on_hold
-    for sitting, amount in zip(sales.sittings, map(Amount, *columns), strict=True):
+    for sitting, amount in zip(sales.sittings, map(Amount, *columns, strict=True), strict=True):
         _enter(sittings[sitting], title, amount)
     return Amount(*map(sum, columns))
 

@@ -21,7 +21,7 @@ class NamedTable(models.Model):
 
 
 class AssignmentQuerySet(models.QuerySet["Assignment"]):
-    def current(self) -> "AssignmentQuerySet":
+    def current(self) -> AssignmentQuerySet:
         """A party that has moved, cancelled or not come has no table, though its row remains."""
         there = Reservation.objects.standing().filter(
             pk=models.OuterRef("reservation"), day_sitting=models.OuterRef("day_sitting")

@@ -3,7 +3,7 @@
 import datetime as dt
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from typing import Generic, NamedTuple, TypeVar
+from typing import NamedTuple, TypeVar
 
 from django.db.models import Q
 from django.utils.translation import gettext as _
@@ -36,7 +36,7 @@ class Hours(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Edit(Generic[Value]):
+class Edit[Value]:
     seen: Value
     wanted: Value
 

@@ -8,7 +8,8 @@ from django.core.mail import EmailMessage
 
 from festivals.text import Text
 from tenants.context import current_restaurant
-from tenants.jobs import GiveUp, current_job
+from tenants.jobs.kinds import GiveUp
+from tenants.jobs.running import current_job
 
 
 def platform_address() -> str:

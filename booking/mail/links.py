@@ -5,10 +5,10 @@ from booking.mail.letter import Letter, send
 from booking.models import Reservation, WaitlistEntry
 from festivals.catalog import catalog_of
 from festivals.text import Text
-from tenants.jobs import job
+from tenants.jobs.kinds import Lane, job
 
 
-@job
+@job("mail.links", Lane.MESSAGES, seconds=90)
 def send_links(*, reservation_ids: list[int]) -> None:
     """These reservations share one email address."""
     theirs = list(Reservation.objects.filter(pk__in=reservation_ids).exclude(email=""))
@@ -28,7 +28,7 @@ def send_links(*, reservation_ids: list[int]) -> None:
     send(theirs[0].catalog, letter, to=theirs[0].email)
 
 
-@job
+@job("mail.waitlist_link", Lane.MESSAGES, seconds=90)
 def send_waitlist_link(*, entry_id: int) -> None:
     for entry in WaitlistEntry.objects.filter(pk=entry_id, state=WaitlistEntry.State.WAITING):
         catalog = catalog_of(entry.festival_id)

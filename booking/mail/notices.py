@@ -11,7 +11,8 @@ from booking.payments.ledger import Balance, balance, due, receipt_waits
 from booking.priced import Quote
 from booking.structured import reservation_json_ld
 from festivals.text import Text
-from tenants.jobs import enqueue, job
+from tenants.jobs.kinds import Lane, job
+from tenants.jobs.queue import enqueue
 from tenants.prepared import objects
 
 __all__ = ["Notice", "send_notice", "still_true", "tell_guest"]
@@ -48,7 +49,7 @@ def still_true(notice: Notice, reservation: Reservation, money: Balance) -> bool
     return True
 
 
-@job
+@job("mail.notice", Lane.MESSAGES, seconds=90)
 def send_notice(*, reservation_id: int, notice: str, note: list[str] | None = None) -> None:
     kind = Notice(notice)
     [reservation] = objects(Reservation, "id = %s", reservation_id)

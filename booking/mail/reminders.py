@@ -10,7 +10,8 @@ from booking.actors import Channel
 from booking.mail.notices import Notice, still_true, tell_guest
 from booking.models import Reservation, Status, Task
 from booking.payments.ledger import balance
-from tenants.jobs import enqueue, job
+from tenants.jobs.kinds import Lane, job
+from tenants.jobs.queue import enqueue
 
 _SHORTFALL_GRACE = dt.timedelta(days=1)
 _MENU_WARNING = dt.timedelta(days=2)
@@ -23,7 +24,7 @@ def plan_reminders(reservation: Reservation) -> None:
                 enqueue(remind, due=moment, reservation_id=reservation.pk)
 
 
-@job
+@job("reminders.replan", Lane.LONG, seconds=900)
 def replan_reminders() -> None:
     """Enqueue this when the owner changes the times of reminders."""
     ahead = Q(day_sitting__day__date__gte=now().date() - dt.timedelta(days=1))
@@ -36,7 +37,7 @@ def _reminder_times(reservation: Reservation) -> list[dt.datetime]:
     return [starts_at - dt.timedelta(hours=each) for each in set(hours)]
 
 
-@job
+@job("reminders.remind", Lane.MESSAGES, seconds=90)
 @transaction.atomic
 def remind(*, reservation_id: int) -> None:
     """Remind a guest who has heard nothing since a reminder's time came."""
@@ -63,7 +64,7 @@ def _debt(reservation: Reservation) -> str:
     return str(int(until.timestamp())) if until else str(reservation.deposit)
 
 
-@job
+@job("reminders.chase_deposit", Lane.MESSAGES, seconds=90)
 def chase(*, reservation_id: int, about: str) -> None:
     reservation = Reservation.objects.get(pk=reservation_id)
     # An online hold stops lapsing only while staff have the guest's receipt to check.
@@ -85,7 +86,7 @@ def plan_menu_chasers(reservation: Reservation) -> None:
             )
 
 
-@job
+@job("reminders.chase_menu", Lane.MESSAGES, seconds=90)
 @transaction.atomic
 def chase_menu(*, reservation_id: int, revision: int) -> None:
     """Ask the guest before the deadline, and tell staff at it."""

@@ -10,7 +10,8 @@ from booking.mail.letter import Letter, send
 from booking.models import Reservation, Status
 from festivals.models import Profile
 from festivals.text import Text
-from tenants.jobs import enqueue, enqueue_once, job
+from tenants.jobs.kinds import Lane, job
+from tenants.jobs.queue import enqueue, enqueue_once
 
 _DIGEST_AT = dt.time(8)
 _MOST_LISTED = 200
@@ -30,7 +31,7 @@ def tell_staff_of_booking(reservation: Reservation) -> None:
         enqueue_once(gather_digest, due=morning + dt.timedelta(days=morning <= local))
 
 
-@job
+@job("digest.gather", Lane.MESSAGES, seconds=90)
 @transaction.atomic
 def gather_digest() -> None:
     new = Reservation.objects.filter(for_digest=True).order_by("id")
@@ -41,7 +42,7 @@ def gather_digest() -> None:
         enqueue(send_new_bookings, reservation_ids=ids)
 
 
-@job
+@job("mail.new_bookings", Lane.MESSAGES, seconds=90)
 def send_new_bookings(*, reservation_ids: list[int]) -> None:
     """One that has been cancelled meanwhile is no longer news."""
     new = Reservation.objects.filter(pk__in=reservation_ids)

@@ -60,7 +60,7 @@ _NEXT: dict[str, set[str]] = {
 
 
 class ReservationQuerySet(models.QuerySet["Reservation"]):
-    def standing(self) -> "ReservationQuerySet":
+    def standing(self) -> ReservationQuerySet:
         """Those that use tables now."""
         held = Q(status=Status.HELD) & (Q(lapses=False) | Q(hold_until__gt=now()))
         return self.filter(Q(status__in=[Status.CONFIRMED, Status.SEATED]) | held)
@@ -261,7 +261,7 @@ class Event(models.Model):
         ordering = ["id"]
 
     @classmethod
-    def of(cls, reservation: Reservation, what: str, *, by: Actor, note: str = "") -> "Event":
+    def of(cls, reservation: Reservation, what: str, *, by: Actor, note: str = "") -> Event:
         return cls(
             reservation=reservation,
             what=what,

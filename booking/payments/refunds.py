@@ -12,7 +12,8 @@ from booking.payments import gateway
 from booking.payments.facts import DisputeState, RefundState
 from booking.payments.ledger import balance, due, enter_against, give_up_forfeit, left_of
 from booking.payments.patience import stripe_job
-from tenants.jobs import enqueue
+from tenants.jobs.kinds import Lane
+from tenants.jobs.queue import enqueue
 
 Kind, State = LedgerEntry.Kind, Refund.State
 
@@ -41,7 +42,7 @@ def owe_from(payment: LedgerEntry, amount: Decimal, *, failure: str = "") -> Non
         enqueue(send_refund, refund_id=str(refund.pk))
 
 
-@stripe_job
+@stripe_job("stripe.send_refund", Lane.MONEY, seconds=90)
 def send_refund(*, refund_id: str) -> None:
     unsent = Refund.objects.filter(pk=refund_id, state=State.OWED, by_hand=False)
     for refund in unsent.select_related("payment"):

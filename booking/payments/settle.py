@@ -14,7 +14,8 @@ from booking.payments.ledger import balance, due
 from booking.payments.patience import stripe_job
 from booking.payments.receive import awaits_money, receive
 from booking.payments.sweep import plan_sweep
-from tenants.jobs import enqueue
+from tenants.jobs.kinds import Lane
+from tenants.jobs.queue import enqueue
 from tenants.prepared import objects, rows
 
 FIRST_LOOK, NEXT_LOOK = dt.timedelta(seconds=20), dt.timedelta(minutes=1)
@@ -75,7 +76,7 @@ def plan_watch(checkout: Checkout, reservation: Reservation, wait: dt.timedelta)
     enqueue(watch_checkout, due=at, session_id=checkout.pk)
 
 
-@stripe_job
+@stripe_job("stripe.watch_checkout", Lane.MONEY, seconds=90)
 def watch_checkout(*, session_id: str, again: bool = True) -> None:
     """Find a payment whose webhook was lost, and close a page when its hold ends."""
     for checkout in objects(Checkout, "session_id = %s AND is_open", session_id):

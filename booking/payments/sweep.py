@@ -10,7 +10,8 @@ from booking.payments import accounts, gateway
 from booking.payments.facts import DisputeState, RefundState
 from booking.payments.patience import stripe_job
 from booking.payments.refunds import record_reversals
-from tenants.jobs import enqueue_once
+from tenants.jobs.kinds import Lane
+from tenants.jobs.queue import enqueue_once
 from tenants.models import StripeAccount
 
 EVERY, SOON = dt.timedelta(hours=6), dt.timedelta(minutes=10)
@@ -24,7 +25,7 @@ def plan_sweep(account: str, wait: dt.timedelta = EVERY) -> None:
     enqueue_once(sweep_account, due=now() + wait, account=account)
 
 
-@stripe_job
+@stripe_job("stripe.sweep", Lane.LONG, seconds=900)
 def sweep_account(*, account: str) -> None:
     row = StripeAccount.objects.get(account_id=account)
     accounts.refresh(row)

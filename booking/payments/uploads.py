@@ -15,7 +15,7 @@ LONGEST_SIDE = 2400
 FORMATS = ("JPEG", "PNG", "WEBP")
 
 
-def safe_copy(upload: IO[bytes] | None) -> "ContentFile[bytes]":
+def safe_copy(upload: IO[bytes] | None) -> ContentFile[bytes]:
     """A JPEG or a PDF, judged by its content, under a random name."""
     content = upload.read(MOST_MEGABYTES * 2**20 + 1) if upload else b""
     if not content:
@@ -29,7 +29,7 @@ def safe_copy(upload: IO[bytes] | None) -> "ContentFile[bytes]":
         return ContentFile(content, f"{name}.pdf")
     try:
         return ContentFile(_redrawn(content), f"{name}.jpg")
-    except (OSError, ValueError, SyntaxError, Image.DecompressionBombError):
+    except OSError, ValueError, SyntaxError, Image.DecompressionBombError:
         raise invalid(
             "receipt",
             "That file cannot be read. Send a screenshot, a JPEG or PNG photo, or a PDF.",

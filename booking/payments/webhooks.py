@@ -14,7 +14,8 @@ from booking.payments.refunds import follow_payment
 from booking.payments.settle import settle
 from booking.payments.sweep import SOON, plan_sweep
 from tenants.context import entered
-from tenants.jobs import GiveUp, enqueue
+from tenants.jobs.kinds import GiveUp, Lane
+from tenants.jobs.queue import enqueue
 from tenants.models import Restaurant
 from tenants.prepared import objects
 
@@ -37,7 +38,7 @@ def stripe_webhook(request: HttpRequest) -> HttpResponse:
     return HttpResponse()
 
 
-@stripe_job
+@stripe_job("stripe.follow_event", Lane.MONEY, seconds=90)
 def follow_event(**fields: str) -> None:
     hint = Hint(**fields)
     try:

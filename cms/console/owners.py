@@ -7,7 +7,7 @@ from cms.staff import members
 from cms.staff.mail import send_password_link
 from cms.staff.roles import Role
 from tenants.context import entered
-from tenants.jobs import enqueue_once
+from tenants.jobs.queue import enqueue_once
 from tenants.models import Restaurant
 
 

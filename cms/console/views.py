@@ -11,7 +11,8 @@ from django.views.decorators.http import require_POST
 
 from cms.console import overview, owners
 from cms.console.forms import RestaurantForm, SearchForm
-from tenants import domains, jobs, onboarding
+from tenants import domains, onboarding
+from tenants.jobs import queue
 from tenants.models import Domain, Job, Restaurant
 from tenants.schemas import migration_progress
 from tenants.versions import change_restaurant
@@ -28,7 +29,7 @@ def restaurants(request: HttpRequest) -> HttpResponse:
         "page": page,
         "rows": [(each, bookings.get(each.pk)) for each in page],
         "search": search,
-        "lag_minutes": int(jobs.lag().total_seconds() // 60),
+        "lag_minutes": int(queue.lag().total_seconds() // 60),
     }
     return render(request, "console/restaurants.html", context)
 
@@ -84,7 +85,7 @@ def set_suspended(request: HttpRequest, slug: str, suspended: bool) -> HttpRespo
 @require_POST
 def retry_jobs(request: HttpRequest, slug: str, pk: int | None = None) -> HttpResponse:
     theirs = get_object_or_404(Restaurant, slug=slug).jobs.all()
-    count = jobs.retry(theirs if pk is None else theirs.filter(pk=pk))
+    count = queue.retry(theirs if pk is None else theirs.filter(pk=pk))
     messages.success(request, f"Trying {count} again.")
     return redirect("console:restaurant", slug)
 

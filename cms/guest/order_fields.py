@@ -96,7 +96,7 @@ def decoded(model: type[Model], text: str) -> Model:
     """Wishes that travel whole, as JSON in one field."""
     try:
         return parse(model, json.loads(text))
-    except (ValueError, RecursionError):
+    except ValueError, RecursionError:
         raise invalid("wishes", "Give a JSON object.", "请提供 JSON 对象。") from None
 
 

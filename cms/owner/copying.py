@@ -70,12 +70,14 @@ def menu_like(menu: SetMenu, **changes: Any) -> SetMenu:
     return copy
 
 
-def _like(row: Row, **changes: Any) -> Row:
+def _like[Row: models.Model](row: Row, **changes: Any) -> Row:
     fields = (field.attname for field in row._meta.fields if not field.primary_key)
     return type(row)(**{name: getattr(row, name) for name in fields} | changes)
 
 
-def _copy_all(rows: Iterable[Row], changes: Callable[[Row], dict[str, Any]]) -> dict[int, int]:
+def _copy_all[Row: models.Model](
+    rows: Iterable[Row], changes: Callable[[Row], dict[str, Any]]
+) -> dict[int, int]:
     """Save a copy of each, and give the new ids by the old."""
     copies = {row.pk: _like(row, **changes(row)) for row in rows}
     for model in {type(copy) for copy in copies.values()}:

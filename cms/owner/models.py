@@ -65,7 +65,7 @@ class FestivalPage(Page, models.Model):  # type: ignore[django-manager-missing]
         verbose_name = _("festival page")
 
     @classmethod
-    def start(cls, festival: Festival, copy: Copy) -> "FestivalPage":
+    def start(cls, festival: Festival, copy: Copy) -> FestivalPage:
         """Give a festival its page, as a first draft."""
         page = cls(
             festival=festival,

@@ -10,7 +10,8 @@ from wagtail.signals import published, unpublished
 
 from cms.owner.models import FestivalPage
 from festivals.models import Festival, SetMenu
-from tenants.jobs import enqueue, job
+from tenants.jobs.kinds import Lane, job
+from tenants.jobs.queue import enqueue
 from tenants.versions import raise_version
 
 
@@ -46,7 +47,7 @@ def plan_publishing(page: FestivalPage) -> None:
         enqueue(keep_schedule, due=moment, page_id=page.pk)
 
 
-@job
+@job("page.keep_schedule", Lane.MONEY, seconds=90)
 @transaction.atomic
 def keep_schedule(*, page_id: int) -> None:
     """Publish or take down the page if its time has come, and its owner still wants that."""

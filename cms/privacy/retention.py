@@ -9,7 +9,8 @@ from django.utils.timezone import now
 from booking.actors import Actor, Channel
 from booking.erasure import erase_before
 from cms.privacy.models import Retention
-from tenants.jobs import enqueue_once, job
+from tenants.jobs.kinds import Lane, job
+from tenants.jobs.queue import enqueue_once
 from tenants.models import Restaurant
 from tenants.onboarding import step
 
@@ -26,7 +27,7 @@ def first_day_kept(months: int) -> dt.date:
     return now().date() - relativedelta(months=months)
 
 
-@job
+@job("privacy.erase_the_past", Lane.LONG, seconds=3600)
 def erase_the_past() -> None:
     enqueue_once(erase_the_past, due=now() + DAY)  # first, so that one bad day is not the last
     erase_before(first_day_kept(Retention.objects.get().months), actor=Actor(Channel.SYSTEM))

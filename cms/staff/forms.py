@@ -11,7 +11,7 @@ from wagtail.admin.forms import account, auth
 from cms.staff.mail import send_password_link
 from cms.staff.members import members, username_for
 from cms.staff.roles import Role
-from tenants.jobs import enqueue_once, jobs_of
+from tenants.jobs.queue import enqueue_once, jobs_of
 
 MOST_LINKS_AN_HOUR = 3
 

@@ -10,7 +10,7 @@ from django.utils.http import urlsafe_base64_encode
 from booking.mail.envelope import post
 from festivals.text import Text
 from tenants.context import current_restaurant
-from tenants.jobs import job
+from tenants.jobs.kinds import Lane, job
 
 _INVITED = Text("You are invited to {restaurant} on Reunion", "邀请您使用{restaurant}的团圆后台")
 _RESET = Text("Choose a new password for {restaurant}", "重设{restaurant}后台的密码")
@@ -22,7 +22,7 @@ def password_link(user: User) -> str:
     return current_restaurant().url(f"/admin/welcome/{uid}/{token}/")
 
 
-@job
+@job("mail.password_link", Lane.MESSAGES, seconds=90)
 def send_password_link(*, user_id: int) -> None:
     """An invitation for someone who has no password yet, and a reset for anyone else."""
     user = User.objects.filter(pk=user_id, is_active=True).first()

@@ -13,7 +13,7 @@ from wagtail.users.models import UserProfile
 from cms import twostep
 from cms.staff.mail import send_password_link
 from cms.staff.roles import Role, group_of
-from tenants.jobs import enqueue_once
+from tenants.jobs.queue import enqueue_once
 
 
 def username_for(email: str) -> str:

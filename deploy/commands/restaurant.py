@@ -11,8 +11,9 @@ from cms.staff.members import members
 from deploy.commands.upgrade import migrate_platform
 from deploy.installation import Problem
 from deploy.terminal import stage, terminal
-from tenants import jobs, onboarding
+from tenants import onboarding
 from tenants.context import entered
+from tenants.jobs import running
 from tenants.models import Job, Restaurant
 
 OPTIONS = {"slug": "SLUG", "name_zh": "--name-zh", "owner_email": "--owner"}
@@ -33,12 +34,12 @@ def add(*, slug: str, name: str, name_zh: str, country: str, owner: str) -> None
         setting_up = onboarding.begin(restaurant)
         # Whichever comes first does it: this process, or a worker.
         while setting_up.state == Job.State.PENDING and not setting_up.error:
-            if not jobs.run_next(restaurant):
+            if not running.run_due(restaurant):
                 time.sleep(0.2)
             setting_up.refresh_from_db()
     if setting_up.error:
         raise Problem(f"{setting_up.error}\nPut that right, then run this command again.")
-    jobs.run_due(restaurant)
+    running.run_due(restaurant)
     terminal.print(f"{restaurant.name} is at {restaurant.url('/admin/')}")
     if unsent := restaurant.jobs.exclude(error="").first():
         terminal.print(f"The invitation is not sent yet, and will be tried again: {unsent.error}")

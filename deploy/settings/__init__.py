@@ -133,7 +133,6 @@ CELERY_BEAT_SCHEDULER = "celery.beat:Scheduler"  # in memory: a sweep has no his
 CELERY_TASK_IGNORE_RESULT = True
 CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
 CELERY_WORKER_HIJACK_ROOT_LOGGER = False
-CELERY_WORKER_MAX_MEMORY_PER_CHILD = 200_000  # kB. An import or an onboarding leaves one large
 CELERY_WORKER_PREFETCH_MULTIPLIER = 1
 
 # Mail and money

@@ -120,7 +120,7 @@ def _priced(params: Record) -> tuple[str, int, Record]:
         price = item["price_data"]
         currency, amount = price["currency"], price["unit_amount"] * item["quantity"]
         product = price["product_data"]
-    except (KeyError, ValueError):
+    except KeyError, ValueError:
         raise ApiError("The stand-in needs one line item, with price and product data") from None
     if currency not in SMALLEST_CHARGE:
         raise ApiError(f"Invalid currency: {currency}")

@@ -95,5 +95,5 @@ def _accepted(webhook: Webhook, url: str) -> bool:
         with closing(HTTPConnection("127.0.0.1", target.port, timeout=10)) as connection:
             connection.request("POST", target.path, webhook.body, headers)
             return 200 <= connection.getresponse().status < 300
-    except (OSError, HTTPException):
+    except OSError, HTTPException:
         return False

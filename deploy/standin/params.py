@@ -4,11 +4,11 @@ import re
 import sys
 from functools import cache
 from types import SimpleNamespace, UnionType
-from typing import Any, Literal, Union, get_args, get_origin
+from typing import Any, Literal, Union, get_args, get_origin, get_type_hints
 from urllib.parse import parse_qsl
 
 from stripe import RequestOptions
-from typing_extensions import get_type_hints, is_typeddict
+from typing_extensions import is_typeddict
 
 from deploy.standin.errors import ApiError
 

@@ -129,7 +129,7 @@ class Handler(BaseHTTPRequestHandler):
             raise missing(f"control: {request.method} {name}")
         try:
             arguments = {**json.loads(request.body)}
-        except (ValueError, TypeError):
+        except ValueError, TypeError:
             raise ApiError("Send a JSON object") from None
         if name == "faults":
             world.faults.change(**arguments)

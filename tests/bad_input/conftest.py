@@ -9,7 +9,7 @@ from booking.books.models import Upload
 from festivals.models import Profile
 from tenants import domains
 from tenants.context import entered
-from tenants.jobs import run_due
+from tenants.jobs.running import run_due
 from tenants.models import Domain, Job
 from tests.bad_input.visiting import Visit
 from tests.fixtures.belongings import Belongings

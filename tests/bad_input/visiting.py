@@ -13,7 +13,7 @@ from django.http import QueryDict
 from django.urls import Resolver404, resolve
 
 from tenants.context import entered
-from tenants.jobs import run_due
+from tenants.jobs.running import run_due
 from tenants.models import Job
 from tests.fixtures.bookings import day
 

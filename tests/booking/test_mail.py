@@ -17,7 +17,7 @@ from booking.links import manage_url
 from booking.lookup import mail_links
 from booking.models import Task
 from tenants.context import entered
-from tenants.jobs import run_due
+from tenants.jobs.running import run_due
 from tests.fixtures.bookings import (
     DESK,
     amend,

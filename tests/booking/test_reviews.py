@@ -7,7 +7,7 @@ from booking.actors import GUEST, Actor, Channel
 from booking.inputs import parse
 from booking.models import Reservation, Review
 from booking.orders import Change
-from tenants.jobs import run_due
+from tenants.jobs.running import run_due
 from tests.fixtures.bookings import (
     DESK,
     amend,

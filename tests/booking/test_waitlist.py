@@ -7,7 +7,7 @@ from booking import waitlist
 from booking.actions.accept import accept
 from booking.actions.cancel import cancel
 from booking.actors import GUEST, Actor, Channel
-from tenants.jobs import run_due
+from tenants.jobs.running import run_due
 from tests.fixtures.bookings import (
     amend,
     book,

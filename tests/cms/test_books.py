@@ -8,7 +8,8 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from booking.books.models import Upload
 from booking.books.uploads import work_on
 from booking.models import Reservation
-from tenants.jobs import jobs_of, run_due
+from tenants.jobs.queue import jobs_of
+from tenants.jobs.running import run_due
 from tests.fixtures.bookings import book, catalog, day, later
 
 BOOK = "Date,Time,Name,Tel,Pax,Set\n除夕,17:30,<b>Koh</b>,0162201133,10,A\n初二,午市,Ho,,10,a\n"

@@ -9,7 +9,7 @@ from django_otp.plugins.otp_totp.models import TOTPDevice
 
 from cms.console import operators, urls
 from tenants.context import entered
-from tenants.jobs import run_due
+from tenants.jobs.running import run_due
 from tenants.models import Domain, Job, Restaurant
 from tests.fixtures.bookings import book, hold, refusal
 

@@ -27,8 +27,8 @@ from booking.payments.ledger import balance
 from cms.privacy.retention import erase_the_past, start_retention
 from festivals.models import Profile
 from festivals.text import Text
-from tenants import jobs
 from tenants.context import entered
+from tenants.jobs import queue, running
 from tenants.models import Job
 from tests.fixtures.bookings import DESK, book, catalog, edit, fresh, hold, order
 from tests.fixtures.commands import Reunion
@@ -74,7 +74,7 @@ def leave_traces_everywhere():
     waitlist.join(catalog(), wanted, contact=TAN, actor=DESK)
     Agent()("reserveTable", **order().as_json(), name=TAN.name, phone="012-999 8877")
     cancel(reservation_id=dropped.pk, actor=DESK, note=Text("Sorry, Zhiyuan"))
-    Job.objects.filter(name__endswith="send_notice").update(error=f"Refused: {TAN.email}")
+    Job.objects.filter(name="mail.notice").update(error=f"Refused: {TAN.email}")
     return paid
 
 
@@ -147,8 +147,8 @@ def test_guests_are_erased_when_the_retention_period_ends(jixing):
         erase_the_past()
     assert fresh(paid).name == TAN.name
     with after_the_sitting(paid, days=735):
-        jobs.run_due()
-        assert jobs.jobs_of(erase_the_past).filter(due__gt=now()).count() == 1
+        running.run_due()
+        assert queue.jobs_of(erase_the_past).filter(due__gt=now()).count() == 1
     assert tables_that_hold("zhiyuan") == []
     assert not WaitlistEntry.objects.exists()
 

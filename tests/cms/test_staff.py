@@ -9,7 +9,7 @@ from django_otp.plugins.otp_totp.models import TOTPDevice
 
 from cms import twostep
 from cms.staff import members, roles
-from tenants.jobs import run_due
+from tenants.jobs.running import run_due
 from tests.fixtures.bookings import later
 from tests.fixtures.staff import client_for
 

@@ -14,7 +14,8 @@ from deploy.services.mailpit import mailpit
 from deploy.services.processes import LOOPBACK, Process, free_port
 from deploy.services.programs import program
 from festivals.models import Profile
-from tenants import domains, jobs
+from tenants import domains
+from tenants.jobs import queue
 from tenants.models import Job
 from tenants.versions import change_restaurant
 from tests.fixtures.bookings import catalog, edit, pay_cash, wishes
@@ -119,7 +120,7 @@ def they_share_one_stock_and_mail_once(cluster):
     winners = [pay_cash(each).email for each in Reservation.objects.all()]
     for email in winners:
         cluster.inbox.wait_for(to=email, subject="onfirmed")
-    eventually(lambda: not jobs.waiting() and not Job.objects.exclude(leased_until=None))
+    eventually(lambda: not queue.waiting() and not Job.objects.exclude(leased_until=None))
     sent = [(message["To"], message["Subject"]) for message in cluster.inbox.messages()]
     assert len(sent) == len(set(sent))
 

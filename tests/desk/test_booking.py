@@ -7,7 +7,7 @@ from booking.bought import bought
 from booking.inputs import read_sum
 from booking.models import Reservation, Task, WaitlistEntry
 from booking.payments.ledger import balance, due
-from tenants.jobs import run_due
+from tenants.jobs.running import run_due
 from tests.desk.screens import act, fields_of, refused, resubmit, save, sitting, typed, url
 from tests.fixtures.bookings import amend, book, catalog, day, edit, fresh, hold, left, slot
 

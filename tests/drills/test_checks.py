@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from booking.desk.models import Total
 from booking.models import Task
-from tenants.jobs import run_due
+from tenants.jobs.running import run_due
 from tenants.models import Job
 from tests.drills.checks import Evidence, findings
 from tests.drills.rush import Guest

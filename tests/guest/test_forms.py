@@ -13,7 +13,7 @@ from booking.actors import GUEST
 from booking.models import Reservation, WaitlistEntry
 from booking.reviews import review_booking
 from festivals.terms import DepositKind
-from tenants.jobs import run_due
+from tenants.jobs.running import run_due
 from tests.fixtures.bookings import (
     book,
     catalog,

@@ -15,7 +15,7 @@ from festivals.catalog import catalog_of
 from festivals.copy import Copy
 from festivals.models import Festival, Outlet
 from festivals.refusals import Code
-from tenants.jobs import jobs_of
+from tenants.jobs.queue import jobs_of
 from tenants.models import StripeAccount
 from tenants.versions import change_restaurant
 from tests.fixtures.bookings import book, catalog, day, fresh, hold, later, refusal

@@ -11,7 +11,7 @@ from booking.actions.cancel import cancel
 from booking.bought import bought
 from booking.links import manage_url
 from festivals.refusals import Code
-from tenants.jobs import run_due
+from tenants.jobs.running import run_due
 from tenants.versions import refresh_restaurant
 from tests.fixtures.bookings import (
     DESK,

@@ -8,7 +8,7 @@ from wagtail.images.models import Image
 from wagtail.models import Site
 
 from tenants.context import entered
-from tenants.jobs import run_due
+from tenants.jobs.running import run_due
 from tests.fixtures.bookings import book, catalog
 from tests.fixtures.staff import client_for
 from tests.fixtures.tools import Agent

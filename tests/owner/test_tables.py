@@ -16,7 +16,8 @@ from booking.models import Task
 from booking.orders import Contact
 from festivals.refusals import Code
 from tenants.context import entered
-from tenants.jobs import jobs_of, run_due
+from tenants.jobs.queue import jobs_of
+from tenants.jobs.running import run_due
 from tests.fixtures.bookings import (
     DESK,
     book,

@@ -1,6 +1,6 @@
 from deploy.installation import Installation
 from deploy.services.valkey import valkey
-from tenants.worker import app
+from tenants.jobs.broker import app
 
 
 def test_a_worker_that_was_busy_when_the_broker_died_asks_for_more(tmp_path):

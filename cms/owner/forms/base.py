@@ -48,7 +48,7 @@ class EditForm(LaidOut, OwnerModelForm):
         super().clean()
         try:
             seen = dict(json.loads(self.data.get("seen") or "{}"))
-        except (TypeError, ValueError, RecursionError):
+        except TypeError, ValueError, RecursionError:
             raise ValidationError(_("This form is out of date. Please save it again.")) from None
         for field in self:
             if seen.get(field.name, str(field.initial)) != str(field.initial):

@@ -38,7 +38,7 @@ def hours_json(hours: Hours) -> str:
 def read_hours(sent: str) -> Hours | None:
     try:
         values = {name: str(value) for name, value in dict(json.loads(sent)).items()}
-    except (TypeError, ValueError, RecursionError):
+    except TypeError, ValueError, RecursionError:
         return None
     form = HoursForm(values)
     return Hours(**form.cleaned_data) if form.is_valid() else None

@@ -12,7 +12,7 @@ from cms.owner.forms.base import EditForm
 from cms.owner.forms.fields import Phone, plain, time_zones, whole_number
 from festivals.models import Outlet, Profile
 from festivals.phones import phone_text
-from tenants.jobs import enqueue
+from tenants.jobs.queue import enqueue
 from tenants.versions import change_restaurant, refresh_restaurant
 
 _ONE_LINE = r"\A[^\x00-\x1f\x7f\x85\u2028\u2029]*\Z"

@@ -14,7 +14,7 @@ from cms.staff.access import name_of, requires
 from cms.staff.forms import InviteForm, RoleForm
 from cms.staff.mail import send_password_link
 from cms.staff.roles import MANAGE_RESTAURANT, Role, role_of
-from tenants.jobs import enqueue_once
+from tenants.jobs.queue import enqueue_once
 
 
 @requires(MANAGE_RESTAURANT)

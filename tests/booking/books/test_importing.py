@@ -15,7 +15,7 @@ from booking.orders import Change, Contact
 from booking.payments.ledger import balance
 from booking.priced import PricedExtra
 from festivals.text import Text
-from tenants.jobs import run_due
+from tenants.jobs.running import run_due
 from tests.booking.books.conftest import as_csv, imported, problems, row
 from tests.fixtures.bookings import (
     DESK,

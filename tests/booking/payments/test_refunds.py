@@ -17,7 +17,7 @@ from booking.payments.ledger import balance, due
 from booking.payments.refunds import send_refund
 from deploy.standin import demo_account_id
 from festivals.refusals import Code
-from tenants.jobs import MAX_ATTEMPTS, run_due
+from tenants.jobs.running import MAX_ATTEMPTS, run_due
 from tenants.models import Job
 from tests.fixtures.bookings import (
     DESK,

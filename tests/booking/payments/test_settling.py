@@ -15,7 +15,7 @@ from booking.payments.checkout import checkout_url
 from booking.payments.ledger import balance, due
 from booking.payments.settle import open_checkout_of, settle
 from tenants.context import entered
-from tenants.jobs import run_due
+from tenants.jobs.running import run_due
 from tests.fixtures.bookings import amend, book, fresh, hold, left, pay_cash
 from tests.fixtures.stripe import pay_online, subjects
 

@@ -12,7 +12,8 @@ from booking.payments import gateway
 from booking.payments.checkout import checkout_url
 from booking.payments.webhooks import follow_event
 from deploy.standin import demo_account_id
-from tenants.jobs import jobs_of, run_due
+from tenants.jobs.queue import jobs_of
+from tenants.jobs.running import run_due
 from tests.booking.payments.test_gateway import open_page
 from tests.fixtures.bookings import fresh, hold
 from tests.fixtures.stripe import WEBHOOK_SECRET

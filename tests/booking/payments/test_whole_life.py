@@ -23,7 +23,7 @@ from booking.payments.report import reconcile
 from booking.payments.settle import open_checkout_of, settle
 from deploy.standin.errors import ApiError
 from festivals.refusals import Refusal
-from tenants.jobs import run_due
+from tenants.jobs.running import run_due
 from tenants.models import Job
 from tests.fixtures.bookings import (
     DESK,

@@ -17,7 +17,7 @@ from booking.payments.ledger import balance
 from booking.payments.receipts import forget_papers
 from deploy.standin import demo_account_id
 from festivals.models import Profile
-from tenants.jobs import run_due
+from tenants.jobs.running import run_due
 from tests.cms.money.conftest import photo
 from tests.fixtures.bookings import DESK, amend, book, catalog, edit, fresh, guest, hold, left
 from tests.fixtures.stripe import pay_online, subjects

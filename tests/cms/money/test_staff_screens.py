@@ -23,7 +23,8 @@ from booking.payments import accounts
 from booking.payments.checkout import checkout_url
 from booking.payments.ledger import balance, balances, due
 from cms.money.views.outcomes import reservation_url
-from tenants.jobs import jobs_of, run_due
+from tenants.jobs.queue import jobs_of
+from tenants.jobs.running import run_due
 from tenants.models import Job
 from tests.booking.payments.test_gateway import open_page
 from tests.fixtures.bookings import DESK, amend, book, catalog, day, edit, fresh, hold

@@ -1,0 +1,43 @@
+"""The kinds of job: each has a name, a lane and a time limit."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import Any
+
+
+class Lane(StrEnum):
+    """Each lane has workers of its own, so one that is stuck or full holds up no other."""
+
+    MONEY = "money"  # and whatever else is brief and must be on time
+    MESSAGES = "messages"
+    LONG = "long"
+
+
+@dataclass(frozen=True)
+class Kind:
+    name: str  # stored in the job's row, so changing one takes a migration
+    lane: Lane
+    seconds: float
+    function: Callable[..., None]
+
+    def __call__(self, **arguments: Any) -> None:
+        self.function(**arguments)
+
+
+class GiveUp(Exception):
+    """Raised by a job that trying again cannot help. It fails at once."""
+
+
+KINDS: dict[str, Kind] = {}
+
+
+def job(name: str, lane: Lane, *, seconds: float) -> Callable[[Callable[..., None]], Kind]:
+    """Declare a function as a job. After `seconds` a worker stops it, and it is tried again."""
+
+    def declare(function: Callable[..., None]) -> Kind:
+        assert name not in KINDS, f"Two jobs are named {name}."
+        KINDS[name] = Kind(name, lane, seconds, function)
+        return KINDS[name]
+
+    return declare
