@@ -1,3 +1,6 @@
+from importlib import import_module
+from pkgutil import walk_packages
+
 from django.apps import AppConfig
 
 
@@ -5,8 +8,7 @@ class BookingConfig(AppConfig):
     name = "booking"
 
     def ready(self) -> None:
-        # Importing a module registers its jobs.
-        from booking import reviews, waitlist  # noqa: F401
-        from booking.actions import expire  # noqa: F401
-        from booking.mail import links, notices, reminders, staff  # noqa: F401
-        from booking.payments import webhooks  # noqa: F401
+        # Importing a module declares its jobs, and these reach every one.
+        actions = import_module("booking.actions")
+        for module in walk_packages(actions.__path__, "booking.actions."):
+            import_module(module.name)

@@ -9,12 +9,12 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils.timezone import now
 
 from booking.actors import Actor
-from booking.books.models import ImportedRow
-from booking.locking import lock_rows
+from booking.guests.references import reference_spellings
 from booking.models import Event, Extra, Refund, Reservation, Review, Task, WaitlistEntry
 from booking.models.reservation import new_token
 from booking.payments.receipts import forget_papers
-from booking.references import reference_spellings
+from booking.spreadsheets.models import ImportedRow
+from booking.stock.locking import lock_rows
 from festivals.phones import read_phone
 from festivals.refusals import Refusal
 from tenants.context import current_restaurant
@@ -83,7 +83,7 @@ def erase(*, reservation_ids: Collection[int], entry_ids: Collection[int], actor
     ImportedRow.objects.filter(reservation__in=ids).delete()
     WaitlistEntry.objects.filter(pk__in=[each.pk for each in left]).delete()
 
-    blank = {"phone": "", "email": "", "address": "", "notes": "", "dietary": []}
+    blank = {"phone": "", "email": "", "ip_hash": "", "notes": "", "dietary": []}
     Reservation.objects.filter(pk__in=ids).update(name=ERASED, wheelchair=False, **blank)
     for each in gone:
         each.token = new_token()

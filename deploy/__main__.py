@@ -1,3 +1,3 @@
-from deploy.cli import main
+from deploy.commands.cli import main
 
 main()

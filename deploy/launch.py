@@ -38,8 +38,8 @@ def install(extras: str) -> None:
 
 
 def main() -> None:
-    if sys.version_info < (3, 11):  # noqa: UP036
-        sys.exit(f"reunion: Python 3.11 or later is needed, and this is {sys.version.split()[0]}.")
+    if sys.version_info < (3, 15):  # noqa: UP036
+        sys.exit(f"reunion: Python 3.15 or later is needed, and this is {sys.version.split()[0]}.")
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(1))  # so that pip is stopped too
     # A linked environment is another checkout's, and is that checkout's to change.
     if not VENV.is_symlink():

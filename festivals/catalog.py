@@ -1,7 +1,7 @@
 """One festival's published data, held in memory until the restaurant's version rises.
 
 Threads share a catalog and the rows in it: read them, and never change or save one.
-What is left of a slot is not here; `booking.availability` counts it in PostgreSQL.
+What is left of a slot is not here; `booking.stock.availability` counts it in PostgreSQL.
 """
 
 import datetime as dt

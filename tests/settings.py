@@ -5,7 +5,7 @@ import os
 import shutil
 import tempfile
 
-from deploy.settings_names import forget_operators_settings
+from deploy.runtime.variables import forget_operators_settings
 
 # Processes that a test starts are given their own installation, and keep it.
 if "REUNION_TEST_CHILD" not in os.environ:

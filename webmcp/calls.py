@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
-from booking.inputs import parse
-from booking.quotes import require_selling
+from booking.ordering.inputs import parse
+from booking.ordering.pricing import require_selling
 from festivals.refusals import Code, Refusal
 from festivals.text import Text
 from webmcp.fitting import fitted

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from booking.links import page_url
+from booking.guests.links import page_url
 from festivals.catalog import Catalog
 from festivals.text import Text
 from tenants.context import current_restaurant

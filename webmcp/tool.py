@@ -8,7 +8,7 @@ from pydantic import BaseModel, ConfigDict
 from pydantic.alias_generators import to_camel
 
 from booking.actors import Actor
-from booking.inputs import Input, Offset
+from booking.ordering.inputs import Input, Offset
 from festivals.catalog import Catalog
 
 View = Literal["home", "set", "booking", "confirmation", "manage"]

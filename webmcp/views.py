@@ -12,7 +12,7 @@ from django.views.decorators.http import require_POST, require_safe
 from pydantic_core import to_json
 
 from booking.actors import Actor, Channel
-from booking.inputs import invalid
+from booking.ordering.inputs import invalid
 from festivals.catalog import Catalog, catalog_for, catalog_of, festival_ids
 from festivals.refusals import Refusal
 from tenants.addresses import client_address

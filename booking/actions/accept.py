@@ -2,10 +2,10 @@
 
 from django.db import transaction
 
-from booking.actions.secure import advance
+from booking.actions.holds import advance
 from booking.actors import Actor
-from booking.locking import lock_with_stock
 from booking.models import Reservation, Status
+from booking.stock.locking import lock_with_stock
 
 
 def awaits_acceptance(reservation: Reservation) -> bool:

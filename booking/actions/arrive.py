@@ -2,13 +2,13 @@
 
 from django.db import transaction
 
-from booking.actions.secure import advance, revive_or_refuse
+from booking.actions.holds import advance, revive_or_refuse
+from booking.actions.offer_tables import offer_free_tables
 from booking.actors import Actor
-from booking.bought import bought
-from booking.locking import lock_with_stock
 from booking.models import Reservation, Status
-from booking.stock import release, take
-from booking.waitlist import offer_free_tables
+from booking.stock.claims import release, take
+from booking.stock.locking import lock_with_stock
+from booking.stock.purchases import bought
 
 
 @transaction.atomic

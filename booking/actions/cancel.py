@@ -5,19 +5,20 @@ from decimal import Decimal
 from django.db import transaction
 from django.utils.timezone import now
 
+from booking.actions.offer_tables import offer_free_tables
+from booking.actions.staleness import require_as_agreed, require_revision
+from booking.actions.stripe.settle import review_checkout
 from booking.actors import Actor
-from booking.bought import bought
-from booking.inputs import invalid
-from booking.locking import lock_with_stock
-from booking.mail.notices import Notice, tell_guest
+from booking.messages.notices import tell_guest
+from booking.messages.wording import Notice
 from booking.models import Reservation, Status
+from booking.ordering.inputs import invalid
+from booking.ordering.quotes import Proposal
 from booking.payments.ledger import balance
 from booking.payments.refunds import owe_refund
-from booking.payments.settle import review_checkout
-from booking.priced import Proposal
-from booking.staleness import require_as_agreed, require_revision
-from booking.stock import release
-from booking.waitlist import offer_free_tables
+from booking.stock.claims import release
+from booking.stock.locking import lock_with_stock
+from booking.stock.purchases import bought
 from festivals.prices import percent_of
 from festivals.refusals import Code, Refusal
 from festivals.text import Text

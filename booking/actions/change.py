@@ -7,26 +7,27 @@ from decimal import Decimal
 from django.db import transaction
 from django.utils.timezone import now
 
-from booking.actions.secure import advance
+from booking.actions.holds import advance
+from booking.actions.offer_tables import offer_free_tables
+from booking.actions.staleness import require_as_agreed, require_revision
+from booking.actions.stripe.settle import review_checkout
 from booking.actors import Actor
-from booking.alternatives import offering_alternatives
-from booking.amendments import amended
-from booking.bought import bought, copy_figures, replace_rows
-from booking.inputs import invalid
-from booking.limits import require_under_limit
-from booking.locking import lock_with_stock
-from booking.mail.notices import Notice, tell_guest
-from booking.mail.reminders import plan_chaser, plan_menu_chasers, plan_reminders
+from booking.messages.notices import tell_guest
+from booking.messages.reminders import plan_chaser, plan_menu_chasers, plan_reminders
+from booking.messages.wording import Notice
 from booking.models import Reservation, Status
-from booking.orders import Change
+from booking.ordering.amendments import amended
+from booking.ordering.inputs import invalid
+from booking.ordering.orders import Change
+from booking.ordering.pricing import quote, require_in_time
+from booking.ordering.quotes import PricedExtra, Proposal, Quote
 from booking.payments.ledger import balance, worth_asking
 from booking.payments.refunds import owe_refund
-from booking.payments.settle import review_checkout
-from booking.priced import PricedExtra, Proposal, Quote
-from booking.quotes import quote, require_in_time
-from booking.staleness import require_as_agreed, require_revision
-from booking.stock import claims_for, take
-from booking.waitlist import offer_free_tables
+from booking.planning.alternatives import offering_alternatives
+from booking.stock.claims import claims_for, take
+from booking.stock.limits import require_under_limit
+from booking.stock.locking import lock_with_stock
+from booking.stock.purchases import bought, copy_figures, replace_rows
 from festivals.prices import ZERO, cents, percent_of
 from festivals.terms import DepositKind
 from festivals.text import Text
@@ -61,7 +62,7 @@ def change(
     order = amended(catalog, before, wishes)
     with offering_alternatives(catalog, order, actor, before), transaction.atomic():
         unpaid = reservation.hold_until or not reservation.deposit
-        if reservation.address and unpaid and not actor.staff:
+        if reservation.ip_hash and unpaid and not actor.staff:
             _require_room_to_grow(reservation, after)
         reservation = lock_with_stock(
             reservation.pk, slots=after.slot_ids, add_ons=after.add_on_ids
@@ -99,7 +100,7 @@ def _require_room_to_grow(reservation: Reservation, after: Quote) -> None:
         require_under_limit(
             reservation.catalog,
             phone=reservation.phone,
-            address=reservation.address,
+            ip_hash=reservation.ip_hash,
             own=reservation.pk,
         )
 

@@ -2,28 +2,21 @@
 
 from django.db import transaction
 
+from booking.actions.offer_tables import offer_free_tables
 from booking.actors import SYSTEM
-from booking.locking import lock_with_stock
-from booking.mail.notices import Notice, tell_guest
-from booking.models import Reservation, Status
+from booking.messages.notices import tell_guest
+from booking.messages.wording import Notice
+from booking.models import Status
 from booking.payments.ledger import balance
 from booking.payments.refunds import owe_refund
-from booking.stock import release
+from booking.stock.claims import release
+from booking.stock.locking import lock_with_stock
 from tenants.jobs.kinds import Lane, job
-from tenants.jobs.queue import enqueue
-
-
-def plan_expiry(reservation: Reservation) -> None:
-    if reservation.lapses_at:
-        enqueue(expire, due=reservation.lapses_at, reservation_id=reservation.pk)
 
 
 @job("hold.expire", Lane.MONEY, seconds=90)
 @transaction.atomic
 def expire(*, reservation_id: int) -> None:
-    # The waitlist's offers are holds that expire, so it imports this module.
-    from booking.waitlist import offer_free_tables
-
     reservation = lock_with_stock(reservation_id)
     if reservation.status != Status.HELD or reservation.current_status != Status.EXPIRED:
         return

@@ -5,12 +5,12 @@ import datetime as dt
 from django.utils.timezone import now
 
 from booking.actors import Actor
-from booking.bought import add_rows, copy_figures
+from booking.guests.references import unused_references
 from booking.models import Reservation, Status
-from booking.orders import Contact
-from booking.priced import Quote
-from booking.references import unused_references
-from booking.stock import claims_for, save_claims
+from booking.ordering.orders import Contact
+from booking.ordering.quotes import Quote
+from booking.stock.claims import claims_for, save_claims
+from booking.stock.purchases import add_rows, copy_figures
 from festivals.catalog import Catalog
 from tenants.prepared import insert
 

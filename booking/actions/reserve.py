@@ -4,23 +4,23 @@ from collections.abc import Mapping, Sequence
 
 from django.db import transaction
 
-from booking.actions.expire import plan_expiry
+from booking.actions.holds import advance, plan_expiry
+from booking.actions.offer_tables import offer_free_tables
 from booking.actions.place import ONLINE_HOLD, drafted, place, transfer_hold_end
-from booking.actions.secure import advance
+from booking.actions.staleness import require_as_agreed
 from booking.actors import Actor
-from booking.alternatives import offering_alternatives
-from booking.availability import Level
-from booking.limits import fingerprint, require_under_limit
-from booking.locking import lock_stock
-from booking.mail.notices import Notice, tell_guest
-from booking.mail.reminders import plan_chaser
+from booking.messages.notices import tell_guest
+from booking.messages.reminders import plan_chaser
+from booking.messages.wording import Notice
 from booking.models import Reservation
-from booking.orders import Contact, Order
-from booking.priced import PricedExtra, Proposal
-from booking.quotes import quote
-from booking.staleness import require_as_agreed
-from booking.stock import claims_for
-from booking.waitlist import offer_free_tables
+from booking.ordering.orders import Contact, Order
+from booking.ordering.pricing import quote
+from booking.ordering.quotes import PricedExtra, Proposal
+from booking.planning.alternatives import offering_alternatives
+from booking.stock.availability import Level
+from booking.stock.claims import claims_for
+from booking.stock.limits import fingerprint, require_under_limit
+from booking.stock.locking import lock_stock
 from festivals.catalog import Catalog
 
 
@@ -44,9 +44,9 @@ def reserve(
 ) -> Reservation:
     """Hold the tables at the agreed price; with no deposit to pay, confirm them."""
     with offering_alternatives(catalog, order, actor), transaction.atomic():
-        address = "" if actor.staff else fingerprint(actor.address)
-        if address:
-            require_under_limit(catalog, phone=contact.phone, address=address)
+        ip_hash = "" if actor.staff else fingerprint(actor.address)
+        if ip_hash:
+            require_under_limit(catalog, phone=contact.phone, ip_hash=ip_hash)
         slots, add_ons = agreed.quote.slot_ids, agreed.quote.add_on_ids
         catalog = lock_stock(catalog.festival.pk, slots=slots, add_ons=add_ons)
         priced = quote(catalog, order, actor=actor, staff_lines=agreed.quote.staff_lines)
@@ -55,7 +55,7 @@ def reserve(
             offer_free_tables(catalog, slots)
 
         reservation = drafted(catalog, priced, contact, actor)
-        reservation.address = address
+        reservation.ip_hash = ip_hash
         reservation.lapses = not actor.staff
         online = catalog.takes_cards and not actor.staff
         reservation.hold_until = (

@@ -10,11 +10,11 @@ from typing import NamedTuple
 
 from django.db.models import Q, QuerySet
 
-from booking.bought import sold_offers
 from booking.desk.named_tables import names_by_party
 from booking.desk.totals import Sales, sales_at
 from booking.models import Extra, Reservation, Table
-from booking.priced import NO_MENU
+from booking.ordering.quotes import NO_MENU
+from booking.stock.purchases import sold_offers
 from festivals.catalog import Catalog
 from festivals.dietary import DIETARY_TEXT
 from festivals.models import DaySitting

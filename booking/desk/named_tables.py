@@ -9,9 +9,9 @@ from django.db import transaction
 
 from booking.actors import Actor
 from booking.desk.models import Assignment, NamedTable
-from booking.inputs import invalid
-from booking.locking import lock_rows, lock_with_stock
 from booking.models import Status
+from booking.ordering.inputs import invalid
+from booking.stock.locking import lock_rows, lock_with_stock
 from festivals.refusals import Code, Refusal
 from festivals.text import Text
 

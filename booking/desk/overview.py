@@ -10,8 +10,8 @@ from django.db.models import Exists, OuterRef, QuerySet, Sum
 from booking.desk.kitchen import offers_of, set_title
 from booking.desk.totals import festival_totals
 from booking.models import LedgerEntry, Reservation, Status
+from booking.ordering.quotes import NO_MENU
 from booking.payments.ledger import balances, due
-from booking.priced import NO_MENU
 from festivals.catalog import Catalog
 from festivals.prices import ZERO
 from festivals.text import Text

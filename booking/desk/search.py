@@ -9,8 +9,8 @@ from django.db.models import Q
 from phonenumbers import COUNTRY_CODE_TO_REGION_CODE
 
 from booking.desk.pinyin import pattern_for
+from booking.guests.references import reference_spellings
 from booking.models import Reservation
-from booking.references import reference_spellings
 
 MOST_FOUND = 30
 LONGEST_QUERY = 80

@@ -1,6 +1,6 @@
 from booking.models.money import Checkout, Company, LedgerEntry, Method, Refund, TransferReceipt
 from booking.models.reservation import Event, Extra, Reservation, SoldSet, Status, Table
-from booking.models.review import Miss, Review
+from booking.models.review import FailedLookup, Review
 from booking.models.stock import Claim
 from booking.models.task import Task
 from booking.models.waitlist import WaitlistEntry
@@ -11,9 +11,9 @@ __all__ = [
     "Company",
     "Event",
     "Extra",
+    "FailedLookup",
     "LedgerEntry",
     "Method",
-    "Miss",
     "Refund",
     "Reservation",
     "Review",

@@ -12,7 +12,7 @@ from django.utils.translation import gettext_lazy as _
 from pydantic import TypeAdapter
 
 from booking.actors import Actor, Channel
-from booking.priced import Needs
+from booking.ordering.quotes import Needs
 from festivals.catalog import Catalog, catalog_of
 from festivals.models import AddOn, DaySitting, Festival, SetMenu, Slot
 from festivals.models.fields import money_field
@@ -86,7 +86,7 @@ class Reservation(models.Model):
     name = models.CharField(max_length=120)
     phone = models.CharField(max_length=32, blank=True)
     email = models.EmailField(blank=True)
-    address = models.CharField(max_length=32, blank=True)  # a keyed hash, for the limits
+    ip_hash = models.CharField(max_length=32, blank=True)  # keyed; for the limits on guests
 
     party_size = models.PositiveIntegerField()
     table_count = models.PositiveSmallIntegerField()
@@ -122,7 +122,7 @@ class Reservation(models.Model):
             models.Index(
                 name="reservation_holds", fields=["hold_until"], condition=Q(status=Status.HELD)
             ),
-            models.Index(name="reservation_address", fields=["address"], condition=~Q(address="")),
+            models.Index(name="reservation_ip_hash", fields=["ip_hash"], condition=~Q(ip_hash="")),
         ]
         constraints = [
             models.CheckConstraint(name="status_is_known", condition=Q(status__in=Status.values)),

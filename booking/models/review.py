@@ -5,7 +5,7 @@ from pydantic import TypeAdapter
 
 from booking.actors import Channel
 from booking.models.reservation import Reservation, new_token
-from booking.priced import Proposal
+from booking.ordering.quotes import Proposal
 from festivals.catalog import Catalog, catalog_of
 from festivals.models import Festival
 
@@ -52,11 +52,11 @@ class Review(models.Model):
         return self.state == self.State.OPEN and self.expires_at <= now()
 
 
-class Miss(models.Model):
+class FailedLookup(models.Model):
     """A lookup that found nothing, counted against its address and its reference."""
 
     key = models.CharField(max_length=32)
     at = models.DateTimeField(default=now)
 
     class Meta:
-        indexes = [models.Index(name="miss_count", fields=["key", "at"])]
+        indexes = [models.Index(name="failed_lookup_count", fields=["key", "at"])]

@@ -6,7 +6,7 @@ from festivals.models import AddOn, Slot
 
 
 class Claim(models.Model):
-    """What a reservation uses of one slot or add-on. Only `booking.stock` writes these."""
+    """What a reservation uses of one slot or add-on. Only `booking.stock.claims` writes these."""
 
     reservation = models.ForeignKey(Reservation, models.PROTECT, "claims")
     slot = models.ForeignKey(Slot, models.PROTECT, "claims", null=True, db_index=False)

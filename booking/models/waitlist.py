@@ -20,12 +20,12 @@ class WaitlistEntry(models.Model):
     festival = models.ForeignKey(Festival, models.CASCADE, "+")
     slot = models.ForeignKey(Slot, models.CASCADE, "waiting")
     state = models.CharField(max_length=8, choices=State, default=State.WAITING)
-    wishes = models.JSONField()  # a booking.orders.Order
+    wishes = models.JSONField()  # a booking.ordering.orders.Order
     channel = models.CharField(max_length=8, choices=Channel)
     name = models.CharField(max_length=120)
     phone = models.CharField(max_length=32, blank=True)
     email = models.EmailField(blank=True)
-    address = models.CharField(max_length=32, blank=True)  # a keyed hash, for the limits
+    ip_hash = models.CharField(max_length=32, blank=True)  # keyed; for the limits on guests
     created_at = models.DateTimeField(default=now)
     reservation = models.OneToOneField(Reservation, models.PROTECT, null=True, related_name="offer")
 

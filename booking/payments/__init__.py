@@ -1,1 +1,1 @@
-"""Money: the ledger, Stripe, transfers and refunds."""
+"""Money: the ledger, refunds, receipts and the report."""

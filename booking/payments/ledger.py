@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from decimal import Decimal
 from typing import Any
 
-from booking.models import LedgerEntry, Refund, Reservation, TransferReceipt
-from booking.payments.facts import SMALLEST_CHARGE
+from booking.models import LedgerEntry, Refund, Reservation, Status, TransferReceipt
+from booking.payments.stripe.facts import SMALLEST_CHARGE
 from festivals.prices import ZERO
 from tenants.prepared import rows
 
@@ -97,3 +97,11 @@ def give_up_forfeit(reservation: Reservation) -> None:
     if reservation.forfeited > kept:
         reservation.forfeited = kept
         reservation.save(update_fields=["forfeited"])
+
+
+def awaits_money(reservation: Reservation) -> bool:
+    """Whether some of the deposit is unpaid, on a reservation that stands or could again."""
+    if reservation.current_status == Status.EXPIRED:
+        return True
+    open_bill = reservation.upcoming and not reservation.settled_at
+    return open_bill and balance(reservation).credit < reservation.deposit

@@ -7,8 +7,8 @@ from functools import partial
 
 from django.db import transaction
 
-from booking.inputs import Input, Line, Name, Notes
 from booking.models import Company, LedgerEntry, Method, Reservation, TransferReceipt
+from booking.ordering.inputs import Input, Line, Name, Notes
 from festivals.prices import ZERO
 from festivals.text import Text
 from tenants.prepared import objects

@@ -7,7 +7,7 @@ from typing import IO
 from django.core.files.base import ContentFile
 from PIL import Image, ImageOps
 
-from booking.inputs import invalid
+from booking.ordering.inputs import invalid
 
 MOST_MEGABYTES = 10
 MOST_PIXELS = 30_000_000

@@ -4,11 +4,11 @@ from django import forms
 from django.core.files.uploadedfile import UploadedFile
 from django.utils.translation import gettext_lazy as _
 
-from booking.books.cells import plain
-from booking.books.columns import COLUMNS
-from booking.books.models import Upload
-from booking.books.names import choices
-from booking.books.sheets import MOST_BYTES, too_large
+from booking.spreadsheets.cells import plain
+from booking.spreadsheets.columns import COLUMNS
+from booking.spreadsheets.models import Upload
+from booking.spreadsheets.names import choices
+from booking.spreadsheets.sheets import MOST_BYTES, too_large
 from festivals.catalog import catalog_of
 from festivals.models import Festival
 

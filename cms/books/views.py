@@ -8,12 +8,12 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.timezone import localdate
 from django.utils.translation import get_language
 
-from booking.books import uploads
-from booking.books.exporting import write_csv, write_excel
-from booking.books.models import Upload
-from booking.books.names import choices
-from booking.books.sheets import MOST_BYTES
-from booking.books.workbook import MOST_ROWS
+from booking.spreadsheets import uploads
+from booking.spreadsheets.exporting import write_csv, write_excel
+from booking.spreadsheets.models import Upload
+from booking.spreadsheets.names import choices
+from booking.spreadsheets.sheets import MOST_BYTES
+from booking.spreadsheets.workbook import MOST_ROWS
 from cms.books.forms import MeaningsForm, UploadForm
 from cms.staff.access import actor_of, requires
 from cms.staff.roles import OVERRIDE_RULES, VIEW_REPORTS

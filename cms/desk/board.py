@@ -7,9 +7,9 @@ from django.utils.functional import cached_property
 from django.utils.timezone import now
 from django.utils.translation import gettext as _
 
-from booking.availability import add_ons_left, levels
-from booking.bought import bought
 from booking.models import Reservation
+from booking.stock.availability import add_ons_left, levels
+from booking.stock.purchases import bought
 from cms.desk.order_form import OrderForm
 from festivals.models import Day, DaySitting, Sitting
 

@@ -9,7 +9,7 @@ from typing import Any
 from django.utils.dateformat import format as format_date
 from django.utils.translation import gettext as _
 
-from booking.availability import levels
+from booking.stock.availability import levels
 from festivals.catalog import Catalog
 from festivals.models import Day, DaySitting
 

@@ -9,10 +9,10 @@ from typing import Annotated, Any, TypeVar
 from django.http import QueryDict
 from pydantic import Field
 
-from booking.desk.lines import MOST_LINES, Amount, StaffLine
-from booking.inputs import Input, Line, invalid, parse, parse_form
-from booking.orders import Change, Order, Wishes
-from booking.priced import PricedExtra
+from booking.ordering.inputs import Input, Line, invalid, parse, parse_form
+from booking.ordering.orders import Change, Order, Wishes
+from booking.ordering.quotes import PricedExtra
+from booking.ordering.staff_lines import MOST_LINES, Amount, StaffLine
 from festivals.catalog import Catalog
 from festivals.models import DaySitting
 

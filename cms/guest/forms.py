@@ -4,8 +4,8 @@ from dataclasses import dataclass, field
 
 from django.http import QueryDict
 
-from booking.inputs import invalid, parse_form
-from booking.orders import Contact, GuestDetails
+from booking.ordering.inputs import invalid, parse_form
+from booking.ordering.orders import Contact, GuestDetails
 from festivals.catalog import Catalog
 from festivals.phones import read_phone
 from festivals.refusals import Refusal

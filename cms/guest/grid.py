@@ -10,7 +10,7 @@ from django.utils.functional import cached_property
 from django.utils.safestring import SafeString
 from django.utils.timezone import now
 
-from booking.availability import Level, levels
+from booking.stock.availability import Level, levels
 from cms.guest.pages import page_path, part
 from festivals.calendar import anchor
 from festivals.catalog import Catalog

@@ -7,8 +7,8 @@ from urllib.parse import urlencode
 
 from django.http import QueryDict
 
-from booking.inputs import Model, invalid, parse
-from booking.orders import MOST_TABLES, Wishes
+from booking.ordering.inputs import Model, invalid, parse
+from booking.ordering.orders import MOST_TABLES, Wishes
 from festivals.catalog import Catalog
 
 CHOICES = ("setId", "date", "sitting", "partySize", "seatingType")

@@ -12,14 +12,14 @@ from django.utils.safestring import SafeString
 from booking.actions.change import propose_change
 from booking.actions.reserve import propose_booking
 from booking.actors import GUEST
-from booking.availability import Level, levels
-from booking.choices import one_of
-from booking.inputs import invalid, parse_form
-from booking.layouts import layouts
 from booking.models import Reservation
-from booking.orders import Change, Order
-from booking.planner import Party
-from booking.priced import Proposal
+from booking.ordering.choices import one_of
+from booking.ordering.inputs import invalid, parse_form
+from booking.ordering.orders import Change, Order
+from booking.ordering.quotes import Proposal
+from booking.planning.layouts import layouts
+from booking.planning.planner import Party
+from booking.stock.availability import Level, levels
 from cms.guest.forms import Form
 from cms.guest.grid import Grid, read_date, serves, stock_state
 from cms.guest.menus import MenuCard, menu_cards, quoted_price

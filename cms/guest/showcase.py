@@ -4,8 +4,8 @@ from typing import Any
 
 from django.templatetags.static import static
 
-from booking.links import page_url
-from booking.quotes import require_selling
+from booking.guests.links import page_url
+from booking.ordering.pricing import require_selling
 from cms.guest.grid import days_to_come
 from cms.guest.menus import MenuCard, menu_cards, quoted_price
 from cms.guest.pages import part

@@ -4,8 +4,8 @@ from typing import Any
 
 from django.utils.safestring import SafeString
 
-from booking.links import page_url
-from booking.structured import script_json
+from booking.guests.links import page_url
+from booking.messages.structured_data import script_json
 from festivals.catalog import Catalog
 from festivals.models import SetMenu
 

@@ -6,7 +6,7 @@ from decimal import Decimal
 from typing import Any, NamedTuple
 from urllib.parse import urlencode
 
-from booking.priced import NO_MENU, PricedTable, Quote
+from booking.ordering.quotes import NO_MENU, PricedTable, Quote
 from festivals.catalog import Catalog
 from festivals.dietary import DIETARY_TEXT
 from festivals.text import Text, listed

@@ -7,8 +7,8 @@ from django import forms
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.utils.translation import gettext_lazy as _
 
-from booking.inputs import read_sum
 from booking.models import Method
+from booking.ordering.inputs import read_sum
 
 BY_HAND = [(each.value, each.label) for each in (Method.TRANSFER, Method.CASH)]
 

@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 from django.db import models, transaction
 from django.utils.text import slugify
 
-from booking.grid.editing import lock_festival
+from booking.editing.editing import lock_festival
 from cms.owner.models import FestivalPage
 from cms.owner.naming import new_code, new_slug
 from festivals.calendar import Kind, day_names, same_day_in, year_of

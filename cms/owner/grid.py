@@ -8,9 +8,9 @@ from typing import Any, NamedTuple
 from django.utils.safestring import SafeString
 from django.utils.translation import gettext as _
 
-from booking.availability import Level, levels
-from booking.grid.cells import Place, Sheet
-from booking.grid.objections import Objection
+from booking.editing.cells import Place, Sheet
+from booking.editing.objections import Objection
+from booking.stock.availability import Level, levels
 from cms.owner.forms.grid import hours_json, place_key
 from festivals.catalog import Catalog
 from festivals.models import Day

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from django.db import transaction
 
-from booking.grid.days import add_days, copy_tables, dates_between
+from booking.editing.days import add_days, copy_tables, dates_between
 from cms.owner.models import FestivalPage, Theme
 from cms.owner.naming import new_code, new_slug
 from festivals.calendar import Kind, anchor, year_of

@@ -25,12 +25,12 @@ from tenants.storage import RENDITIONS, stored_names
 OUR_PACKAGES = ("booking", "cms.", "festivals")
 OF_WAGTAIL = ["wagtailcore.Page", "wagtailcore.Revision", "wagtailimages.Image"]
 # These are short-lived, or only add up the rest.
-NOT_RECORDS = {"booking.Review", "booking.Miss", "books.Upload", "booking_desk.Total"}
+NOT_RECORDS = {"booking.Review", "booking.FailedLookup", "books.Upload", "booking_desk.Total"}
 # A token opens a guest's booking, and these addresses are hashes that mean nothing elsewhere.
 LEFT_OUT = {
     "books.ImportedRow": {"key"},
-    "booking.Reservation": {"token", "address"},
-    "booking.WaitlistEntry": {"token", "address"},
+    "booking.Reservation": {"token", "ip_hash"},
+    "booking.WaitlistEntry": {"token", "ip_hash"},
 }
 
 

@@ -7,7 +7,7 @@ from django.core.mail import EmailMultiAlternatives
 from django.template.loader import render_to_string
 from django.utils.http import urlsafe_base64_encode
 
-from booking.mail.envelope import post
+from booking.messages.envelope import post
 from festivals.text import Text
 from tenants.context import current_restaurant
 from tenants.jobs.kinds import Lane, job

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import IO
 from zipfile import ZIP_DEFLATED, ZipFile
 
-from deploy.installation import Problem
+from deploy.runtime.installation import OperatorError
 
 DIGEST_BYTES = 64
 
@@ -18,7 +18,7 @@ DIGEST_BYTES = 64
 def writing(path: Path) -> Iterator[ZipFile]:
     """The file appears whole or not at all, and only its owner can read it."""
     if path.is_dir() or not path.parent.is_dir():
-        raise Problem(f"Cannot write {path}: name a file in a directory that exists.")
+        raise OperatorError(f"Cannot write {path}: name a file in a directory that exists.")
     with tempfile.TemporaryDirectory(dir=path.parent, prefix=".reunion-") as scratch:
         draft = Path(scratch, "backup")
         draft.touch(0o600)
@@ -37,7 +37,9 @@ def writing(path: Path) -> Iterator[ZipFile]:
 def reading(path: Path) -> Iterator[ZipFile]:
     with path.open("rb") as file:
         if _digest_up_to_the_comment(file) != file.read():
-            raise Problem(f"{path} is damaged, or is not a Reunion backup. Nothing was changed.")
+            raise OperatorError(
+                f"{path} is damaged, or is not a Reunion backup. Nothing was changed."
+            )
         with ZipFile(file) as archive:
             yield archive
 

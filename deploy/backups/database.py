@@ -14,8 +14,8 @@ from django.db import connection
 from psycopg.conninfo import make_conninfo
 from psycopg.sql import SQL, Identifier
 
-from deploy.installation import Problem
-from deploy.services.programs import program
+from deploy.runtime.installation import OperatorError
+from deploy.runtime.services.programs import program
 
 
 def dump(output: IO[bytes]) -> None:
@@ -43,14 +43,16 @@ def staged(dumped: IO[bytes]) -> Iterator[Callable[[], None]]:
         if not server.execute("SELECT pg_try_advisory_lock(hashtext(%s))", [incoming]).fetchone()[
             0
         ]:
-            raise Problem("Another restore is under way.")
+            raise OperatorError("Another restore is under way.")
         try:
             drop_leftovers()
             _execute(server, "CREATE DATABASE {} TEMPLATE template0 ENCODING 'UTF8'", incoming)
             _load(dumped, incoming)
             yield lambda: _while_evicting(live, rename)
         except psycopg.errors.InsufficientPrivilege as error:
-            raise Problem(f"{error}. To restore, own the database and have CREATEDB.") from error
+            raise OperatorError(
+                f"{error}. To restore, own the database and have CREATEDB."
+            ) from error
         finally:
             drop_leftovers()
 
@@ -111,4 +113,4 @@ def _client(name: str, database: str, *arguments: str, **pipes: Any) -> Iterator
             yield child
         if child.wait():
             errors.seek(0)
-            raise Problem(f"{name} failed: {errors.read().strip()}")
+            raise OperatorError(f"{name} failed: {errors.read().strip()}")

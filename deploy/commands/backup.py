@@ -10,11 +10,11 @@ from django.contrib.auth.models import User
 from django.db import connection
 from django.utils import timezone
 
-from booking.payments.sweep import plan_sweep
+from booking.actions.stripe.sweep import plan_sweep
 from deploy.backups import archive, database, uploads
 from deploy.commands.upgrade import migrate_everything
-from deploy.installation import Installation, Problem, write_private
-from deploy.terminal import stage, terminal
+from deploy.runtime.installation import Installation, OperatorError, write_private
+from deploy.runtime.terminal import stage, terminal
 from tenants.context import entered
 from tenants.models import Restaurant, StripeAccount
 from tenants.schemas import known_migrations
@@ -22,7 +22,9 @@ from tenants.schemas import known_migrations
 
 def back_up(*, file: Path) -> None:
     if not _has_tables():
-        raise Problem(f"{Installation.from_environment().path} holds no data. Set REUNION_DATA.")
+        raise OperatorError(
+            f"{Installation.from_environment().path} holds no data. Set REUNION_DATA."
+        )
     with archive.writing(file) as backup:
         manifest = {
             "taken": timezone.now().isoformat(timespec="seconds"),
@@ -47,10 +49,12 @@ def restore(*, file: Path, replace: bool) -> None:
         manifest = json.loads(backup.read("manifest.json"))
         known = known_migrations().nodes
         if any(tuple(migration) not in known for migration in manifest["migrations"]):
-            raise Problem(f"{file} is from a newer Reunion. Install that one, then restore.")
+            raise OperatorError(f"{file} is from a newer Reunion. Install that one, then restore.")
         replaced = _slugs() if _has_tables() else []
         if not replace and (replaced or (_has_tables() and User.objects.exists())):
-            raise Problem("This installation has data. Add --replace to lose it for the backup's.")
+            raise OperatorError(
+                "This installation has data. Add --replace to lose it for the backup's."
+            )
         with (
             stage(f"Restoring the backup of {manifest['taken']}"),
             backup.open("database.sql") as sql,

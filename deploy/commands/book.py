@@ -8,11 +8,11 @@ from django.utils.timezone import now
 from rich.console import Console
 from rich.progress import Progress
 
-from booking.books.importing import Report, import_book
-from booking.books.problems import Problem as BookProblem
-from booking.books.sheets import MOST_BYTES
-from deploy.installation import Problem
-from deploy.terminal import terminal
+from booking.spreadsheets.importing import Report, import_book
+from booking.spreadsheets.problems import Finding
+from booking.spreadsheets.sheets import MOST_BYTES
+from deploy.runtime.installation import OperatorError
+from deploy.runtime.terminal import terminal
 from festivals.catalog import Catalog, catalog_of, festival_ids
 from tenants.context import entered
 from tenants.models import Restaurant
@@ -21,8 +21,8 @@ from tenants.models import Restaurant
 def run(*, slug: str, file: Path, festival: str | None, dry_run: bool, as_json: bool) -> None:
     try:
         report = _imported(slug, file, festival, dry_run)
-    except (Problem, OSError) as problem:
-        report = Report(problems=[BookProblem(None, str(problem))])
+    except (OperatorError, OSError) as problem:
+        report = Report(problems=[Finding(None, str(problem))])
     for sentence in report.unread:
         print(f"Not read: {sentence}", file=sys.stderr)
     if as_json:
@@ -44,7 +44,7 @@ def run(*, slug: str, file: Path, festival: str | None, dry_run: bool, as_json: 
 def _imported(slug: str, file: Path, festival: str | None, dry_run: bool) -> Report:
     restaurant = Restaurant.objects.filter(slug=slug, ready=True).first()
     if restaurant is None:
-        raise Problem(f"There is no restaurant called {slug}.")
+        raise OperatorError(f"There is no restaurant called {slug}.")
     with file.open("rb") as opened:
         content = opened.read(MOST_BYTES + 1)
     screen = Console(stderr=True)
@@ -62,11 +62,11 @@ def _imported(slug: str, file: Path, festival: str | None, dry_run: bool) -> Rep
 def _festival(slug: str | None) -> Catalog:
     catalogs = {name: catalog_of(pk) for name, pk in festival_ids().items()}
     if not catalogs:
-        raise Problem("The restaurant has no festival yet.")
+        raise OperatorError("The restaurant has no festival yet.")
     ahead = [each for each in catalogs.values() if each.days and max(each.days) >= now().date()]
     fitting = (
         [catalogs[slug]] if slug in catalogs else [] if slug else ahead or [*catalogs.values()]
     )
     if len(fitting) != 1:
-        raise Problem(f"Name the festival with --festival, as one of: {', '.join(catalogs)}.")
+        raise OperatorError(f"Name the festival with --festival, as one of: {', '.join(catalogs)}.")
     return fitting[0]

@@ -4,12 +4,12 @@ import json
 from typing import Any
 from urllib.parse import urljoin, urlsplit
 
-from deploy.demo_logins import OPERATOR, SLUGS, login
-from deploy.installation import Installation, Problem, write_private
-from deploy.services.processes import LOOPBACK, listens
-from deploy.settings_names import forget_operators_settings
-from deploy.stack import Stack, check_port, fetch
-from deploy.terminal import stage, terminal
+from deploy.demos.logins import OPERATOR, SLUGS, login
+from deploy.runtime.installation import Installation, OperatorError, write_private
+from deploy.runtime.services.processes import LOOPBACK, listens
+from deploy.runtime.stack import Stack, check_port, fetch
+from deploy.runtime.terminal import stage, terminal
+from deploy.runtime.variables import forget_operators_settings
 
 
 def run(*, port: int, no_bookings: bool) -> None:
@@ -17,7 +17,9 @@ def run(*, port: int, no_bookings: bool) -> None:
     facts_file = installation.path / "demo.json"
     was_served = installation.remembered() and "REUNION_DEMO" not in installation.remembered()
     if was_served and not (installation.path / "stripe").exists():
-        raise Problem(f"{installation.path} is a real installation. Give the demo another --data.")
+        raise OperatorError(
+            f"{installation.path} is a real installation. Give the demo another --data."
+        )
     forget_operators_settings()
     settings = {
         "REUNION_DEMO": "1",
@@ -66,7 +68,9 @@ def _restaurant(installation: Installation, slug: str, port: int) -> dict[str, A
     page = urljoin(f"http://{host}/", fetch(port, host, "/").getheader("Location", ""))
     for path in (urlsplit(page).path, "/admin/login/"):
         if (status := fetch(port, host, path).status) >= 500:
-            raise Problem(f"{host}{path} answers {status}. See {installation.path}/logs/web.log.")
+            raise OperatorError(
+                f"{host}{path} answers {status}. See {installation.path}/logs/web.log."
+            )
     staff = {role: login(installation, slug, role) for role in ("manager", "desk", "kitchen")}
     admin = f"http://{host}/admin/"
     return {"page": page, "admin": admin, **login(installation, slug), "staff": staff}

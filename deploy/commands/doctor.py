@@ -2,9 +2,9 @@
 
 from rich.text import Text
 
-from deploy import checkups, stripe_trial
-from deploy.installation import Problem
-from deploy.terminal import terminal
+from deploy.commands import checkups, stripe_trial
+from deploy.runtime.installation import OperatorError
+from deploy.runtime.terminal import terminal
 
 STYLES = {"ok": "green", "note": "yellow", "FAIL": "bold red"}
 
@@ -23,7 +23,7 @@ def run(*, stripe: bool) -> None:
             if check in (checkups.database, checkups.migrations):
                 break  # most of the others read the database
     if failed:
-        raise Problem(f"Needs attention: {', '.join(failed)}.")
+        raise OperatorError(f"Needs attention: {', '.join(failed)}.")
 
 
 def _say(verdict: str, name: str, finding: str) -> None:

@@ -9,8 +9,8 @@ from cms.privacy.export import write_everything
 from cms.staff.mail import password_link
 from cms.staff.members import members
 from deploy.commands.upgrade import migrate_platform
-from deploy.installation import Problem
-from deploy.terminal import stage, terminal
+from deploy.runtime.installation import OperatorError
+from deploy.runtime.terminal import stage, terminal
 from tenants import onboarding
 from tenants.context import entered
 from tenants.jobs import running
@@ -27,7 +27,7 @@ def add(*, slug: str, name: str, name_zh: str, country: str, owner: str) -> None
         )
     except ValidationError as error:
         faults = error.message_dict.items()
-        raise Problem(
+        raise OperatorError(
             " ".join(f"{OPTIONS.get(field, f'--{field}')}: {why[0]}" for field, why in faults)
         ) from error
     with stage(f"Setting up {restaurant.name}"):
@@ -38,7 +38,7 @@ def add(*, slug: str, name: str, name_zh: str, country: str, owner: str) -> None
                 time.sleep(0.2)
             setting_up.refresh_from_db()
     if setting_up.error:
-        raise Problem(f"{setting_up.error}\nPut that right, then run this command again.")
+        raise OperatorError(f"{setting_up.error}\nPut that right, then run this command again.")
     running.run_due(restaurant)
     terminal.print(f"{restaurant.name} is at {restaurant.url('/admin/')}")
     if unsent := restaurant.jobs.exclude(error="").first():
@@ -52,7 +52,7 @@ def add(*, slug: str, name: str, name_zh: str, country: str, owner: str) -> None
 def export(*, slug: str, file: Path) -> None:
     restaurant = Restaurant.objects.filter(slug=slug, ready=True).first()
     if restaurant is None:
-        raise Problem(f"There is no restaurant “{slug}”.")
+        raise OperatorError(f"There is no restaurant “{slug}”.")
     file.touch(0o600)
     with stage(f"Exporting {restaurant.name}"), entered(restaurant), file.open("wb") as archive:
         write_everything(archive)

@@ -4,10 +4,10 @@ import os
 import re
 from ipaddress import ip_network
 
-from deploy.installation import Installation, Problem
-from deploy.settings_names import forget_operators_settings, operators_settings
-from deploy.stack import Stack, check_port
-from deploy.terminal import stage, terminal
+from deploy.runtime.installation import Installation, OperatorError
+from deploy.runtime.stack import Stack, check_port
+from deploy.runtime.terminal import stage, terminal
+from deploy.runtime.variables import forget_operators_settings, operators_settings
 
 ROLES = ["web", "worker", "beat"]
 SHARED_BY_ALL_ROLES = ["PLATFORM_URL", "DATABASE_URL", "REDIS_URL", "SECRET_KEY"]
@@ -56,21 +56,27 @@ def run(*, host: str, port: int, only: list[str] | None, web: int | None, worker
 
 def check(settings: dict[str, str], *, apart: bool) -> None:
     if apart and (missing := [name for name in SHARED_BY_ALL_ROLES if name not in settings]):
-        raise Problem(f"--only needs {', '.join(missing)}, set the same for every role.")
+        raise OperatorError(f"--only needs {', '.join(missing)}, set the same for every role.")
     if "SECRET_KEY" in settings and len(settings["SECRET_KEY"]) < 50:
-        raise Problem("SECRET_KEY is under 50 characters. Make one with `openssl rand -hex 32`.")
+        raise OperatorError(
+            "SECRET_KEY is under 50 characters. Make one with `openssl rand -hex 32`."
+        )
     url = ADDRESS.fullmatch(settings.get("PLATFORM_URL", "http://localhost").lower())
     if not url:
-        raise Problem("PLATFORM_URL is an address with no path, such as https://book.example.com.")
+        raise OperatorError(
+            "PLATFORM_URL is an address with no path, such as https://book.example.com."
+        )
     if url["scheme"] == "http" and not f".{url['host']}".endswith(".localhost"):
-        raise Problem("PLATFORM_URL must start with https://, unless its host is localhost.")
+        raise OperatorError("PLATFORM_URL must start with https://, unless its host is localhost.")
     if url["scheme"] == "https" and "TRUSTED_PROXIES" not in settings:
-        raise Problem("HTTPS ends at a proxy: name it in TRUSTED_PROXIES, such as 127.0.0.1.")
+        raise OperatorError("HTTPS ends at a proxy: name it in TRUSTED_PROXIES, such as 127.0.0.1.")
     for name, schemes in SCHEMES.items():
         if name in settings and settings[name].partition("://")[0] not in schemes:
-            raise Problem(f"{name} must start with {' or '.join(f'{s}://' for s in schemes)}.")
+            raise OperatorError(
+                f"{name} must start with {' or '.join(f'{s}://' for s in schemes)}."
+            )
     for network in settings.get("TRUSTED_PROXIES", "").replace(",", " ").split():
         try:
             ip_network(network)
         except ValueError as error:
-            raise Problem(f"TRUSTED_PROXIES: {error}.") from error
+            raise OperatorError(f"TRUSTED_PROXIES: {error}.") from error

@@ -1,6 +1,6 @@
 """`reunion upgrade`."""
 
-from deploy.terminal import stage, terminal
+from deploy.runtime.terminal import stage, terminal
 from tenants.schemas import PUBLIC, is_migrated, migrate_schema, outdated_schemas
 
 

@@ -23,23 +23,23 @@ TRUSTED_PROXIES: list[str] = env.str("TRUSTED_PROXIES", "").replace(",", " ").sp
 ORIGIN_TRIAL_TOKEN: str = env.str("ORIGIN_TRIAL_TOKEN", "")
 METRICS_TOKEN: str = env.str("METRICS_TOKEN", "")
 
-ROOT_URLCONF = "deploy.urls.restaurant"
-PLATFORM_URLCONF = "deploy.urls.platform"
+ROOT_URLCONF = "deploy.http.urls.restaurant"
+PLATFORM_URLCONF = "deploy.http.urls.platform"
 
 # Every guest's request pays for each of these.
 MIDDLEWARE = [
-    "deploy.middleware.answer_machines",
-    "deploy.middleware.trust_proxies",
+    "deploy.http.middleware.answer_machines",
+    "deploy.http.middleware.trust_proxies",
     "django.middleware.security.SecurityMiddleware",
-    "deploy.middleware.static_files",
+    "deploy.http.middleware.static_files",
     "tenants.middleware.route_by_host",
-    "deploy.monitoring.observe",
-    "deploy.middleware.content_security_policy",
+    "deploy.http.monitoring.observe",
+    "deploy.http.middleware.content_security_policy",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "django.middleware.common.CommonMiddleware",
-    "deploy.bodies.limit_bodies",
+    "deploy.http.bodies.limit_bodies",
     "django.middleware.csrf.CsrfViewMiddleware",
-    "deploy.middleware.staff_only",
+    "deploy.http.middleware.staff_only",
 ]
 # These run only under STAFF_PATHS, and get no process_view hook. Guests have no session or user.
 STAFF_PATHS = ("/admin/", "/console/")
@@ -207,7 +207,7 @@ SILENCED_SYSTEM_CHECKS += ["wagtailadmin.W003"]  # no one base URL fits every re
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"json": {"()": "deploy.logs.JsonFormatter"}},
+    "formatters": {"json": {"()": "deploy.http.logs.JsonFormatter"}},
     "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "json"}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
     "loggers": {

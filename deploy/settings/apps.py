@@ -33,7 +33,7 @@ TENANT_APPS = [
     "cms.books",
     "webmcp",
     "cms.desk",
-    "booking.books",
+    "booking.spreadsheets",
     "booking",
     "booking.desk",
     "festivals",

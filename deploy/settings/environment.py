@@ -4,7 +4,7 @@ import os
 
 import environ
 
-from deploy.installation import Installation
+from deploy.runtime.installation import Installation
 
 installation = Installation.from_environment()
 

@@ -4,8 +4,8 @@ from django.contrib.auth.models import User
 from django.test import Client
 from django.utils.timezone import now
 
-from booking.books import uploads
-from booking.books.models import Upload
+from booking.spreadsheets import uploads
+from booking.spreadsheets.models import Upload
 from festivals.models import Profile
 from tenants import domains
 from tenants.context import entered

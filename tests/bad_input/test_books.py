@@ -3,11 +3,11 @@
 import json
 from random import Random
 
-from booking.books.columns import COLUMNS
-from booking.books.importing import import_book
 from booking.models import Reservation
+from booking.spreadsheets.columns import COLUMNS
+from booking.spreadsheets.importing import import_book
 from tests.bad_input import values
-from tests.booking.books.conftest import as_csv, as_excel, row
+from tests.booking.spreadsheets.conftest import as_csv, as_excel, row
 from tests.fixtures.bookings import catalog, day
 
 CELLS = [*values.TEXT, *values.NUMBERS, *values.DATES, "31/12/9999", "1/1/0001", "99:99pm"]

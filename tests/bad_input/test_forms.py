@@ -7,9 +7,9 @@ from django.test.client import BOUNDARY, MULTIPART_CONTENT, encode_multipart
 from cms.staff.routes import CLOSED, rule_for
 from tests.bad_input import values
 from tests.bad_input.visiting import kind_of
+from tests.cms.owner.screens import picture
 from tests.fixtures.belongings import PARAMETER
 from tests.fixtures.routes import routes
-from tests.owner.screens import picture
 
 # Who goes where, and routes that must accept something: or every form may be failing at the door.
 AREAS = {

@@ -6,7 +6,7 @@ import pytest
 import stripe
 from django.conf import settings
 
-from booking.payments.checkout import checkout_url
+from booking.actions.stripe.checkout import checkout_url
 from tests.bad_input.values import some, spoilt
 from tests.bad_input.visiting import Visit
 from tests.fixtures.bookings import book, catalog, hold, wishes

@@ -11,9 +11,9 @@ from wagtail.images.models import Image
 from cms.owner.forms.grid import read_hours
 from cms.staff.malformed import refusing_malformed
 from tests.bad_input.visiting import FORM
+from tests.cms.owner.screens import edit_page, page_url, picture, set_url, submit
 from tests.fixtures.bookings import catalog, hold
 from tests.fixtures.staff import client_for
-from tests.owner.screens import edit_page, page_url, picture, set_url, submit
 
 JSON = "application/json"
 

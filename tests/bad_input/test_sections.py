@@ -7,8 +7,8 @@ from wagtail.images.blocks import ImageChooserBlock
 from cms.owner.blocks import Sections
 from tests.bad_input import values
 from tests.bad_input.visiting import Form
+from tests.cms.owner.screens import PUBLISH, festival_page, form_values, page_url, upload
 from tests.fixtures.bookings import catalog
-from tests.owner.screens import PUBLISH, festival_page, form_values, page_url, upload
 
 KINDS = Sections().child_blocks
 

@@ -4,8 +4,8 @@ import json
 
 from playwright.sync_api import sync_playwright
 
+from tests.cms.guest.driving import BrowserAgent
 from tests.fixtures.browser import ARGUMENTS, chromium
-from tests.guest.driving import BrowserAgent
 
 PARTY = {"partySize": 10, "dietary": ["noPork"]}
 TOOL_LIST = """async () => (await document.modelContext.getTools()).map(

@@ -10,7 +10,7 @@ from itertools import count
 from typing import NamedTuple
 from urllib.parse import urlencode, urlsplit
 
-from deploy.services.processes import LOOPBACK
+from deploy.runtime.services.processes import LOOPBACK
 
 _kept = threading.local()
 _numbers = count(1)

@@ -11,11 +11,11 @@ from django.utils.timezone import now
 
 from booking.actions.place import drafted
 from booking.actors import Actor, Channel
-from booking.bought import add_rows
 from booking.models import Claim, LedgerEntry, Reservation
-from booking.orders import Contact, Order
-from booking.quotes import quote
-from deploy import demodata
+from booking.ordering.orders import Contact, Order
+from booking.ordering.pricing import quote
+from booking.stock.purchases import add_rows
+from deploy.demos import data as demodata
 from deploy.standin import demo_account_id
 from festivals.catalog import catalog_for, festival_ids
 from festivals.models import Slot

@@ -5,7 +5,7 @@ from collections import Counter
 from itertools import count, cycle
 from urllib.parse import urlencode
 
-from booking.availability import bookable_sittings, levels
+from booking.stock.availability import bookable_sittings, levels
 from tests.benchmarks.client import Client
 from tests.benchmarks.filling import inside, set_tables
 from tests.benchmarks.table import Work, floors

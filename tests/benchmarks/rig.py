@@ -12,8 +12,8 @@ import django
 import psutil
 import psycopg
 
-from deploy.services.processes import LOOPBACK, Process, free_port, listens
-from deploy.stack import granian_arguments
+from deploy.runtime.services.processes import LOOPBACK, Process, free_port, listens
+from deploy.runtime.stack import granian_arguments
 from tests.benchmarks.client import Client
 from tests.benchmarks.meter import Meter
 
@@ -35,7 +35,7 @@ class Rig:
         self.product = Meter(demo.pid, left_out=["mailpit", "deploy.standin"])
         children = psutil.Process(demo.pid).children()
         [postgres] = [each.pid for each in children if each.name() == "postgres"]
-        self.web = Meter(*[each.pid for each in children if "deploy.web" in each.cmdline()])
+        self.web = Meter(*[each.pid for each in children if "deploy.runtime.web" in each.cmdline()])
         self.bare = Meter(floor.pid, postgres)
         self.floor = Client(f"http://{LOOPBACK}:{floor_port}/")
         self.database = psycopg.connect(self.facts["database"], autocommit=True)

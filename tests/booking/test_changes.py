@@ -6,11 +6,11 @@ from decimal import Decimal
 import pytest
 
 from booking.actions.cancel import cancel, propose_cancellation
+from booking.actions.give_refund import give_refund
+from booking.actions.waive_deposit import waive_deposit
 from booking.actors import GUEST
-from booking.bought import bought
-from booking.desk.phone_booking import waive_deposit
-from booking.payments.by_hand import give_refund
 from booking.payments.ledger import balance, due
+from booking.stock.purchases import bought
 from festivals.models import Course
 from tests.fixtures.bookings import (
     DESK,

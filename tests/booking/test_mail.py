@@ -12,9 +12,9 @@ from wagtail.images.models import Image
 from wagtail.images.tests.utils import get_test_image_file
 
 from booking.actions.cancel import cancel
+from booking.actions.request_links import mail_links
 from booking.actors import GUEST
-from booking.links import manage_url
-from booking.lookup import mail_links
+from booking.guests.links import manage_url
 from booking.models import Task
 from tenants.context import entered
 from tenants.jobs.running import run_due

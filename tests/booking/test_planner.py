@@ -9,13 +9,13 @@ import pytest
 from django.utils.timezone import now
 
 from booking.actors import GUEST
-from booking.availability import levels
-from booking.inputs import parse
 from booking.models import Claim
-from booking.orders import Order
-from booking.planner import Party, plan
-from booking.quotes import quote
-from booking.stock import claims_for
+from booking.ordering.inputs import parse
+from booking.ordering.orders import Order
+from booking.ordering.pricing import quote
+from booking.planning.planner import Party, plan
+from booking.stock.availability import levels
+from booking.stock.claims import claims_for
 from festivals.models import DaySitting, MenuDay, Slot
 from festivals.refusals import Refusal
 from tenants.versions import raise_version

@@ -2,7 +2,7 @@ from decimal import Decimal
 
 import pytest
 
-from booking.quotes import quote
+from booking.ordering.pricing import quote
 from festivals.models import MenuDay
 from tests.fixtures.bookings import catalog, day, edit, order, slot
 

@@ -13,10 +13,12 @@ import pytest
 from django.db import connection
 from django.db.models import Sum
 
-from booking import locking, reviews, stock
+from booking.actions import reviews
 from booking.actions.cancel import cancel
 from booking.actors import GUEST
 from booking.models import Claim, Reservation
+from booking.stock import claims as stock
+from booking.stock import locking
 from festivals.refusals import Refusal
 from tenants.context import current_restaurant, entered
 from tests.fixtures.bookings import (

@@ -2,11 +2,11 @@
 
 import pytest
 
-from booking import reviews
+from booking.actions import reviews
 from booking.actors import GUEST, Actor, Channel
-from booking.inputs import parse
 from booking.models import Reservation, Review
-from booking.orders import Change
+from booking.ordering.inputs import parse
+from booking.ordering.orders import Change
 from tenants.jobs.running import run_due
 from tests.fixtures.bookings import (
     DESK,

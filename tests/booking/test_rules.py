@@ -3,8 +3,8 @@ import datetime as dt
 import pytest
 from django.db.models import Sum
 
-from booking.bought import bought
 from booking.models import Reservation
+from booking.stock.purchases import bought
 from festivals.models import MenuDay, Slot
 from tests.fixtures.bookings import (
     DESK,

@@ -3,9 +3,10 @@ from zoneinfo import ZoneInfo
 
 import pytest
 
-from booking import waitlist
 from booking.actions.accept import accept
 from booking.actions.cancel import cancel
+from booking.actions.join_waitlist import join_waitlist, leave_waitlist
+from booking.actions.offer_tables import offer_end
 from booking.actors import GUEST, Actor, Channel
 from tenants.jobs.running import run_due
 from tests.fixtures.bookings import (
@@ -38,7 +39,7 @@ def full(jixing):
 def wait(contact=None, **fields):
     contact = contact or guest()
     actor = Actor(Channel.PAGE, address=contact.phone)
-    return waitlist.join(catalog(), order(**fields), contact=contact, actor=actor)
+    return join_waitlist(catalog(), order(**fields), contact=contact, actor=actor)
 
 
 def offer(entry):
@@ -86,7 +87,7 @@ def test_a_passer_by_does_not_jump_the_queue_when_a_hold_lapses(time_machine):
 
 def test_a_guest_who_leaves_is_offered_nothing(full):
     entry = wait()
-    waitlist.leave(entry)
+    leave_waitlist(entry)
     free(full[0])
     assert (offer(entry), left()) == (None, 1)
 
@@ -119,4 +120,4 @@ def test_an_offers_clock_stops_at_night_and_at_the_cut_off(freed, ends):
     def at(text):
         return dt.datetime.fromisoformat(f"2027-02-{text}").replace(tzinfo=ZONE)
 
-    assert waitlist.offer_end(at(freed).astimezone(dt.UTC), ZONE, at("05 14:30")) == at(ends)
+    assert offer_end(at(freed).astimezone(dt.UTC), ZONE, at("05 14:30")) == at(ends)

@@ -5,9 +5,9 @@ import sys
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
-from booking.books.models import Upload
-from booking.books.uploads import work_on
 from booking.models import Reservation
+from booking.spreadsheets.models import Upload
+from booking.spreadsheets.uploads import work_on
 from tenants.jobs.queue import jobs_of
 from tenants.jobs.running import run_due
 from tests.fixtures.bookings import book, catalog, day, later
@@ -48,7 +48,7 @@ def test_a_manager_maps_a_value_previews_and_imports(jixing, manager_client, tim
 
 
 def test_a_fault_while_checking_ends_the_wait(jixing, manager_client, monkeypatch):
-    monkeypatch.setattr("booking.books.importing.read_sheets", lambda content: 1 / 0)
+    monkeypatch.setattr("booking.spreadsheets.importing.read_sheets", lambda content: 1 / 0)
     assert "could not finish" in after_the_worker(manager_client, sent(manager_client, BOOK).url)
 
 

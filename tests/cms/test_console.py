@@ -45,7 +45,7 @@ def guarded_paths():
     for route in urls.urlpatterns:
         if route.name not in ("sign_in", "second_step", "sign_out", "welcome"):
             arguments = {name: values[name] for name in route.pattern.converters}
-            yield reverse(f"console:{route.name}", "deploy.urls.platform", kwargs=arguments)
+            yield reverse(f"console:{route.name}", "deploy.http.urls.platform", kwargs=arguments)
 
 
 def test_every_screen_needs_both_the_password_and_the_code(platform_client):

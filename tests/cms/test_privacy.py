@@ -10,8 +10,9 @@ from django.core.files.storage import default_storage
 from django.db import connection
 from django.utils.timezone import now
 
-from booking import erasure, waitlist
+from booking import erasure
 from booking.actions.cancel import cancel
+from booking.actions.join_waitlist import join_waitlist
 from booking.actors import Actor, Channel
 from booking.models import (
     Company,
@@ -22,7 +23,7 @@ from booking.models import (
     TransferReceipt,
     WaitlistEntry,
 )
-from booking.orders import Contact
+from booking.ordering.orders import Contact
 from booking.payments.ledger import balance
 from cms.privacy.retention import erase_the_past, start_retention
 from festivals.models import Profile
@@ -71,7 +72,7 @@ def leave_traces_everywhere():
     paid.record("changed", by=Actor(Channel.DESK, override="Zhiyuan is family"), note="Zhiyuan")
     dropped = hold(contact=TAN, setId="10b", seatingType="vipRoom")
     wanted = order(setId="10b", seatingType="vipRoom", notes="Zhiyuan waits")
-    waitlist.join(catalog(), wanted, contact=TAN, actor=DESK)
+    join_waitlist(catalog(), wanted, contact=TAN, actor=DESK)
     Agent()("reserveTable", **order().as_json(), name=TAN.name, phone="012-999 8877")
     cancel(reservation_id=dropped.pk, actor=DESK, note=Text("Sorry, Zhiyuan"))
     Job.objects.filter(name="mail.notice").update(error=f"Refused: {TAN.email}")

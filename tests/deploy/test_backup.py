@@ -14,9 +14,9 @@ from django.db import connection
 from booking.actions.cancel import cancel
 from booking.models import Reservation
 from deploy.backups import archive, uploads
-from deploy.installation import Installation, Problem
-from deploy.services.processes import LOOPBACK, Process, free_port, listens
-from deploy.services.programs import program
+from deploy.runtime.installation import Installation, OperatorError
+from deploy.runtime.services.processes import LOOPBACK, Process, free_port, listens
+from deploy.runtime.services.programs import program
 from tenants.context import entered
 from tests.fixtures.bookings import DESK, book, catalog, day
 from tests.fixtures.commands import Reunion, Visitor
@@ -125,7 +125,7 @@ def test_a_change_to_any_byte_of_a_backup_is_noticed(tmp_path):
     flipped = [whole[:at] + bytes([byte ^ 1]) + whole[at + 1 :] for at, byte in enumerate(whole)]
     for damaged in [b"", whole[:-1], whole + b"0", *flipped]:
         file.write_bytes(damaged)
-        with pytest.raises(Problem, match="damaged"), archive.reading(file):
+        with pytest.raises(OperatorError, match="damaged"), archive.reading(file):
             pass
 
 

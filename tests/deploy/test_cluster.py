@@ -9,10 +9,10 @@ import pytest
 import requests
 
 from booking.models import Reservation
-from deploy.installation import Installation
-from deploy.services.mailpit import mailpit
-from deploy.services.processes import LOOPBACK, Process, free_port
-from deploy.services.programs import program
+from deploy.runtime.installation import Installation
+from deploy.runtime.services.mailpit import mailpit
+from deploy.runtime.services.processes import LOOPBACK, Process, free_port
+from deploy.runtime.services.programs import program
 from festivals.models import Profile
 from tenants import domains
 from tenants.jobs import queue

@@ -10,9 +10,9 @@ from django.db.migrations.recorder import MigrationRecorder
 from django.test import Client
 
 from deploy.commands import serve, upgrade
-from deploy.installation import Problem
-from deploy.services import programs
-from deploy.services.processes import LOOPBACK
+from deploy.runtime.installation import OperatorError
+from deploy.runtime.services import programs
+from deploy.runtime.services.processes import LOOPBACK
 from tenants.context import entered
 from tenants.models import Restaurant
 from tenants.schemas import migration_progress, outdated_schemas
@@ -102,7 +102,7 @@ def test_a_failed_download_names_its_cause(tmp_path, monkeypatch, dead_port):
     monkeypatch.setenv("REUNION_CACHE", str(tmp_path))
     monkeypatch.setenv("RATTLER_CACHE_DIR", str(tmp_path / "rattler"))
     monkeypatch.setenv("REUNION_CONDA_CHANNEL", f"http://{LOOPBACK}:{dead_port}/conda-forge")
-    with pytest.raises(Problem, match=rf"Could not download mailpit.*{dead_port}"):
+    with pytest.raises(OperatorError, match=rf"Could not download mailpit.*{dead_port}"):
         programs.program("mailpit")
     assert not list(tmp_path.glob("*/complete"))
 
@@ -120,12 +120,14 @@ def test_a_failed_download_names_its_cause(tmp_path, monkeypatch, dead_port):
     ],
 )
 def test_serve_refuses_unsafe_or_mistaken_settings(settings, cause):
-    with pytest.raises(Problem, match=cause):
+    with pytest.raises(OperatorError, match=cause):
         serve.check(settings, apart=False)
 
 
 def test_roles_that_run_apart_must_be_told_what_they_share():
-    with pytest.raises(Problem, match="needs PLATFORM_URL, DATABASE_URL, REDIS_URL, SECRET_KEY"):
+    with pytest.raises(
+        OperatorError, match="needs PLATFORM_URL, DATABASE_URL, REDIS_URL, SECRET_KEY"
+    ):
         serve.check({}, apart=True)
 
 

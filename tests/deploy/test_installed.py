@@ -19,7 +19,7 @@ import psycopg
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
-from deploy.services.processes import free_port
+from deploy.runtime.services.processes import free_port
 from tests.fixtures.commands import Reunion, Visitor, survivors
 from tests.fixtures.live import Inbox
 from tests.fixtures.template import PACKAGES, ROOT

@@ -7,7 +7,7 @@ from django.db import connection
 from django.test import Client
 from django.utils.timezone import now
 
-from deploy.logs import JsonFormatter, scrub
+from deploy.http.logs import JsonFormatter, scrub
 from tenants import storage
 from tenants.models import Job
 from tests.fixtures.bookings import catalog, hold

@@ -7,9 +7,9 @@ import sys
 import psutil
 import pytest
 
-from deploy import pulse
-from deploy.services.processes import Process
-from deploy.stack import CODE
+from deploy.runtime import pulse
+from deploy.runtime.services.processes import Process
+from deploy.runtime.stack import CODE
 from tests.fixtures.live import eventually
 
 # It forks once. Both then wait, as an idle server does.
@@ -22,7 +22,7 @@ def server(tmp_path):
     (pulses := tmp_path / "pulses").mkdir()
     env = {pulse.VARIABLE: str(pulses), "PYTHONPATH": f"{CODE}:{tmp_path}"}
     with Process(
-        "server", [sys.executable, "-m", "deploy.pulse", "server"], log=None, env=env
+        "server", [sys.executable, "-m", "deploy.runtime.pulse", "server"], log=None, env=env
     ) as run:
         eventually(lambda: len(list(pulses.iterdir())) == 2)
         yield run, psutil.Process(run.pid).children()[0], pulse.Pulses(pulses, patience=2)

@@ -5,12 +5,12 @@ from dataclasses import dataclass
 
 from django.db.models import Count, F, Q
 
-from booking.attention import needs_attention
-from booking.mail.wording import HEADINGS, Notice
+from booking.desk.attention import needs_attention
+from booking.messages.wording import HEADINGS, Notice
 from booking.models import LedgerEntry, Method, Refund, Reservation, Status, Table
 from festivals.catalog import catalog_of, festival_ids
 from tenants.models import Job
-from tests.desk.recount import kept, recounted
+from tests.cms.desk.recount import kept, recounted
 
 
 @dataclass

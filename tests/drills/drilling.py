@@ -14,8 +14,8 @@ from django.db import OperationalError, connection
 from rich import box
 from rich.table import Table
 
-from deploy.services.processes import free_port
-from deploy.terminal import terminal
+from deploy.runtime.services.processes import free_port
+from deploy.runtime.terminal import terminal
 from festivals.models import Slot
 from tenants.context import entered
 from tenants.directory import REREAD_SECONDS

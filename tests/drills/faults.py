@@ -110,7 +110,7 @@ class Fault:
             return began, time.monotonic()
 
 
-WEB, WORKERS, STRIPE = "deploy.wsgi", "deploy.worker", "deploy.standin"
+WEB, WORKERS, STRIPE = "deploy.http.wsgi", "deploy.runtime.worker", "deploy.standin"
 POSTGRES, VALKEY, MAIL = "bin/postgres", "bin/valkey-server", "bin/mailpit"
 # A stall outlasts the timeouts that it is meant to try: a lock's, a lease's, SMTP's and Stripe's.
 FAULTS = [

@@ -10,7 +10,7 @@ import pytest
 from django.conf import settings
 from django.db import connection, transaction
 
-from deploy.urls.machines import MACHINE_PATHS
+from deploy.http.urls.machines import MACHINE_PATHS
 from tenants.context import entered
 from tenants.models import Domain, Job, StripeAccount
 from tests.fixtures.belongings import Belongings

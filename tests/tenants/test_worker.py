@@ -1,5 +1,5 @@
-from deploy.installation import Installation
-from deploy.services.valkey import valkey
+from deploy.runtime.installation import Installation
+from deploy.runtime.services.valkey import valkey
 from tenants.jobs.broker import app
 
 

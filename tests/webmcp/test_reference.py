@@ -3,7 +3,7 @@
 import re
 from typing import get_args, get_type_hints
 
-from deploy.stack import CODE
+from deploy.runtime.stack import CODE
 from festivals.refusals import Code
 from webmcp.tool import EVERY_VIEW
 from webmcp.tools import TOOLS

@@ -6,13 +6,13 @@ from typing import Any
 
 from django.utils.timezone import now
 
-from booking.alternatives import MOST, nearest_sittings
-from booking.availability import Tally
-from booking.choices import day_of, one_of, require_open, sitting_of
-from booking.inputs import Count, Date, Key
-from booking.layouts import layouts
-from booking.quotes import require_in_time
-from booking.tables import check_set, offer_on
+from booking.ordering.choices import day_of, one_of, require_open, sitting_of
+from booking.ordering.inputs import Count, Date, Key
+from booking.ordering.pricing import require_in_time
+from booking.ordering.tables import check_set, offer_on
+from booking.planning.alternatives import MOST, nearest_sittings
+from booking.planning.layouts import layouts
+from booking.stock.availability import Tally
 from festivals.catalog import Catalog
 from festivals.models import DaySitting
 from festivals.refusals import Code, Refusal

@@ -1,6 +1,6 @@
 """The tools that the page runs itself, in `static/webmcp`."""
 
-from booking.inputs import Count, Date, Input, Key
+from booking.ordering.inputs import Count, Date, Input, Key
 from webmcp.tool import EVERY_VIEW, Tool, View
 
 

@@ -6,7 +6,7 @@ from decimal import Decimal
 
 from pydantic import Field
 
-from booking.inputs import Line
+from booking.ordering.inputs import Line
 from festivals.catalog import Catalog
 from festivals.copy import Directions, Question, Story
 from festivals.terms import Terms

@@ -5,12 +5,12 @@ from decimal import Decimal
 
 from pydantic import Field
 
-from booking.choices import day_of, one_of
-from booking.inputs import Count, Date, Key, Line, Sum
-from booking.layouts import layouts
-from booking.orders import Diets
-from booking.planner import within
-from booking.tables import offer_on
+from booking.ordering.choices import day_of, one_of
+from booking.ordering.inputs import Count, Date, Key, Line, Sum
+from booking.ordering.orders import Diets
+from booking.ordering.tables import offer_on
+from booking.planning.layouts import layouts
+from booking.planning.planner import within
 from festivals.catalog import Catalog
 from festivals.dietary import DIETARY_TEXT
 from festivals.offers import SetOffer

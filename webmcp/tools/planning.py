@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from booking.planner import Party, plan
+from booking.planning.planner import Party, plan
 from webmcp.tool import EVERY_VIEW, Call, Output, Tool
 
 

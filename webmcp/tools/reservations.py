@@ -6,16 +6,16 @@ from typing import Any
 
 from pydantic import Field
 
-from booking.amendments import order_of
-from booking.bought import bought
-from booking.inputs import Email, Input, Key, Name, invalid
-from booking.links import confirm_url
-from booking.lookup import by_reference, by_token
+from booking.actions.reviews import review_booking, review_cancellation, review_change
+from booking.guests.links import confirm_url
+from booking.guests.lookup import by_reference, by_token
+from booking.guests.references import reference_spellings
 from booking.models import Reservation, Review, Status
-from booking.orders import Change, Order
+from booking.ordering.amendments import order_of
+from booking.ordering.inputs import Email, Input, Key, Name, invalid
+from booking.ordering.orders import Change, Order
 from booking.payments.ledger import balance, due
-from booking.references import reference_spellings
-from booking.reviews import review_booking, review_cancellation, review_change
+from booking.stock.purchases import bought
 from festivals.phones import read_phone
 from webmcp.tool import Call, Output, Paged, Tool
 

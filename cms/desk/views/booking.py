@@ -10,21 +10,21 @@ from django.template.loader import render_to_string
 from django.utils.translation import gettext as _
 from wagtail.admin import messages
 
-from booking import waitlist
+from booking.actions.book_at_desk import Deposit, book_at_desk, booked_by_form
 from booking.actions.change import change, propose_change
+from booking.actions.correct_contact import CallerDetails
+from booking.actions.join_waitlist import join_waitlist, leave_waitlist
 from booking.actions.reserve import propose_booking
+from booking.actions.staleness import require_revision
 from booking.actors import Actor
-from booking.amendments import order_of
-from booking.bought import bought
-from booking.desk.contact import CallerDetails
-from booking.desk.lines import agreed_price
-from booking.desk.phone_booking import Deposit, book_at_desk, booked_by_form
 from booking.desk.search import bookings_by
-from booking.inputs import invalid, parse, parse_form
 from booking.models import Reservation, WaitlistEntry
-from booking.orders import Change, Contact, Order
-from booking.priced import PricedExtra, Proposal
-from booking.staleness import require_revision
+from booking.ordering.amendments import order_of
+from booking.ordering.inputs import invalid, parse, parse_form
+from booking.ordering.orders import Change, Contact, Order
+from booking.ordering.quotes import PricedExtra, Proposal
+from booking.ordering.staff_lines import agreed_price
+from booking.stock.purchases import bought
 from cms.desk.board import Board
 from cms.desk.festival import catalog_named, chosen_catalog, screen
 from cms.desk.order_form import MENU_LATER, OrderForm, filled_from
@@ -132,7 +132,7 @@ def _book(request: HttpRequest, form: OrderForm, actor: Actor, proposal: Proposa
         actor=actor,
     )
     if entry := _waiting(form.data):
-        waitlist.leave(entry)
+        leave_waitlist(entry)
     words = {"name": reservation.name, "reference": reservation.reference}
     messages.success(request, _("%(name)s is booked as %(reference)s.") % words)
     if walk_in:
@@ -149,7 +149,7 @@ def _join_waitlist(request: HttpRequest, form: OrderForm) -> HttpResponse:
     contact = _contact(form)
     if not (contact.phone or contact.email):
         raise invalid("phone", "We need a way to reach them.", "请留下联络方式。")
-    waitlist.join(form.catalog, form.wishes(Order), contact=contact, actor=actor_of(request))
+    join_waitlist(form.catalog, form.wishes(Order), contact=contact, actor=actor_of(request))
     messages.success(request, _("%(name)s is on the waitlist.") % {"name": contact.name})
     return redirect("desk:waitlist")
 

@@ -10,11 +10,11 @@ from pydantic import Field
 from wagtail.admin import messages
 
 from booking.actions.cancel import cancel, propose_cancellation
-from booking.desk.clearing import clear_sitting, expected_at
-from booking.inputs import Input, Line, invalid, parse_form
+from booking.actions.clear_sitting import clear_sitting, expected_at
 from booking.models import Reservation
+from booking.ordering.inputs import Input, Line, invalid, parse_form
+from booking.ordering.quotes import Proposal
 from booking.payments.ledger import balances
-from booking.priced import Proposal
 from cms.desk.festival import next_sittings, sitting_at
 from cms.desk.order_form import Decisions
 from cms.desk.wording import said

@@ -12,18 +12,19 @@ from wagtail.admin import messages
 
 from booking.actions.accept import accept, awaits_acceptance
 from booking.actions.arrive import mark_no_show, seat, undo_arrival
-from booking.bought import bought
-from booking.desk.contact import CallerDetails, correct_contact, present_notice
+from booking.actions.correct_contact import CallerDetails, correct_contact, present_notice
+from booking.actions.waive_deposit import waive_deposit
 from booking.desk.named_tables import names_by_party
-from booking.desk.phone_booking import waive_deposit
 from booking.desk.search import LONGEST_QUERY, MOST_FOUND, search
-from booking.desk.whatsapp import whatsapp_url
-from booking.inputs import parse_form
-from booking.links import manage_url
-from booking.mail.notices import Notice, still_true
+from booking.guests.links import manage_url
+from booking.messages.notices import still_true
+from booking.messages.whatsapp import whatsapp_url
+from booking.messages.wording import Notice
 from booking.models import Reservation, Status
+from booking.ordering.inputs import parse_form
+from booking.ordering.quotes import Quote
 from booking.payments.ledger import Balance, balance
-from booking.priced import Quote
+from booking.stock.purchases import bought
 from cms.desk.order_form import Decisions
 from cms.desk.wording import EVENTS, needs_of, said
 from cms.staff.access import actor_of, requires

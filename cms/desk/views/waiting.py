@@ -10,9 +10,10 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 from wagtail.admin import messages
 
-from booking import waitlist
-from booking.availability import levels
+from booking.actions.join_waitlist import leave_waitlist
+from booking.actions.offer_tables import why_passed_over
 from booking.models import Status, WaitlistEntry
+from booking.stock.availability import levels
 from cms.desk.festival import chosen_catalog, screen
 from cms.desk.wording import said
 from cms.staff.access import requires
@@ -44,7 +45,7 @@ def queues(request: HttpRequest) -> HttpResponse:
 
 
 def _obstacle(catalog: Catalog, entry: WaitlistEntry) -> str:
-    refusal = None if entry.reservation else waitlist.why_passed_over(catalog, entry)
+    refusal = None if entry.reservation else why_passed_over(catalog, entry)
     if refusal and refusal.field == "setId" and "setId" in entry.wishes:
         return _("Their set is no longer sold on this day.")
     return said(refusal) if refusal else ""
@@ -54,7 +55,7 @@ def _obstacle(catalog: Catalog, entry: WaitlistEntry) -> str:
 @require_POST
 def remove(request: HttpRequest, pk: int) -> HttpResponse:
     entry = get_object_or_404(WaitlistEntry, pk=pk)
-    waitlist.leave(entry)
+    leave_waitlist(entry)
     if entry.reservation_id:
         messages.warning(request, _("They have just been offered this table."))
         return redirect("desk:reservation", entry.reservation_id)

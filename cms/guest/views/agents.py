@@ -7,10 +7,10 @@ from django.shortcuts import render
 from django.views.decorators.csrf import csrf_exempt
 from django.views.decorators.http import require_POST, require_safe
 
-from booking.choices import day_of, one_of
-from booking.inputs import invalid
-from booking.lookup import by_token
-from booking.quotes import require_selling
+from booking.guests.lookup import by_token
+from booking.ordering.choices import day_of, one_of
+from booking.ordering.inputs import invalid
+from booking.ordering.pricing import require_selling
 from cms.guest.order_fields import codes, decoded
 from cms.guest.pages import page_path, private_view, public_view, reservation_path
 from festivals.catalog import Catalog

@@ -6,8 +6,8 @@ from django.http import HttpRequest, HttpResponse
 from django.views.decorators.gzip import gzip_page
 from django.views.decorators.http import require_safe
 
-from booking.inputs import parse_form, read_sum
-from booking.planner import Party, plan
+from booking.ordering.inputs import parse_form, read_sum
+from booking.planning.planner import Party, plan
 from cms.guest.forms import Form
 from cms.guest.grid import days_to_come, short_date
 from cms.guest.order_form import USUAL_PARTY

@@ -4,7 +4,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
-from booking.links import page_url
+from booking.guests.links import page_url
 from cms.guest.views.home import published
 from tenants.context import current_restaurant
 

@@ -9,7 +9,7 @@ from django.http import HttpRequest, HttpResponse, HttpResponseNotModified, Http
 from django.views.decorators.gzip import gzip_page
 from django.views.decorators.http import require_safe
 
-from booking.choices import one_of
+from booking.ordering.choices import one_of
 from cms.guest.grid import Grid, days_to_come, read_date
 from cms.guest.pages import page, page_html, page_path, public_view
 from cms.guest.showcase import dates_text, home_context, set_context, why_not_selling

@@ -6,8 +6,9 @@ from django.http import HttpRequest, HttpResponse, HttpResponseRedirect, QueryDi
 from django.views.decorators.csrf import csrf_exempt
 from django.views.decorators.http import require_http_methods
 
-from booking.inputs import Input, Key, parse_form
-from booking.lookup import by_reference, mail_links
+from booking.actions.request_links import mail_links
+from booking.guests.lookup import by_reference
+from booking.ordering.inputs import Input, Key, parse_form
 from cms.guest.forms import Form
 from cms.guest.pages import page, private_view, reservation_path
 from festivals.catalog import Catalog

@@ -5,13 +5,13 @@ from django.views.decorators.csrf import csrf_exempt
 from django.views.decorators.gzip import gzip_page
 from django.views.decorators.http import require_http_methods
 
+from booking.actions.reviews import find_review, review_booking, review_change
 from booking.actors import GUEST
-from booking.amendments import order_of
-from booking.bought import bought
-from booking.lookup import by_token
+from booking.guests.lookup import by_token
 from booking.models import Review
-from booking.orders import Change, Wishes
-from booking.reviews import find_review, review_booking, review_change
+from booking.ordering.amendments import order_of
+from booking.ordering.orders import Change, Wishes
+from booking.stock.purchases import bought
 from cms.guest.order_fields import decoded, fill, follow_link, link_query, read
 from cms.guest.order_form import OrderForm
 from cms.guest.pages import page, part, private_view, public_view, reservation_path

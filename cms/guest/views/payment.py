@@ -5,15 +5,15 @@ from typing import Any
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect, QueryDict
 from django.views.decorators.http import require_http_methods, require_safe
 
-from booking.inputs import parse_form
-from booking.lookup import by_token
+from booking.actions.send_receipt import choose_transfer, send_receipt, takes_receipt
+from booking.actions.stripe.checkout import StillProcessing, checkout_url, keep_through_outage
+from booking.actions.stripe.settle import open_checkout_of, settle
+from booking.guests.lookup import by_token
 from booking.models import Company, Reservation
-from booking.payments.checkout import StillProcessing, checkout_url, keep_through_outage
-from booking.payments.gateway import StripeRefused, StripeTrouble, StripeUnavailable
+from booking.ordering.inputs import parse_form
 from booking.payments.ledger import balance, receipt_waits
 from booking.payments.receipts import CompanyDetails, make_out_to, receipts_of
-from booking.payments.settle import open_checkout_of, settle
-from booking.payments.transfers import choose_transfer, send_receipt, takes_receipt
+from booking.payments.stripe.gateway import StripeRefused, StripeTrouble, StripeUnavailable
 from cms.guest.forms import Form
 from cms.guest.pages import page, private_view, reservation_path
 from cms.guest.pictures import picture

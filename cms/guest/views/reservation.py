@@ -8,15 +8,15 @@ from django.utils.timezone import now
 from django.views.decorators.http import require_POST, require_safe
 
 from booking.actions.accept import accept, awaits_acceptance
+from booking.actions.reviews import review_cancellation
 from booking.actors import GUEST
-from booking.bought import bought
-from booking.lookup import by_token
-from booking.mail.calendar import invitation
+from booking.guests.lookup import by_token
+from booking.messages.calendar import invitation
+from booking.messages.structured_data import reservation_json_ld
 from booking.models import Reservation, Status
 from booking.payments.ledger import balance, due, receipt_waits
 from booking.payments.receipts import receipts_of
-from booking.reviews import review_cancellation
-from booking.structured import reservation_json_ld
+from booking.stock.purchases import bought
 from cms.guest.pages import page, private_view, reservation_path
 from cms.guest.summary import facts
 from cms.guest.views.review import show_review

@@ -10,10 +10,10 @@ from django.utils.timezone import now
 from django.views.decorators.http import require_http_methods
 from django_htmx.http import trigger_client_event
 
-from booking import reviews
-from booking.bought import bought
-from booking.inputs import invalid
+from booking.actions import reviews
 from booking.models import Reservation, Review
+from booking.ordering.inputs import invalid
+from booking.stock.purchases import bought
 from cms.guest.forms import Form
 from cms.guest.pages import page, page_path, part, private_view, reservation_path, wants_json
 from cms.guest.summary import choice, facts, unmet_needs

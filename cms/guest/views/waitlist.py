@@ -5,11 +5,12 @@ import json
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.views.decorators.http import require_http_methods
 
-from booking import waitlist
+from booking.actions.join_waitlist import join_waitlist, leave_waitlist
 from booking.actors import Actor, Channel
+from booking.guests.lookup import find_entry
 from booking.models import WaitlistEntry
-from booking.orders import Order
-from booking.quotes import quote
+from booking.ordering.orders import Order
+from booking.ordering.pricing import quote
 from cms.guest.forms import Form
 from cms.guest.order_fields import decoded
 from cms.guest.pages import page, page_path, private_view, reservation_path
@@ -40,7 +41,7 @@ def join(request: HttpRequest, catalog: Catalog) -> HttpResponse:
     order, form = decoded(Order, request.POST.get("wishes", "")), Form(request.POST)
     actor = Actor(Channel.PAGE, address=client_address(request))
     try:
-        entry = waitlist.join(catalog, order, contact=form.contact(catalog), actor=actor)
+        entry = join_waitlist(catalog, order, contact=form.contact(catalog), actor=actor)
     except Refusal as refusal:
         form.refusal = refusal
         return waitlist_form(request, catalog, order, form)
@@ -50,9 +51,9 @@ def join(request: HttpRequest, catalog: Catalog) -> HttpResponse:
 @require_http_methods(["GET", "HEAD", "POST"])
 @private_view
 def place(request: HttpRequest, _: Catalog, token: str) -> HttpResponse:
-    entry = waitlist.find_entry(token)
+    entry = find_entry(token)
     if request.method == "POST":
-        waitlist.leave(entry)
+        leave_waitlist(entry)
         return HttpResponseRedirect(request.path, status=303)
     if entry.reservation:
         return HttpResponseRedirect(reservation_path(entry.reservation))

@@ -6,9 +6,9 @@ from typing import Any
 from django import template
 from django.conf import settings
 
-from booking.attention import needs_attention
-from booking.links import manage_url
-from booking.mail.wording import HEADINGS, Notice
+from booking.desk.attention import needs_attention
+from booking.guests.links import manage_url
+from booking.messages.wording import HEADINGS, Notice
 from booking.models import LedgerEntry, Method, Reservation, Status, TransferReceipt
 from booking.payments.ledger import balance, due
 from cms.money.forms import PaymentForm

@@ -9,9 +9,9 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST, require_safe
 from wagtail.admin.ui.components import Component
 
-from booking import attention
-from booking.desk.whatsapp import whatsapp_url
-from booking.mail.notices import Notice
+from booking.desk import attention
+from booking.messages.whatsapp import whatsapp_url
+from booking.messages.wording import Notice
 from booking.models import Reservation, Task
 from cms.money.views.outcomes import one_click
 from cms.staff.access import actor_of, requires

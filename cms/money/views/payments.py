@@ -9,8 +9,13 @@ from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 
+from booking.actions.check_receipt import confirm_receipt, reject_receipt
+from booking.actions.close_refund import mark_refunded, retry_refund
+from booking.actions.give_refund import give_refund
+from booking.actions.record_payment import record_payment
+from booking.actions.settle_at_till import settle_at_till
+from booking.actions.void_payment import void_payment
 from booking.models import LedgerEntry, Refund, Reservation, TransferReceipt
-from booking.payments import by_hand, transfers
 from booking.payments.ledger import balance
 from cms.money.forms import PaymentForm, ReasonForm, ReceiptForm, RefundForm
 from cms.money.views.outcomes import one_click, with_form
@@ -25,9 +30,7 @@ def record(request: HttpRequest, pk: int) -> HttpResponse:
 
     def act(values: dict[str, Any]) -> str:
         seen = values.pop("seen")
-        by_hand.record_payment(
-            reservation_id=pk, actor=actor_of(request), paid_before=seen, **values
-        )
+        record_payment(reservation_id=pk, actor=actor_of(request), paid_before=seen, **values)
         return _("%(sum)s is recorded.") % {"sum": reservation.catalog.money(values["amount"])}
 
     form = PaymentForm(request.POST)
@@ -40,7 +43,7 @@ def void(request: HttpRequest, pk: int) -> HttpResponse:
     amount = {"sum": payment.reservation.catalog.money(payment.amount)}
 
     def act(values: dict[str, Any]) -> str:
-        by_hand.void_payment(payment, actor=actor_of(request, override=values["reason"]))
+        void_payment(payment, actor=actor_of(request, override=values["reason"]))
         return _("%(sum)s no longer counts as paid.") % amount
 
     explanation = _(
@@ -63,7 +66,7 @@ def refund(request: HttpRequest, pk: int) -> HttpResponse:
 
     def act(values: dict[str, Any]) -> str:
         actor = actor_of(request, override=values["reason"])
-        by_hand.give_refund(
+        give_refund(
             reservation_id=pk, amount=values["amount"], actor=actor, kept_before=values["seen"]
         )
         return _("%(sum)s is to go back to the guest.") % {"sum": money(values["amount"])}
@@ -89,15 +92,15 @@ def refunded(request: HttpRequest, pk: UUID) -> HttpResponse:
     get_object_or_404(Refund, pk=pk)
     method, actor = request.POST.get("method", ""), actor_of(request)
     done = _("The refund is recorded.")
-    return one_click(request, lambda: by_hand.mark_refunded(pk, method=method, actor=actor), done)
+    return one_click(request, lambda: mark_refunded(pk, method=method, actor=actor), done)
 
 
 @requires(WORK_DESK)
 @require_POST
-def retry_refund(request: HttpRequest, pk: UUID) -> HttpResponse:
+def refund_again(request: HttpRequest, pk: UUID) -> HttpResponse:
     get_object_or_404(Refund, pk=pk)
     done = _("The refund is on its way to Stripe again.")
-    return one_click(request, lambda: by_hand.retry_refund(pk), done)
+    return one_click(request, lambda: retry_refund(pk), done)
 
 
 @requires(WORK_DESK)
@@ -107,7 +110,7 @@ def till(request: HttpRequest, pk: int) -> HttpResponse:
     settled, actor = "undo" not in request.POST, actor_of(request)
     return one_click(
         request,
-        lambda: by_hand.settle_at_till(reservation_id=pk, actor=actor, settled=settled),
+        lambda: settle_at_till(reservation_id=pk, actor=actor, settled=settled),
         _("The bill is settled.") if settled else _("The bill is open again."),
     )
 
@@ -131,11 +134,11 @@ def receipt_file(request: HttpRequest, pk: int) -> FileResponse:
 
 @requires(WORK_DESK)
 @require_POST
-def confirm_receipt(request: HttpRequest, pk: int) -> HttpResponse:
+def confirm(request: HttpRequest, pk: int) -> HttpResponse:
     receipt = get_object_or_404(TransferReceipt, pk=pk)
 
     def act(values: dict[str, Any]) -> str:
-        if transfers.confirm_receipt(receipt, amount=values["amount"], actor=actor_of(request)):
+        if confirm_receipt(receipt, amount=values["amount"], actor=actor_of(request)):
             said = _("The transfer for %(reference)s is recorded.")
         else:
             said = _("%(reference)s no longer needs this transfer, so it is listed to be refunded.")
@@ -147,7 +150,7 @@ def confirm_receipt(request: HttpRequest, pk: int) -> HttpResponse:
 
 @requires(WORK_DESK)
 @require_POST
-def reject_receipt(request: HttpRequest, pk: int) -> HttpResponse:
+def reject(request: HttpRequest, pk: int) -> HttpResponse:
     receipt, actor = get_object_or_404(TransferReceipt, pk=pk), actor_of(request)
     done = _("The receipt is rejected.")
-    return one_click(request, lambda: transfers.reject_receipt(receipt, actor=actor), done)
+    return one_click(request, lambda: reject_receipt(receipt, actor=actor), done)

@@ -7,9 +7,9 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST, require_safe
 from wagtail.admin import messages
 
-from booking.payments import accounts
-from booking.payments.gateway import StripeRefused, StripeUnavailable
-from booking.payments.sweep import SOON, plan_sweep
+from booking.actions.stripe.sweep import SOON, plan_sweep
+from booking.payments.stripe import accounts
+from booking.payments.stripe.gateway import StripeRefused, StripeUnavailable
 from cms.staff.access import requires
 from cms.staff.roles import MANAGE_RESTAURANT
 from festivals.models import Profile

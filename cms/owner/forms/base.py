@@ -10,7 +10,7 @@ from django.utils.text import slugify
 from django.utils.translation import gettext_lazy as _
 from wagtail.admin.forms import WagtailAdminModelForm
 
-from booking.grid.removal import reservations_of
+from booking.editing.removal import reservations_of
 from booking.models import WaitlistEntry
 from cms.owner.forms.fields import formfield_for
 from cms.owner.naming import unused

@@ -11,8 +11,8 @@ from typing import Any
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
-from booking.grid.cells import MOST_TABLES, Count, Edit, Hours, Place, Sheet
-from booking.grid.objections import Objection
+from booking.editing.cells import MOST_TABLES, Count, Edit, Hours, Place, Sheet
+from booking.editing.objections import Objection
 from cms.owner.forms.fields import Time, whole_number
 
 _SEEN = re.compile(r"seen-([0-9]{1,18}(?:-[0-9]{1,18}){1,2})")

@@ -10,7 +10,7 @@ from django.core.exceptions import ValidationError
 from django.utils.translation import gettext_lazy as _
 from wagtail.admin.panels import FieldPanel, FieldRowPanel, MultiFieldPanel, ObjectList
 
-from booking.grid.objections import place_name
+from booking.editing.objections import place_name
 from cms.owner.dishes import Unpaired, dishes_text, read_dishes
 from cms.owner.forms.base import Keyed
 from cms.owner.forms.fields import formfield_for

@@ -7,7 +7,7 @@ from django.core.exceptions import ValidationError
 from django.utils.text import slugify
 from django.utils.translation import gettext_lazy as _
 
-from booking.grid.cells import MOST_TABLES
+from booking.editing.cells import MOST_TABLES
 from booking.models import WaitlistEntry
 from cms.owner.forms.base import EditForm, Keyed
 from cms.owner.naming import shadows_a_route

@@ -7,7 +7,7 @@ from django import forms
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext_lazy as _
 
-from booking.mail.reminders import replan_reminders
+from booking.messages.reminders import replan_reminders
 from cms.owner.forms.base import EditForm
 from cms.owner.forms.fields import Phone, plain, time_zones, whole_number
 from festivals.models import Outlet, Profile

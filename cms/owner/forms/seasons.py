@@ -7,9 +7,9 @@ from django import forms
 from django.utils.timezone import now
 from django.utils.translation import gettext_lazy as _
 
-from booking.grid.cells import MOST_TABLES
-from booking.grid.days import MOST_DAYS, add_days, copy_tables, dates_between
-from booking.grid.objections import place_name
+from booking.editing.cells import MOST_TABLES
+from booking.editing.days import MOST_DAYS, add_days, copy_tables, dates_between
+from booking.editing.objections import place_name
 from cms.owner.copying import copy_festival
 from cms.owner.forms.base import LaidOut
 from cms.owner.forms.fields import Date, Phone, time_zones

@@ -11,7 +11,7 @@ from django.utils.timezone import now
 from django.utils.translation import gettext_lazy as _
 from wagtail.admin.ui.components import Component
 
-from booking.links import page_url
+from booking.guests.links import page_url
 from cms.owner.checklist import checklist
 from cms.owner.forms.parts import NameForm
 from cms.owner.forms.seasons import CopyForm, StartForm

@@ -13,8 +13,8 @@ from wagtail.admin.ui.components import MediaContainer
 from wagtail.admin.widgets import Button
 from wagtail.snippets.views import snippets
 
-from booking.availability import add_ons_used
-from booking.grid.editing import lock_festival
+from booking.editing.editing import lock_festival
+from booking.stock.availability import add_ons_used
 from cms.guest.previews import preview_set
 from cms.owner.copying import menu_like
 from cms.owner.forms.fields import whole_number

@@ -9,8 +9,8 @@ from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 from wagtail.admin import messages
 
-from booking.grid.objections import Refused
-from booking.grid.removal import Part, objections_to_removing, remove
+from booking.editing.objections import Refused
+from booking.editing.removal import Part, objections_to_removing, remove
 from cms.owner.forms.seasons import AddDaysForm
 from cms.owner.models import FestivalPage
 from cms.owner.views.screens import FestivalForm, FestivalScreen

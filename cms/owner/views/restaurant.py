@@ -9,7 +9,7 @@ from django.shortcuts import get_object_or_404
 from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
-from booking.grid.editing import editing
+from booking.editing.editing import editing
 from cms.owner.forms.restaurant import OutletForm, ProfileForm
 from cms.owner.views.screens import FormScreen
 from cms.staff.access import actor_of

@@ -14,8 +14,8 @@ from django.views.generic import TemplateView
 from wagtail.admin import messages
 from wagtail.admin.views.generic import WagtailAdminTemplateMixin
 
-from booking.grid.editing import editing
-from booking.grid.objections import Refused
+from booking.editing.editing import editing
+from booking.editing.objections import Refused
 from cms.staff.access import actor_of
 from festivals.catalog import Catalog, catalog_of, festival_ids
 from festivals.models import Festival

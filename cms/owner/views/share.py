@@ -7,7 +7,7 @@ from urllib.parse import quote
 import segno
 from django.http import FileResponse, HttpRequest
 
-from booking.links import page_url
+from booking.guests.links import page_url
 from cms.guest.showcase import home_context, share_image
 from cms.owner.checklist import checklist
 from cms.owner.views.screens import FestivalScreen, fresh_catalog

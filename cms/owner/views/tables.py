@@ -8,8 +8,8 @@ from django.shortcuts import redirect
 from django.utils.translation import gettext_lazy as _
 from wagtail.admin import messages
 
-from booking.grid.cells import Sheet, save_grid
-from booking.grid.objections import Objection, Refused, refuse_if
+from booking.editing.cells import Sheet, save_grid
+from booking.editing.objections import Objection, Refused, refuse_if
 from cms.owner.forms.grid import GridForm, HoursForm
 from cms.owner.grid import GridRows
 from cms.owner.views.screens import FestivalScreen, being_set_up, fresh_catalog

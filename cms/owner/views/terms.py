@@ -6,7 +6,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.utils.translation import gettext_lazy as _
 
-from booking.grid.objections import place_name
+from booking.editing.objections import place_name
 from cms.owner.checklist import can_be_paid
 from cms.owner.example import worked_example
 from cms.owner.forms.terms import DayForm, TermsForm

@@ -5,7 +5,7 @@ from uuid import uuid4
 import pytest
 import stripe
 
-from booking.payments import gateway
+from booking.payments.stripe import gateway
 from deploy.standin import demo_account_id
 
 ACCOUNT = demo_account_id("jixing")

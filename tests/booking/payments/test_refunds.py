@@ -6,15 +6,17 @@ from uuid import uuid4
 
 import pytest
 
-from booking import reviews
+from booking.actions import reviews
 from booking.actions.cancel import cancel
+from booking.actions.close_refund import mark_refunded, retry_refund
+from booking.actions.give_refund import give_refund
+from booking.actions.stripe.reversals import send_refund
 from booking.actors import GUEST
-from booking.attention import finish_task, needs_attention
-from booking.mail.wording import Notice, paragraphs
+from booking.desk.attention import finish_task, needs_attention
+from booking.messages.wording import Notice, paragraphs
 from booking.models import Method, Status
-from booking.payments import accounts, by_hand, gateway
 from booking.payments.ledger import balance, due
-from booking.payments.refunds import send_refund
+from booking.payments.stripe import accounts, gateway
 from deploy.standin import demo_account_id
 from festivals.refusals import Code
 from tenants.jobs.running import MAX_ATTEMPTS, run_due
@@ -130,16 +132,16 @@ def failed(paid, standin, wait, hear):
 
 def test_a_refund_that_fails_a_day_later_is_owed_again(paid, failed):
     assert (sums(paid), kinds()) == ((0, DEPOSIT), ["refundFailed"])
-    by_hand.mark_refunded(failed.pk, method=Method.TRANSFER, actor=DESK)
+    mark_refunded(failed.pk, method=Method.TRANSFER, actor=DESK)
     assert (sums(paid), kinds()) == ((DEPOSIT, 0), [])
-    twice = refusal(by_hand.mark_refunded, failed.pk, method=Method.CASH, actor=DESK)
+    twice = refusal(mark_refunded, failed.pk, method=Method.CASH, actor=DESK)
     assert twice.code == Code.STALE_REVIEW
 
 
 @pytest.mark.parametrize("where", ["Reunion", "the dashboard"])
 def test_a_failed_refund_can_be_sent_again(paid, failed, standin, hear, where):
     if where == "Reunion":
-        by_hand.retry_refund(failed.pk)
+        retry_refund(failed.pk)
     else:
         standin.refund(paid.intent)
     hear()
@@ -233,11 +235,9 @@ def test_a_manager_can_refund_what_the_terms_kept(paid, standin, time_machine, m
     time_machine.move_to(paid.when.starts_at - dt.timedelta(days=1))
     call_off(paid)
     give = {"reservation_id": paid.pk, "amount": Decimal(200)}
-    assert refusal(by_hand.give_refund, **give, actor=DESK).field == "reason"
-    by_hand.give_refund(**give, actor=MANAGER)
-    assert (
-        refusal(by_hand.give_refund, **give | {"amount": DEPOSIT}, actor=MANAGER).field == "amount"
-    )
+    assert refusal(give_refund, **give, actor=DESK).field == "reason"
+    give_refund(**give, actor=MANAGER)
+    assert refusal(give_refund, **give | {"amount": DEPOSIT}, actor=MANAGER).field == "amount"
     run_due()
     assert (sent_back(standin), fresh(paid).forfeited) == ([20000], DEPOSIT - 200)
     assert subjects(mailoutbox, paid)[-1] == "We are sending you a refund"

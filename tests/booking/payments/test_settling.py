@@ -8,12 +8,12 @@ import pytest
 from django.db import IntegrityError, connection, transaction
 
 from booking.actions.cancel import cancel
+from booking.actions.stripe.checkout import checkout_url
+from booking.actions.stripe.settle import open_checkout_of, settle
 from booking.actors import GUEST
-from booking.links import manage_url
+from booking.guests.links import manage_url
 from booking.models import Checkout, LedgerEntry, Status, Task
-from booking.payments.checkout import checkout_url
 from booking.payments.ledger import balance, due
-from booking.payments.settle import open_checkout_of, settle
 from tenants.context import entered
 from tenants.jobs.running import run_due
 from tests.fixtures.bookings import amend, book, fresh, hold, left, pay_cash

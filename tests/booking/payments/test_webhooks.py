@@ -6,11 +6,11 @@ import time
 import pytest
 from stripe import WebhookSignature
 
-from booking.attention import needs_attention
+from booking.actions.stripe.checkout import checkout_url
+from booking.actions.stripe.webhooks import follow_event
+from booking.desk.attention import needs_attention
 from booking.models import Status
-from booking.payments import gateway
-from booking.payments.checkout import checkout_url
-from booking.payments.webhooks import follow_event
+from booking.payments.stripe import gateway
 from deploy.standin import demo_account_id
 from tenants.jobs.queue import jobs_of
 from tenants.jobs.running import run_due

@@ -10,17 +10,20 @@ from random import Random
 import pytest
 from django.utils.timezone import now
 
-from booking import waitlist
 from booking.actions.cancel import cancel
+from booking.actions.check_receipt import confirm_receipt, reject_receipt
+from booking.actions.close_refund import mark_refunded, retry_refund
+from booking.actions.give_refund import give_refund
+from booking.actions.join_waitlist import join_waitlist
+from booking.actions.send_receipt import choose_transfer, send_receipt
+from booking.actions.stripe.checkout import checkout_url
+from booking.actions.stripe.settle import open_checkout_of, settle
 from booking.actors import GUEST, Actor, Channel
-from booking.attention import needs_attention
+from booking.desk.attention import needs_attention
 from booking.models import Checkout, LedgerEntry, Method, Reservation, Status, Table
-from booking.payments import by_hand, transfers
-from booking.payments.checkout import checkout_url
-from booking.payments.gateway import StripeUnavailable
 from booking.payments.ledger import balances, left_of
 from booking.payments.report import reconcile
-from booking.payments.settle import open_checkout_of, settle
+from booking.payments.stripe.gateway import StripeUnavailable
 from deploy.standin.errors import ApiError
 from festivals.refusals import Refusal
 from tenants.jobs.running import run_due
@@ -92,7 +95,7 @@ class Season:
     def join_waitlist(self):
         contact = guest()
         actor = Actor(Channel.PAGE, address=contact.phone)
-        waitlist.join(catalog(), order(**self.wishes()), contact=contact, actor=actor)
+        join_waitlist(catalog(), order(**self.wishes()), contact=contact, actor=actor)
 
     def change(self):
         changed = amend(self.reservation(Status.HELD, Status.CONFIRMED), **self.wishes())
@@ -123,26 +126,26 @@ class Season:
 
     def send_receipt(self):
         held = self.reservation(Status.HELD, Status.EXPIRED)
-        transfers.choose_transfer(held.pk)
-        transfers.send_receipt(held, BytesIO(b"%PDF-1.4"))
+        choose_transfer(held.pk)
+        send_receipt(held, BytesIO(b"%PDF-1.4"))
 
     def check_receipt(self):
         receipt = self.matter("receipt")
         if self.chance.random() < 0.6:
-            transfers.confirm_receipt(receipt, amount=receipt.amount, actor=DESK)
+            confirm_receipt(receipt, amount=receipt.amount, actor=DESK)
         else:
-            transfers.reject_receipt(receipt, actor=DESK)
+            reject_receipt(receipt, actor=DESK)
 
     def give_refund(self):
         reservation = self.reservation(Status.CONFIRMED, Status.CANCELLED)
-        by_hand.give_refund(reservation_id=reservation.pk, amount=Decimal("33.33"), actor=MANAGER)
+        give_refund(reservation_id=reservation.pk, amount=Decimal("33.33"), actor=MANAGER)
 
     def see_to_refund(self):
         refund = self.matter("refundFailed", "refundByHand")
         if refund.failure:
-            by_hand.retry_refund(refund.pk)
+            retry_refund(refund.pk)
         else:
-            by_hand.mark_refunded(refund.pk, method=Method.CASH, actor=DESK)
+            mark_refunded(refund.pk, method=Method.CASH, actor=DESK)
 
     def refund_in_dashboard(self):
         payment = self.one_of(self.standin.statement())

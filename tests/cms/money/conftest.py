@@ -4,7 +4,7 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from PIL import Image
 
-from booking.links import manage_url
+from booking.guests.links import manage_url
 from tests.fixtures.bookings import catalog, edit
 
 

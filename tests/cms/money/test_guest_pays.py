@@ -7,14 +7,15 @@ import pytest
 from django.core.files.storage import default_storage
 from PIL import Image
 
-from booking.attention import needs_attention
-from booking.desk.whatsapp import whatsapp_url
-from booking.links import manage_url, payment_url
-from booking.mail.wording import Notice
+from booking.actions.check_receipt import confirm_receipt, reject_receipt
+from booking.desk.attention import needs_attention
+from booking.guests.links import manage_url, payment_url
+from booking.messages.whatsapp import whatsapp_url
+from booking.messages.wording import Notice
 from booking.models import Company, Status, TransferReceipt
-from booking.payments import accounts, transfers
 from booking.payments.ledger import balance
 from booking.payments.receipts import forget_papers
+from booking.payments.stripe import accounts
 from deploy.standin import demo_account_id
 from festivals.models import Profile
 from tenants.jobs.running import run_due
@@ -115,7 +116,7 @@ def test_a_rejected_receipt_leaves_time_and_then_lapses(upload, wait, mailoutbox
     held = hold(**VIP)
     upload(held)
     wait(days=1)
-    transfers.reject_receipt(held.transfer_receipts.get(), actor=DESK)
+    reject_receipt(held.transfer_receipts.get(), actor=DESK)
     wait(minutes=30)
     assert fresh(held).status == Status.HELD
     assert subjects(mailoutbox, held) == ["We could not verify your transfer"]
@@ -131,7 +132,7 @@ def test_a_late_receipt_takes_a_free_table_or_is_owed_back(upload, wait, resold)
         book(**VIP)
     upload(held)
     receipt = held.transfer_receipts.get()
-    transfers.confirm_receipt(receipt, amount=receipt.amount, actor=DESK)
+    confirm_receipt(receipt, amount=receipt.amount, actor=DESK)
     expected = (Status.EXPIRED, Decimal("747.04")) if resold else (Status.CONFIRMED, 0)
     assert (fresh(held).status, balance(held).owed) == expected
 

@@ -7,8 +7,8 @@ from urllib.parse import urlsplit
 
 from axe_playwright_python.sync_playwright import Axe
 
-from booking.links import manage_url, payment_url
-from deploy.stack import THREADS_PER_WEB_PROCESS
+from booking.guests.links import manage_url, payment_url
+from deploy.runtime.stack import THREADS_PER_WEB_PROCESS
 from tests.cms.money.conftest import photo
 from tests.fixtures.bookings import DESK, catalog, hold
 from tests.fixtures.live import eventually

@@ -14,14 +14,14 @@ from django.utils.timezone import now
 from python_calamine import CalamineWorkbook
 
 from booking.actions.cancel import cancel
+from booking.actions.stripe.checkout import checkout_url
 from booking.actors import GUEST
-from booking.attention import KINDS, needs_attention
-from booking.mail.notices import send_notice
+from booking.desk.attention import KINDS, needs_attention
+from booking.messages.notices import send_notice
 from booking.models import LedgerEntry, Reservation, Status, Task
-from booking.orders import Contact
-from booking.payments import accounts
-from booking.payments.checkout import checkout_url
+from booking.ordering.orders import Contact
 from booking.payments.ledger import balance, balances, due
+from booking.payments.stripe import accounts
 from cms.money.views.outcomes import reservation_url
 from tenants.jobs.queue import jobs_of
 from tenants.jobs.running import run_due

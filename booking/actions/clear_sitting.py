@@ -1,0 +1,103 @@
+"""Moving or cancelling the parties of a sitting together: every one of them, or none."""
+
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
+
+from django.db import transaction
+
+from booking.actions.cancel import cancel
+from booking.actions.change import change, propose_change
+from booking.actors import Actor
+from booking.models import Reservation, Status
+from booking.models.reservation import ReservationQuerySet
+from booking.ordering.choices import require_open
+from booking.ordering.inputs import invalid
+from booking.ordering.orders import Change
+from booking.ordering.staff_lines import price_kept
+from booking.payments.ledger import balance
+from booking.stock.locking import lock_stock, lock_with_stock
+from booking.stock.purchases import bought
+from festivals.catalog import Catalog
+from festivals.models import AddOn, DaySitting
+from festivals.refusals import Code, Refusal
+from festivals.text import Text
+from tenants.versions import raise_version
+
+
+def expected_at(sitting: DaySitting) -> ReservationQuerySet:
+    parties = Reservation.objects.standing().filter(day_sitting=sitting)
+    return parties.exclude(status=Status.SEATED).order_by("id")
+
+
+@transaction.atomic
+def clear_sitting(
+    catalog: Catalog,
+    sitting: DaySitting,
+    *,
+    parties: Collection[int],
+    move_to: DaySitting | None,
+    close: bool,
+    why: Text,
+    actor: Actor,
+) -> int:
+    """Move these parties at no higher price or, with nowhere to go, cancel and refund in full.
+
+    Each guest is sent `why`. Gives the number of parties.
+    """
+    sittings = [sitting, move_to] if move_to else [sitting]
+    catalog = lock_stock(
+        catalog.festival.pk,
+        slots=[slot.pk for each in sittings for slot in catalog.slots_of(each).values()],
+        add_ons=AddOn.objects.filter(festival=catalog.festival).values_list("id", flat=True),
+    )
+    if move_to == sitting:
+        raise invalid("move_to", "Choose another sitting.", "请选择其他时段。")
+    if move_to:
+        require_open(catalog.day_sittings[move_to.pk])
+    chosen = list(expected_at(sitting).filter(pk__in=parties).values_list("id", flat=True))
+    if close:
+        # First, so that the tables that come free are not offered to the waitlist.
+        _close(sitting, leaving=chosen, why=why)
+    for pk in chosen:
+        reservation = lock_with_stock(pk)
+        with _naming(reservation):
+            if move_to:
+                _move(reservation, move_to, why, actor)
+            else:
+                cancel(reservation_id=pk, actor=actor, refund=balance(reservation).credit, note=why)
+    return len(chosen)
+
+
+def _close(sitting: DaySitting, *, leaving: list[int], why: Text) -> None:
+    staying = Reservation.objects.standing().filter(day_sitting=sitting).exclude(pk__in=leaving)
+    if party := staying.first():
+        message = Text(
+            "The sitting cannot close while {name} ({reference}) is in it.",
+            "{name}（{reference}）仍在此时段，无法关闭。",
+        )
+        raise Refusal(Code.STALE_REVIEW, message.fill(name=party.name, reference=party.reference))
+    DaySitting.objects.filter(pk=sitting.pk).update(
+        closed=True, closed_reason=why.en, closed_reason_zh=why.zh
+    )
+    raise_version()
+
+
+def _move(reservation: Reservation, to: DaySitting, why: Text, actor: Actor) -> None:
+    wishes, before = Change(date=to.day.date, sitting=to.sitting.key), bought(reservation)
+    agreed = propose_change(reservation, wishes, actor=actor)
+    if kept := price_kept(before, agreed.quote):
+        lines = [*before.staff_lines, *kept]
+        agreed = propose_change(reservation, wishes, actor=actor, staff_lines=lines)
+    change(reservation, wishes, agreed=agreed, actor=actor, note=why)
+
+
+@contextmanager
+def _naming(reservation: Reservation) -> Iterator[None]:
+    try:
+        yield
+    except Refusal as refusal:
+        message = Text(
+            "Nobody was moved or cancelled, because of {name} ({reference}): {why}",
+            "未更改任何预订，因为{name}（{reference}）：{why}",
+        ).fill(name=reservation.name, reference=reservation.reference, why=refusal.message)
+        raise Refusal(refusal.code, message) from refusal

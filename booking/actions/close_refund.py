@@ -1,0 +1,39 @@
+"""A refund that waits for staff: they return it themselves, or try Stripe again."""
+
+from uuid import UUID
+
+from django.db import transaction
+
+from booking.actions.staleness import DONE_ALREADY
+from booking.actors import Actor
+from booking.models import LedgerEntry, Refund
+from booking.payments.by_hand import require_by_hand
+from booking.payments.ledger import enter_against
+from booking.payments.refunds import owe_from
+from booking.stock.locking import lock_with_stock
+from festivals.refusals import Code, Refusal
+
+
+@transaction.atomic
+def mark_refunded(refund_id: UUID, *, method: str, actor: Actor) -> None:
+    """Staff have handed back, or transferred, a refund that was owed."""
+    require_by_hand(method)
+    refund = _close(refund_id, Refund.State.MADE)
+    fields = {"amount": refund.amount, "method": method, "account": "", "by": actor.name}
+    enter_against(refund.payment, LedgerEntry.Kind.REFUND, **fields)
+
+
+@transaction.atomic
+def retry_refund(refund_id: UUID) -> None:
+    """Send a failed refund to Stripe again, under a new key: the old one replays its failure."""
+    refund = _close(refund_id, Refund.State.REPLACED)
+    owe_from(refund.payment, refund.amount)
+
+
+def _close(refund_id: UUID, state: Refund.State) -> Refund:
+    refund = Refund.objects.select_related("payment").get(pk=refund_id)
+    lock_with_stock(refund.reservation_id)
+    waiting = Refund.objects.filter(pk=refund_id, state=Refund.State.OWED, by_hand=True)
+    if not waiting.update(state=state):
+        raise Refusal(Code.STALE_REVIEW, DONE_ALREADY)
+    return refund

@@ -1,0 +1,79 @@
+"""Joining and leaving the waitlist."""
+
+from django.db import transaction
+
+from booking.actions.offer_tables import offer_free_tables
+from booking.actors import Actor, Channel
+from booking.messages.links import send_waitlist_link
+from booking.models import WaitlistEntry
+from booking.ordering.inputs import invalid
+from booking.ordering.orders import Contact, Order
+from booking.ordering.pricing import quote
+from booking.stock.claims import claims_for
+from booking.stock.limits import fingerprint, take_turns
+from booking.stock.locking import lock_rows, lock_stock
+from festivals.catalog import Catalog
+from festivals.refusals import Code, Refusal
+from festivals.text import Text
+from tenants.jobs.queue import enqueue
+
+State = WaitlistEntry.State
+MOST_PLACES = 5
+
+
+@transaction.atomic
+def join_waitlist(
+    catalog: Catalog, order: Order, *, contact: Contact, actor: Actor
+) -> WaitlistEntry:
+    """Queue for a slot that cannot seat this party now. Add-ons are left for later."""
+    order = order.model_copy(update={"add_ons": []})
+    priced = quote(catalog, order, actor=actor)
+    if not catalog.festival.waitlist:
+        raise Refusal(Code.NOT_OPEN, Text("There is no waitlist.", "不设候补名单。"))
+    if len(priced.slot_ids) > 1:
+        raise invalid("seatingType", "Wait for one seating at a time.", "每次只可候补一种座位。")
+    [slot_id] = priced.slot_ids
+    if len(priced.tables) > catalog.slots[slot_id].tables:
+        raise invalid("partySize", "This seating is too small for you.", "此座位容纳不下这么多人。")
+    ip_hash = "" if actor.staff else fingerprint(actor.address)
+    take_turns(ip_hash, contact.phone)
+    catalog = lock_stock(catalog.festival.pk, slots=[slot_id])
+    offer_free_tables(catalog, [slot_id])
+    try:
+        claims_for(catalog, priced, actor=Actor(Channel.PAGE))
+    except Refusal:
+        _require_a_place(catalog, slot_id, contact.phone, ip_hash)
+    else:
+        raise invalid("sitting", "There is a table: book it now.", "此时段尚有空桌，请直接预订。")
+    entry = WaitlistEntry.objects.create(
+        festival_id=catalog.festival.pk,
+        slot_id=slot_id,
+        wishes=order.as_json(),
+        channel=actor.channel,
+        ip_hash=ip_hash,
+        **vars(contact),
+    )
+    if entry.email:
+        enqueue(send_waitlist_link, entry_id=entry.pk)
+    return entry
+
+
+def _require_a_place(catalog: Catalog, slot_id: int, phone: str, ip_hash: str) -> None:
+    waiting = WaitlistEntry.objects.filter(state=State.WAITING, festival_id=catalog.festival.pk)
+    if phone and waiting.filter(slot_id=slot_id, phone=phone).exists():
+        raise invalid("phone", "This phone is on the list already.", "此电话已在候补名单上。")
+    if (
+        ip_hash
+        and max(waiting.filter(phone=phone).count(), waiting.filter(ip_hash=ip_hash).count())
+        >= MOST_PLACES
+    ):
+        message = Text("You can wait for {n} sittings at most.", "最多可候补{n}个时段。")
+        raise Refusal(Code.RATE_LIMITED, message.fill(n=MOST_PLACES))
+
+
+@transaction.atomic
+def leave_waitlist(entry: WaitlistEntry) -> None:
+    """Leave the queue. An offer already made is a reservation, and is cancelled as one."""
+    lock_rows("festivals_slot", [entry.slot_id])
+    WaitlistEntry.objects.filter(pk=entry.pk, state=State.WAITING).update(state=State.LEFT)
+    entry.refresh_from_db()

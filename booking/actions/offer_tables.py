@@ -1,0 +1,89 @@
+"""The waitlist. A freed table is held for the first party that fits, and then passes on."""
+
+import datetime as dt
+from collections.abc import Collection
+from zoneinfo import ZoneInfo
+
+from django.utils.timezone import now
+
+from booking.actions.holds import plan_expiry
+from booking.actions.place import ONLINE_HOLD, drafted, place
+from booking.actors import Actor, Channel
+from booking.messages.notices import tell_guest
+from booking.messages.wording import Notice
+from booking.models import WaitlistEntry
+from booking.ordering.inputs import parse
+from booking.ordering.orders import Contact, Order
+from booking.ordering.pricing import quote
+from booking.ordering.quotes import Quote
+from booking.stock.availability import levels
+from festivals.catalog import Catalog
+from festivals.refusals import Refusal
+from tenants.prepared import objects
+
+State = WaitlistEntry.State
+
+OFFER = dt.timedelta(hours=2)  # of waking time
+BEDTIME, MORNING = dt.time(22), dt.time(9)
+_SYSTEM = Actor(Channel.SYSTEM)
+_QUEUE = "slot_id = ANY(%s::bigint[]) AND state = 'waiting' ORDER BY id"
+
+
+def offer_free_tables(catalog: Catalog, slot_ids: Collection[int]) -> None:
+    """Hold what is free in these slots for those who wait. The caller holds their locks.
+
+    Whatever frees a table calls this. So does an online booking, before it looks at the stock,
+    since a hold lapses without anyone being called.
+    """
+    if not (catalog.festival.waitlist and slot_ids):
+        return
+    queue = objects(WaitlistEntry, _QUEUE, list(slot_ids))
+    counted = levels(catalog, slot_ids) if queue else {}
+    for entry in queue:
+        if counted[entry.slot_id].left() and _offer(catalog, entry):
+            counted |= levels(catalog, [entry.slot_id])
+
+
+def why_passed_over(catalog: Catalog, entry: WaitlistEntry) -> Refusal | None:
+    """What keeps a party from an offer even once there is room, such as a withdrawn set."""
+    try:
+        _priced(catalog, entry)
+    except Refusal as refusal:
+        return refusal
+    return None
+
+
+def _priced(catalog: Catalog, entry: WaitlistEntry) -> Quote:
+    return quote(catalog, parse(Order, entry.wishes), actor=_SYSTEM)
+
+
+def _offer(catalog: Catalog, entry: WaitlistEntry) -> bool:
+    try:
+        priced = _priced(catalog, entry)
+        if priced.slot_ids != {entry.slot_id}:
+            return False
+        contact = Contact(entry.name, entry.phone, entry.email)
+        reservation = drafted(catalog, priced, contact, Actor(Channel(entry.channel)))
+        cutoff = priced.terms.cutoff(priced.starts_at)
+        reservation.lapses = True
+        reservation.hold_until = offer_end(now(), catalog.outlet.zone, cutoff)
+        place(reservation, priced, actor=_SYSTEM, note="From the waitlist 候补")
+    except Refusal:
+        return False
+    entry.state, entry.reservation = State.OFFERED, reservation
+    entry.save()
+    plan_expiry(reservation)
+    tell_guest(reservation, Notice.OFFER)
+    return True
+
+
+def offer_end(start: dt.datetime, zone: ZoneInfo, cutoff: dt.datetime) -> dt.datetime:
+    """Two waking hours from now: the clock stops at night. It ends at the cut-off at the latest."""
+    local = start.astimezone(zone)
+    begins = max(local, dt.datetime.combine(local.date(), MORNING, zone))
+    bedtime = dt.datetime.combine(local.date(), BEDTIME, zone)
+    end = min(begins, bedtime) + OFFER
+    if end > bedtime:
+        tomorrow = dt.datetime.combine(local.date() + dt.timedelta(days=1), MORNING, zone)
+        end = tomorrow + (end - bedtime)
+    return max(start + ONLINE_HOLD, min(end, cutoff))

@@ -1,0 +1,182 @@
+"""Reviews: what the page and the writing tools make, and only a person confirms."""
+
+import datetime as dt
+from dataclasses import dataclass
+from decimal import Decimal
+from typing import Any
+
+from django.db import transaction
+from django.utils.timezone import now
+
+from booking.actions.cancel import cancel, propose_cancellation
+from booking.actions.change import change, propose_change
+from booking.actions.reserve import propose_booking, reserve
+from booking.actors import Actor, Channel
+from booking.guests.links import confirm_url, manage_url, payment_url
+from booking.guests.lookup import TOKEN
+from booking.guests.tidying import plan_tidying
+from booking.models import Reservation, Review, Status
+from booking.models.review import PROPOSAL
+from booking.ordering.inputs import invalid, parse
+from booking.ordering.orders import Change, Contact, Order, Wishes
+from booking.ordering.quotes import Proposal
+from booking.payments.ledger import balance, due
+from booking.stock.limits import fingerprint
+from festivals.catalog import Catalog
+from festivals.refusals import Code, Refusal
+from festivals.text import Text
+from tenants.prepared import insert, objects
+
+LIFETIME = dt.timedelta(minutes=30)
+
+
+def review_booking(
+    catalog: Catalog, order: Order, *, actor: Actor, prefill: dict[str, str] | None = None
+) -> Review:
+    proposal = propose_booking(catalog, order, actor=actor)
+    review = Review(kind=Review.Kind.BOOK, festival_id=catalog.festival.pk, prefill=prefill or {})
+    return _opened(review, proposal, actor, order)
+
+
+def review_change(reservation: Reservation, wishes: Change, *, actor: Actor) -> Review:
+    proposal = propose_change(reservation, wishes, actor=actor)
+    return _opened(_about(reservation, Review.Kind.CHANGE), proposal, actor, wishes)
+
+
+def review_cancellation(reservation: Reservation, *, actor: Actor) -> Review:
+    proposal = propose_cancellation(reservation, actor=actor)
+    return _opened(_about(reservation, Review.Kind.CANCEL), proposal, actor, Wishes())
+
+
+def _about(reservation: Reservation, kind: Review.Kind) -> Review:
+    return Review(
+        kind=kind,
+        festival_id=reservation.festival_id,
+        reservation=reservation,
+        revision=reservation.revision,
+    )
+
+
+def _opened(review: Review, proposal: Proposal, actor: Actor, wishes: Wishes) -> Review:
+    review.channel = actor.channel
+    review.wishes = wishes.as_json()
+    review.kept_proposal = PROPOSAL.dump_python(proposal, mode="json")
+    review.proposal = proposal
+    review.expires_at = now() + LIFETIME
+    insert(review)
+    plan_tidying()
+    return review
+
+
+def find_review(token: str, *, lock: bool = False) -> Review:
+    where = "token = %s FOR UPDATE" if lock else "token = %s"
+    for review in objects(Review, where, token) if TOKEN.fullmatch(token) else ():
+        return review
+    raise Refusal(
+        Code.NOT_FOUND,
+        Text("This review is no longer here. Please start again.", "此确认页已失效，请重新开始。"),
+    )
+
+
+def require_open(review: Review) -> None:
+    """Refuse a review that was declined or has timed out."""
+    if review.state == Review.State.DECLINED:
+        raise declined()
+    if review.timed_out:
+        message = Text(
+            "This review is over 30 minutes old. Please review it again.",
+            "此确认页已超过30分钟，请重新确认。",
+        )
+        raise Refusal(Code.STALE_REVIEW, message)
+
+
+def declined() -> Refusal:
+    return Refusal(Code.DECLINED, Text("Declined. Nothing has changed.", "已放弃，未作任何更改。"))
+
+
+def decline(token: str) -> None:
+    """Close a review for good, unless it was confirmed already."""
+    still_open = Review.objects.filter(pk=find_review(token).pk, state=Review.State.OPEN)
+    still_open.update(state=Review.State.DECLINED, prefill={})
+
+
+@dataclass(frozen=True)
+class Outcome:
+    review: Review
+    reservation: Reservation
+    due: Decimal
+    mine: bool  # this browser confirmed it, and so may have its private links
+
+    def as_result(self) -> dict[str, Any]:
+        reservation = self.reservation
+        result: dict[str, Any] = {"ok": True, "status": reservation.current_status.value}
+        if not self.mine:
+            return result | {"alreadyConfirmed": True}
+        result |= {"reference": reservation.reference, "manageUrl": manage_url(reservation)}
+        if self.due:
+            result |= {"due": str(self.due), "paymentUrl": payment_url(reservation)}
+        if reservation.status == Status.HELD and reservation.hold_until:
+            until = reservation.hold_until.astimezone(reservation.catalog.outlet.zone)
+            result["holdUntil"] = until.isoformat(timespec="seconds")
+        if self.review.kind != Review.Kind.BOOK:
+            result["refund"] = str(self.review.proposal.refund)
+        return result | {"total": str(reservation.total), "currency": reservation.catalog.currency}
+
+
+def outcome(review: Review, *, browser: str) -> Outcome:
+    """What came of a confirmed review."""
+    assert review.reservation is not None
+    owing = due(review.reservation, balance(review.reservation))
+    mine = bool(browser) and review.browser == fingerprint(browser)
+    return Outcome(review, review.reservation, owing, mine)
+
+
+def confirm(token: str, *, contact: Contact | None, browser: str, address: str) -> Outcome:
+    """Act on a review, once. `browser` is a secret that only the confirming browser has.
+
+    A stale review is refused with the `confirmUrl` of a fresh one, where one can be made.
+    """
+    with transaction.atomic():
+        review = find_review(token, lock=True)
+        actor = Actor(Channel(review.channel), address=address)
+        try:
+            if review.state != Review.State.CONFIRMED:
+                require_open(review)
+                review.reservation = _act(review, contact, actor)
+                review.state, review.prefill = Review.State.CONFIRMED, {}
+                review.browser = fingerprint(browser)
+                review.save(update_fields=["reservation", "state", "prefill", "browser"])
+            return outcome(review, browser=browser)
+        except Refusal as refusal:
+            refused = refusal
+    if refused.code == Code.STALE_REVIEW and not review.timed_out:
+        refused.details["confirmUrl"] = confirm_url(renew(review, contact))
+    raise refused
+
+
+def renew(review: Review, contact: Contact | None = None) -> Review:
+    """The same wishes at today's prices and stock."""
+    actor = Actor(Channel(review.channel))
+    if review.reservation_id is None or review.kind == Review.Kind.BOOK:
+        prefill = vars(contact) if contact else review.prefill
+        order = parse(Order, review.wishes)
+        return review_booking(review.catalog, order, actor=actor, prefill=prefill)
+    reservation = Reservation.objects.get(pk=review.reservation_id)
+    if review.kind == Review.Kind.CHANGE:
+        return review_change(reservation, parse(Change, review.wishes), actor=actor)
+    return review_cancellation(reservation, actor=actor)
+
+
+def _act(review: Review, contact: Contact | None, actor: Actor) -> Reservation:
+    agreed, revision = review.proposal, review.revision
+    if review.reservation is None:
+        if contact is None:
+            raise invalid("name", "This is needed.", "此项必填。")
+        order = parse(Order, review.wishes)
+        return reserve(review.catalog, order, agreed=agreed, contact=contact, actor=actor)
+    if review.kind == Review.Kind.CHANGE:
+        wishes = parse(Change, review.wishes)
+        return change(review.reservation, wishes, agreed=agreed, revision=revision, actor=actor)
+    return cancel(
+        reservation_id=review.reservation.pk, agreed=agreed, revision=revision, actor=actor
+    )

@@ -1,0 +1,1 @@
+"""The changes that come of talking to Stripe."""

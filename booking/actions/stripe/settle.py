@@ -1,0 +1,92 @@
+"""Settling a Stripe payment. The webhook, the return page and the sweep all come here."""
+
+import datetime as dt
+
+from django.db import transaction
+from django.utils.timezone import now
+
+from booking.actions.receive_payment import receive
+from booking.actions.stripe.sweep import plan_sweep
+from booking.actors import SYSTEM
+from booking.models import Checkout, LedgerEntry, Method, Reservation
+from booking.payments.ledger import awaits_money, balance, due
+from booking.payments.stripe import gateway
+from booking.payments.stripe.backoff import stripe_job
+from booking.payments.stripe.facts import Charge, CheckoutState
+from booking.stock.locking import lock_with_stock
+from tenants.jobs.kinds import Lane
+from tenants.jobs.queue import enqueue
+from tenants.prepared import objects, rows
+
+FIRST_LOOK, NEXT_LOOK = dt.timedelta(seconds=20), dt.timedelta(minutes=1)
+
+
+def settle(checkout: Checkout, *, close: bool = False) -> CheckoutState:
+    """Ask Stripe what became of a page, and act on it once, however many callers ask.
+
+    With `close`, the page is first expired, unless it has been paid.
+    """
+    ask = gateway.expire_checkout if close else gateway.read_checkout
+    state = ask(checkout.account, checkout.session_id)
+    if not state.pending:
+        with transaction.atomic():
+            if state.charge:
+                _take(checkout, state.charge)
+            _close(checkout)
+    return state
+
+
+def _close(checkout: Checkout) -> None:
+    sql = (
+        "UPDATE booking_checkout SET is_open = false WHERE session_id = %s AND is_open RETURNING 1"
+    )
+    rows(sql, [checkout.pk])
+
+
+def _take(checkout: Checkout, charge: Charge) -> None:
+    reservation = lock_with_stock(checkout.reservation_id)
+    entered = "reservation_id = %s AND stripe_id = %s"
+    if objects(LedgerEntry, entered, reservation.pk, charge.payment_intent):
+        return
+    payment = LedgerEntry(
+        method=Method.STRIPE,
+        amount=charge.amount,
+        at=charge.paid_at,
+        account=checkout.account,
+        stripe_id=charge.payment_intent,
+        details=charge.details,
+    )
+    receive(reservation, payment, actor=SYSTEM, wanted=awaits_money(reservation))
+    plan_sweep(checkout.account)
+
+
+def open_checkout_of(reservation: Reservation) -> Checkout | None:
+    return next(iter(objects(Checkout, "reservation_id = %s AND is_open", reservation.pk)), None)
+
+
+def review_checkout(reservation: Reservation) -> None:
+    """Call this when what is due may have changed, so that a page for the old sum is closed."""
+    if checkout := open_checkout_of(reservation):
+        enqueue(watch_checkout, session_id=checkout.pk, again=False)
+
+
+def plan_watch(checkout: Checkout, reservation: Reservation, wait: dt.timedelta) -> None:
+    moment, ends = now() + wait, reservation.lapses_at
+    at = ends if ends and now() < ends < moment else moment
+    enqueue(watch_checkout, due=at, session_id=checkout.pk)
+
+
+@stripe_job("stripe.watch_checkout", Lane.MONEY, seconds=90)
+def watch_checkout(*, session_id: str, again: bool = True) -> None:
+    """Find a payment whose webhook was lost, and close a page when its hold ends."""
+    for checkout in objects(Checkout, "session_id = %s AND is_open", session_id):
+        reservation = checkout.reservation
+        unwanted = due(reservation, balance(reservation)) != checkout.amount
+        try:
+            state = settle(checkout, close=unwanted)
+        except gateway.StripeRefused:  # the owner has cut the account off from the platform
+            _close(checkout)
+            return
+        if state.pending and again:
+            # A bank may take days over a payment, long after its page has gone.
+            plan_watch(checkout, reservation, max(NEXT_LOOK, (now() - checkout.expires_at) / 4))

@@ -1,0 +1,28 @@
+"""Striking out a payment that was recorded by mistake."""
+
+from django.db import transaction
+
+from booking.actions.staleness import DONE_ALREADY
+from booking.actions.stripe.settle import review_checkout
+from booking.actors import Actor
+from booking.models import LedgerEntry, Refund
+from booking.payments.by_hand import require_by_hand, require_reason
+from booking.payments.ledger import enter_against, give_up_forfeit, left_of
+from booking.stock.locking import lock_with_stock
+from festivals.refusals import Code, Refusal
+
+
+@transaction.atomic
+def void_payment(payment: LedgerEntry, *, actor: Actor) -> None:
+    """Take back cash or a transfer that was recorded by mistake. The table stays booked."""
+    reservation = lock_with_stock(payment.reservation_id)
+    require_reason(actor)
+    require_by_hand(payment.method)
+    if payment.kind != LedgerEntry.Kind.PAYMENT or payment.reversals.exists():
+        raise Refusal(Code.STALE_REVIEW, DONE_ALREADY)
+    payment.refunds.update(state=Refund.State.REPLACED)
+    enter_against(
+        payment, LedgerEntry.Kind.VOID, amount=left_of(payment), by=actor.name, note=actor.override
+    )
+    give_up_forfeit(reservation)
+    review_checkout(reservation)

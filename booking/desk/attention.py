@@ -1,0 +1,137 @@
+"""Everything that waits for a person, most urgent first."""
+
+import datetime as dt
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from django.db import transaction
+from django.db.models import Q, QuerySet
+from django.utils.timezone import now
+
+from booking.actions.stripe.webhooks import follow_event
+from booking.messages.notices import still_true
+from booking.messages.wording import Notice
+from booking.models import Refund, Reservation, Status, Task, TransferReceipt
+from booking.payments.ledger import Balance, balances, due
+from tenants.context import current_restaurant
+from tenants.jobs.kinds import Lane
+from tenants.jobs.queue import retry
+from tenants.jobs.running import LONGEST_RETRY
+from tenants.models import Job
+
+KINDS = (
+    "receipt",
+    Task.Kind.DISPUTE,
+    "refundFailed",
+    "refundByHand",
+    "refundStuck",
+    "strayPayment",
+    Task.Kind.LATE_PAYMENT,
+    Task.Kind.REFUNDED,
+    "overdue",
+    Task.Kind.TELL_GUEST,
+    "mail",
+    Task.Kind.MENU_OVERDUE,
+)
+MOST_OF_A_KIND = 200  # the oldest; the rest appear as these are dealt with
+STUCK_AFTER = dt.timedelta(hours=1)
+STUCK_ATTEMPTS = 8  # about ten minutes of trying
+
+
+@dataclass(frozen=True)
+class Matter:
+    kind: str
+    reservation: Reservation | None
+    since: dt.datetime
+    subject: Any = None  # the receipt, refund, task or job
+
+
+def needs_attention(only: Reservation | None = None) -> list[Matter]:
+    """The restaurant's matters, or one reservation's, in a fixed number of queries."""
+    theirs = Q(reservation=only) if only else Q()
+    found = [*_receipts(theirs), *_refunds(theirs), *_tasks(theirs), *_overdue(only), *_jobs(only)]
+    return sorted(found, key=lambda matter: (KINDS.index(matter.kind), matter.since))
+
+
+def _receipts(theirs: Q) -> Iterator[Matter]:
+    waiting = TransferReceipt.objects.filter(theirs, state=TransferReceipt.State.WAITING)
+    for receipt in waiting.select_related("reservation")[:MOST_OF_A_KIND]:
+        yield Matter("receipt", receipt.reservation, receipt.sent_at, receipt)
+
+
+def _refunds(theirs: Q) -> Iterator[Matter]:
+    unsent = Q(by_hand=True) | Q(created_at__lt=now() - STUCK_AFTER)
+    owed = Refund.objects.filter(theirs, unsent, state=Refund.State.OWED)
+    for refund in owed.select_related("reservation", "payment")[:MOST_OF_A_KIND]:
+        kind = "refundByHand" if refund.by_hand else "refundStuck"
+        kind = "refundFailed" if refund.failure else kind
+        yield Matter(kind, refund.reservation, refund.created_at, refund)
+
+
+def _tasks(theirs: Q) -> Iterator[Matter]:
+    undone = Task.objects.filter(theirs, done_at=None).select_related("reservation").order_by("id")
+    calls = Q(kind=Task.Kind.TELL_GUEST)  # a festival's reminders must not crowd out a dispute
+    tasks = [*undone.filter(calls)[:MOST_OF_A_KIND], *undone.exclude(calls)[:MOST_OF_A_KIND]]
+    money, overtaken = balances(task.reservation for task in tasks), []
+    for task in tasks:
+        if _still_matters(task, money[task.reservation_id]):
+            yield Matter(task.kind, task.reservation, task.created_at, task)
+        else:
+            overtaken.append(task.pk)
+    Task.objects.filter(pk__in=overtaken).update(done_at=now())
+
+
+def _still_matters(task: Task, money: Balance) -> bool:
+    reservation = task.reservation
+    match task.kind:
+        case Task.Kind.TELL_GUEST:
+            past = task.about == Notice.REMINDER and now() >= reservation.when.starts_at
+            return not past and still_true(Notice(task.about), reservation, money)
+        case Task.Kind.MENU_OVERDUE:
+            return reservation.upcoming and not reservation.menu_chosen
+        case Task.Kind.REFUNDED:
+            return bool(due(reservation, money))
+    return True
+
+
+def _overdue(only: Reservation | None) -> Iterator[Matter]:
+    held = Reservation.objects.filter(status=Status.HELD, lapses=False, hold_until__lte=now())
+    held = held.exclude(transfer_receipts__state=TransferReceipt.State.WAITING)
+    for each in (held.filter(pk=only.pk) if only else held).order_by("hold_until")[:MOST_OF_A_KIND]:
+        yield Matter("overdue", each, each.hold_until or now())
+
+
+def troubled_jobs() -> QuerySet[Job]:
+    """Mail that has failed or keeps failing, and payments that match no reservation."""
+    failed, mail = Q(state=Job.State.FAILED), Q(lane=Lane.MESSAGES)
+    failing = Q(
+        state=Job.State.PENDING, attempts__gte=STUCK_ATTEMPTS, due__lte=now() + LONGEST_RETRY
+    )
+    stray = failed & Q(name=follow_event.name)
+    ours = Job.objects.filter(restaurant_id=current_restaurant().pk)
+    return ours.filter(mail & (failed | failing) | stray)
+
+
+def _jobs(only: Reservation | None) -> Iterator[Matter]:
+    wanted = troubled_jobs().filter(arguments__reservation_id=only.pk) if only else troubled_jobs()
+    jobs = list(wanted.order_by("id")[:MOST_OF_A_KIND])
+    whose = Reservation.objects.in_bulk([job.arguments.get("reservation_id", 0) for job in jobs])
+    for job in jobs:
+        kind = "strayPayment" if job.name == follow_event.name else "mail"
+        reservation = whose.get(job.arguments.get("reservation_id"))
+        yield Matter(kind, reservation, job.finished_at or now(), job)
+
+
+def finish_task(task: Task) -> None:
+    Task.objects.filter(pk=task.pk, done_at=None).update(done_at=now())
+
+
+@transaction.atomic
+def send_again(jobs: QuerySet[Job]) -> None:
+    jobs.filter(state=Job.State.PENDING).update(due=now())
+    retry(jobs)
+
+
+def give_up(jobs: QuerySet[Job]) -> None:
+    jobs.update(state=Job.State.DONE, finished_at=now())

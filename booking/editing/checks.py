@@ -1,0 +1,94 @@
+"""What no edit may bring about, whichever screen it came from."""
+
+import datetime as dt
+from collections import defaultdict
+from collections.abc import Iterator
+from itertools import pairwise
+
+from django.utils.translation import gettext as _
+
+from booking.editing.objections import Objection, in_the_way, place_name
+from booking.models import Reservation
+from booking.stock.availability import add_ons_used, levels
+from festivals.catalog import Catalog
+from festivals.models import AddOn, DaySitting, Slot
+
+LONGEST_SITTING = dt.timedelta(hours=12)
+_MOST_OF_A_KIND = 5
+
+
+def objections_to(before: Catalog, after: Catalog) -> Iterator[Objection]:
+    yield from _below_what_is_sold(before, after)
+    yield from _add_ons_oversold(after)
+    yield from list(_too_long(after))[:_MOST_OF_A_KIND]
+    yield from list(_overlaps(after))[:_MOST_OF_A_KIND]
+
+
+def _below_what_is_sold(before: Catalog, after: Catalog) -> Iterator[Objection]:
+    lowered = [
+        pk for pk, slot in after.slots.items() if slot.tables < before.slots.get(pk, slot).tables
+    ]
+    short = {pk: level for pk, level in levels(after, lowered).items() if level.used > level.tables}
+    standing = Reservation.objects.standing()
+    for when in dict.fromkeys(after.slots[pk].day_sitting for pk in short):
+        if when.closed:
+            message = _("%(place)s cannot close while it has reservations. Move them first.")
+            yield in_the_way(
+                message % {"place": place_name(when.day, when.sitting)},
+                standing.filter(day_sitting=when),
+                (when.day_id, when.sitting_id),
+            )
+    for pk, level in short.items():
+        slot = after.slots[pk]
+        if not (when := slot.day_sitting).closed:
+            message = _("%(place)s cannot go down to %(tables)d: %(used)d are sold or held.")
+            place = place_name(when.day, when.sitting, slot.seating)
+            yield in_the_way(
+                message % {"place": place, "tables": level.tables, "used": level.used},
+                standing.filter(claims__slot=pk),
+                (when.day_id, when.sitting_id, slot.seating_id),
+            )
+
+
+def _add_ons_oversold(after: Catalog) -> Iterator[Objection]:
+    limited = AddOn.objects.filter(festival=after.festival).exclude(stock=None).in_bulk()
+    for pk, used in add_ons_used(limited).items():
+        if used > (stock := limited[pk].stock or 0):
+            message = _("%(name)s cannot go down to %(stock)d: %(used)d are ordered.")
+            yield in_the_way(
+                message % {"name": limited[pk].title.for_staff(), "stock": stock, "used": used},
+                Reservation.objects.standing().filter(claims__add_on=pk),
+            )
+
+
+def _too_long(after: Catalog) -> Iterator[Objection]:
+    """An end before the start means past midnight, so a slip makes a very long sitting."""
+    for when in after.day_sittings.values():
+        if when.ends_at - when.starts_at > LONGEST_SITTING:
+            message = _("%(sitting)s would last more than 12 hours. Check when it ends.")
+            yield Objection(message % {"sitting": _timed(when)}, (when.day_id, when.sitting_id))
+
+
+def _overlaps(after: Catalog) -> Iterator[Objection]:
+    by_seating: dict[int, list[Slot]] = defaultdict(list)
+    for slot in after.slots.values():
+        if slot.tables and not slot.day_sitting.closed:
+            by_seating[slot.seating_id].append(slot)
+    for slots in by_seating.values():
+        slots.sort(key=lambda slot: slot.day_sitting.starts_at)
+        for earlier, later in pairwise(slots):
+            first, second = earlier.day_sitting, later.day_sitting
+            if second.starts_at < first.ends_at:
+                message = _(
+                    "%(first)s and %(second)s would overlap in %(seating)s, "
+                    "and its tables would be sold twice."
+                ) % {
+                    "first": _timed(first),
+                    "second": _timed(second),
+                    "seating": later.seating.title.for_staff(),
+                }
+                yield Objection(message, (second.day_id, second.sitting_id, later.seating_id))
+
+
+def _timed(when: DaySitting) -> str:
+    return f"{place_name(when.day, when.sitting)} {when.hours}"

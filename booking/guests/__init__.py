@@ -1,0 +1,1 @@
+"""How a guest reaches their own booking."""

@@ -1,0 +1,57 @@
+"""A reservation's one calendar event, which moves with it and goes when it is cancelled."""
+
+import datetime as dt
+import hashlib
+from dataclasses import dataclass
+from typing import Literal
+
+from django.utils.timezone import now
+from icalendar import Calendar, Event
+
+from booking.guests.links import manage_url
+from booking.messages.envelope import platform_address
+from booking.models import Reservation
+from booking.ordering.quotes import Quote
+
+Method = Literal["REQUEST", "CANCEL", "PUBLISH"]
+
+
+@dataclass(frozen=True)
+class Invitation:
+    method: Method
+    ics: bytes
+
+
+def invitation(reservation: Reservation, quote: Quote, method: Method) -> Invitation:
+    """REQUEST and CANCEL are for mail, and PUBLISH for the download. Holds get none."""
+    catalog, when = reservation.catalog, reservation.when
+    event = Event()
+    # From the token, which no move to another domain changes; hashed, as calendars are shared.
+    event.add("uid", f"{hashlib.sha256(reservation.token.encode()).hexdigest()[:32]}@reunion")
+    event.add("sequence", reservation.revision)
+    event.add("dtstamp", now())
+    event.add("dtstart", when.starts_at.astimezone(dt.UTC))
+    event.add("dtend", when.ends_at.astimezone(dt.UTC))
+    event.add("status", "CANCELLED" if method == "CANCEL" else "CONFIRMED")
+    event.add("summary", f"{catalog.restaurant_title} · {when.day.title}")
+    event.add("location", f"{catalog.restaurant.name}, {catalog.outlet.address}")
+    lines = [
+        f"Reference 预订编号: {reservation.reference}",
+        f"Guests 人数: {reservation.party_size}",
+        f"Menu 套餐: {quote.sets_text}",
+        f"Phone 电话: {catalog.phone}",
+        f"Change or cancel 更改或取消: {manage_url(reservation)}",
+    ]
+    event.add("description", "\n".join(lines))
+    organizer = f"mailto:{platform_address()}"
+    event.add("organizer", organizer, {"CN": str(catalog.restaurant_title)})
+    if method != "PUBLISH":
+        guest = {"CN": reservation.name, "PARTSTAT": "ACCEPTED", "RSVP": "FALSE"}
+        event.add("attendee", f"mailto:{reservation.email}", guest)
+
+    calendar = Calendar()
+    calendar.add("prodid", "-//Reunion//Reservations//EN")
+    calendar.add("version", "2.0")
+    calendar.add("method", method)
+    calendar.add_component(event)
+    return Invitation(method, calendar.to_ical())

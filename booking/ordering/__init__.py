@@ -1,0 +1,1 @@
+"""What is asked for, and its price. Nothing here reads the database."""

@@ -1,0 +1,92 @@
+"""From a reservation and a change to the whole order that results."""
+
+from typing import Any
+
+from booking.ordering.inputs import invalid
+from booking.ordering.orders import AddOnWish, Change, Order, TableWish
+from booking.ordering.quotes import Quote
+from booking.ordering.tables import fewest_tables
+from festivals.catalog import Catalog
+
+
+def order_of(catalog: Catalog, bought: Quote) -> Order:
+    """What was bought, as an order that names each table."""
+    day_sitting = catalog.day_sittings[bought.day_sitting_id]
+    quantities: dict[str, int] = {}
+    for extra in bought.extras:
+        if extra.add_on_id:
+            quantities[extra.key] = quantities.get(extra.key, 0) + extra.quantity
+    sets = {table.set_id for table in bought.tables}
+    seatings = {table.seating for table in bought.tables}
+    return Order.model_construct(
+        date=day_sitting.day.date,
+        sitting=day_sitting.sitting.key,
+        party_size=bought.party_size,
+        set_id=sets.pop() if len(sets) == 1 else None,
+        seating_type=seatings.pop() if len(seatings) == 1 else None,
+        tables=len(bought.tables),
+        table_plan=[
+            TableWish(set_id=table.set_id, guests=table.guests, seating_type=table.seating)
+            for table in bought.tables
+        ],
+        add_ons=[AddOnWish(id=key, quantity=n) for key, n in quantities.items()],
+        dietary=list(bought.needs.dietary),  # type: ignore[arg-type]
+        notes=bought.needs.notes,
+        infants=bought.needs.infants,
+        baby_chairs=bought.needs.baby_chairs,
+        wheelchair=bought.needs.wheelchair,
+    )
+
+
+def amended(catalog: Catalog, bought: Quote, change: Change) -> Order:
+    before = order_of(catalog, bought)
+    new: dict[str, Any] = {
+        name: value
+        for name in change.model_fields_set & Change.model_fields.keys()
+        if (value := getattr(change, name)) is not None and value != getattr(before, name)
+    }
+    add_ons = {wish.id.casefold(): wish for wish in (*before.add_ons, *change.add_ons)}
+    order = before.model_copy(update=new | {"add_ons": list(add_ons.values())})
+    if change.table_plan is not None:
+        guests = sum(wish.guests for wish in change.table_plan)
+        return _planned(order, before, change.table_plan, change.party_size or guests, new)
+    if not new.keys() & {"set_id", "party_size", "tables", "seating_type"}:
+        return order
+    if order.seating_type and (order.set_id or not bought.menu_chosen):
+        tables = change.tables or _tables_asked_for(catalog, bought, order)
+        return order.model_copy(update={"table_plan": None, "tables": tables})
+    if new.keys() & {"party_size", "tables"}:
+        raise invalid(
+            "tablePlan",
+            "These tables differ, so give the set and guests of each one.",
+            "各桌不尽相同，请逐桌填写套餐和人数。",
+        )
+    everywhere = {name: new[name] for name in new.keys() & {"set_id", "seating_type"}}
+    plan = [wish.model_copy(update=everywhere) for wish in before.table_plan or ()]
+    return order.model_copy(update={"table_plan": plan})
+
+
+def _planned(
+    order: Order, before: Order, plan: list[TableWish], party_size: int, new: dict[str, Any]
+) -> Order:
+    """A table whose seating is left out stays where the table in its place was."""
+    old = [] if "seating_type" in new else [wish.seating_type for wish in before.table_plan or ()]
+    seatings = old + [order.seating_type] * len(plan)
+    plan = [
+        wish.model_copy(update={"seating_type": wish.seating_type or seating})
+        for wish, seating in zip(plan, seatings, strict=False)
+    ]
+    return order.model_copy(update={"table_plan": plan, "party_size": party_size})
+
+
+def _tables_asked_for(catalog: Catalog, bought: Quote, order: Order) -> int | None:
+    """A party that took more tables than it had to keeps them, while they suit it."""
+    first, count = bought.tables[0], len(bought.tables)
+    if any(table.offer != first.offer for table in bought.tables):
+        return None
+    if count <= fewest_tables(bought.party_size, first.offer, catalog.seatings[first.seating]):
+        return None
+    seating = catalog.seatings.get(order.seating_type or "")
+    offer = catalog.offer(order.set_id or "")
+    suits = seating and fewest_tables(order.party_size, offer, seating) <= count <= order.party_size
+    return count if suits else None

@@ -1,0 +1,177 @@
+"""Pricing an order by the festival's rules. Nothing here asks the database, so stock is apart."""
+
+import datetime as dt
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from decimal import Decimal
+
+from django.utils.timezone import now
+
+from booking.actors import GUEST, Actor
+from booking.ordering.choices import one_of, require_open, sitting_of
+from booking.ordering.inputs import invalid
+from booking.ordering.orders import MOST_TABLES, Order
+from booking.ordering.quotes import Needs, PricedExtra, PricedTable, Quote
+from booking.ordering.tables import Arrangement, check_access, check_limits
+from festivals.catalog import Catalog
+from festivals.models import DaySitting
+from festivals.prices import ZERO, bill
+from festivals.refusals import Code, Refusal
+from festivals.terms import Terms
+from festivals.text import Text, moment_text
+
+
+def quote(
+    catalog: Catalog,
+    order: Order,
+    *,
+    actor: Actor = GUEST,
+    previous: Quote | None = None,
+    staff_lines: Sequence[PricedExtra] | None = None,
+) -> Quote:
+    """Price an order, or refuse it. For a change, `previous` is what was bought before."""
+    if previous is None:
+        require_selling(catalog, actor)
+    day_sitting = sitting_of(catalog, order.date, order.sitting)
+    terms = previous.terms if previous else catalog.terms(order.date)
+    if not actor.override:
+        require_open(day_sitting)
+    if not actor.staff:
+        require_in_time(catalog, terms, day_sitting.starts_at)
+
+    # Only what stays on its day keeps its price.
+    kept = previous if previous and previous.starts_at.date() == order.date else None
+    tables = _tables(catalog, order, day_sitting, actor, previous, kept)
+    if staff_lines is None:
+        staff_lines = previous.staff_lines if previous else []
+    add_ons = tuple(_add_ons(catalog, order, kept))
+    if not actor.override:
+        _check(catalog, order, tables, add_ons, previous)
+
+    extras = (*add_ons, *staff_lines)
+    lines = [(table.amount, table.offer.basis) for table in tables if table.offer]
+    priced = bill(lines + [(extra.amount, extra.basis) for extra in extras], terms.rates)
+    if priced.total < 0:
+        raise invalid("lines", "The total cannot be below zero.", "总额不能为负数。")
+    chosen = len(lines) == len(tables)
+    choosing = previous is not None and not previous.menu_chosen
+    if not chosen and not choosing and not actor.staff:
+        _require_time_to_choose(terms, day_sitting, previous)
+    deposit = terms.deposit(total=priced.total, tables=len(tables), menu_chosen=chosen)
+    return Quote(
+        day_sitting_id=day_sitting.pk,
+        starts_at=day_sitting.starts_at,
+        tables=tables,
+        extras=extras,
+        needs=Needs(
+            tuple(sorted(set(order.dietary))),
+            order.notes,
+            order.infants,
+            order.baby_chairs,
+            order.wheelchair,
+        ),
+        terms=terms,
+        bill=priced,
+        deposit=_less_what_was_waived(deposit, len(tables), previous) if previous else deposit,
+    )
+
+
+def require_selling(catalog: Catalog, actor: Actor = GUEST) -> None:
+    """Refuse unless this festival takes new bookings now."""
+    festival = catalog.festival
+    if catalog.restaurant.suspended or not (festival.published or actor.staff):
+        message = Text(
+            "New bookings are not being taken here. Please call {phone}.",
+            "这里暂不接受新预订，请致电 {phone}。",
+        )
+        raise Refusal(Code.NOT_OPEN, message.fill(phone=catalog.phone))
+    if not actor.staff and festival.opens_at and now() < festival.opens_at:
+        opens = festival.opens_at.astimezone(catalog.outlet.zone)
+        message = Text("Booking opens on {when}.", "{when}开始接受预订。")
+        raise Refusal(
+            Code.NOT_OPEN,
+            message.fill(when=moment_text(opens, catalog.outlet.zone)),
+            details={"opensAt": opens.isoformat()},
+        )
+
+
+def require_in_time(
+    catalog: Catalog, terms: Terms, starts_at: dt.datetime, field: str = "sitting"
+) -> None:
+    if now() >= terms.cutoff(starts_at):
+        message = Text(
+            "It is too late to book or change this sitting online. Please call {phone}.",
+            "此时段的网上预订及更改已截止，请致电 {phone}。",
+        )
+        raise Refusal(Code.TOO_LATE, message.fill(phone=catalog.phone), field=field)
+
+
+def _layout(tables: Sequence[PricedTable]) -> list[tuple[str | None, int, str | None]]:
+    return [(table.set_id, table.guests, table.seating) for table in tables]
+
+
+def _tables(
+    catalog: Catalog,
+    order: Order,
+    day_sitting: DaySitting,
+    actor: Actor,
+    previous: Quote | None,
+    kept: Quote | None,
+) -> tuple[PricedTable, ...]:
+    if previous and previous.day_sitting_id == day_sitting.pk:
+        wished = [(w.set_id, w.guests, w.seating_type) for w in order.table_plan or ()]
+        if wished == _layout(previous.tables) and order.party_size == previous.party_size:
+            return previous.tables
+    most = max(catalog.festival.max_online_tables, len(previous.tables) if previous else 0)
+    arrangement = Arrangement(catalog, day_sitting, actor, kept.tables if kept else ())
+    return arrangement.tables(order, most=MOST_TABLES if actor.staff else most)
+
+
+def _check(
+    catalog: Catalog,
+    order: Order,
+    tables: tuple[PricedTable, ...],
+    add_ons: tuple[PricedExtra, ...],
+    previous: Quote | None,
+) -> None:
+    """A limit set later, or set aside by a manager, does not bind what a change leaves alone."""
+    spend = sum((extra.amount for extra in add_ons), ZERO)
+    untouched = previous is not None and previous.tables == tables
+    spent = sum(extra.amount for extra in previous.extras if extra.add_on_id) if previous else 0
+    if not untouched or spend < spent:
+        check_limits(catalog, tables, spend)
+    if order.wheelchair and not (untouched and previous and previous.needs.wheelchair):
+        check_access(catalog, tables)
+
+
+def _add_ons(catalog: Catalog, order: Order, kept: Quote | None) -> Iterator[PricedExtra]:
+    wished = {wish.id.casefold(): wish.quantity for wish in order.add_ons}
+    if len(wished) < len(order.add_ons):
+        raise invalid("addOns", "List each add-on once.", "每种加点只可列出一次。")
+    for key, quantity in wished.items():
+        lines = []
+        for old in kept.extras if kept else ():
+            if old.key.casefold() == key and quantity:
+                lines.append(replace(old, quantity=min(old.quantity, quantity)))
+                quantity -= lines[-1].quantity
+        if quantity:
+            item = one_of(catalog.add_ons, key, "addOns")
+            new = PricedExtra(item.title, item.price, item.basis, quantity, item.pk, item.key)
+            if lines and replace(lines[-1], quantity=quantity) == new:
+                new = replace(new, quantity=quantity + lines.pop().quantity)
+            lines.append(new)
+        yield from lines
+
+
+def _less_what_was_waived(deposit: Decimal, tables: int, previous: Quote) -> Decimal:
+    """What a manager let a party off stays let off. With no deposit, only more tables bring one."""
+    had, chosen = len(previous.tables), previous.menu_chosen
+    usual = previous.terms.deposit(total=previous.total, tables=had, menu_chosen=chosen)
+    if usual and not previous.deposit and tables <= had:
+        return ZERO
+    return max(ZERO, deposit - (usual - previous.deposit))
+
+
+def _require_time_to_choose(terms: Terms, day_sitting: DaySitting, previous: Quote | None) -> None:
+    if previous or now() >= terms.menu_deadline(day_sitting.starts_at):
+        raise invalid("setId", "Choose a set menu now.", "请现在选择套餐。")

@@ -1,0 +1,217 @@
+"""Seating a party: how many tables, which set on each, and the seatings' limits."""
+
+from collections.abc import Sequence
+from decimal import Decimal
+
+from booking.actors import Actor
+from booking.ordering.choices import one_of
+from booking.ordering.inputs import invalid
+from booking.ordering.orders import MOST_TABLES, Order
+from booking.ordering.quotes import PricedTable
+from festivals.catalog import Catalog
+from festivals.models import Day, DaySitting, Seating, Slot
+from festivals.offers import SetOffer
+from festivals.refusals import Code, Refusal
+from festivals.text import Text, listed
+
+
+def seats(offer: SetOffer | None, seating: Seating) -> int:
+    return offer.seats(seating.max_guests) if offer else seating.max_guests
+
+
+def fewest_tables(party_size: int, offer: SetOffer | None, seating: Seating) -> int:
+    return -(-party_size // seats(offer, seating))
+
+
+def spread(party_size: int, tables: int) -> list[int]:
+    """The guests at each table, as evenly as they go."""
+    each, spare = divmod(party_size, tables)
+    return [each + (n < spare) for n in range(tables)]
+
+
+def too_many_tables(catalog: Catalog, field: str, most: int) -> Refusal:
+    if most >= MOST_TABLES:
+        return invalid(field, "One booking takes at most {n} tables.", "最多{n}桌。", n=most)
+    return invalid(
+        field,
+        "An online booking takes at most {n} tables. For more, please call {phone}.",
+        "网上最多可订{n}桌，更多请致电 {phone}。",
+        n=most,
+        phone=catalog.phone,
+    )
+
+
+def offer_on(catalog: Catalog, set_id: str, day: Day) -> SetOffer:
+    menu = one_of(catalog.menus, set_id, "setId")
+    if offer := catalog.offer(menu.key, day.date):
+        return offer
+    message = Text("{set} is not served on {day}.", "{day}不供应{set}。")
+    raise Refusal(Code.MENU_NOT_OFFERED, message.fill(set=menu.title, day=day.title), field="setId")
+
+
+class Arrangement:
+    """Lays out one order. `kept` are a reservation's tables that may keep their price."""
+
+    def __init__(
+        self,
+        catalog: Catalog,
+        day_sitting: DaySitting,
+        actor: Actor,
+        kept: Sequence[PricedTable] = (),
+    ) -> None:
+        self.catalog, self.day_sitting, self.actor = catalog, day_sitting, actor
+        self.kept = [table.offer for table in kept if table.offer]
+
+    def tables(self, order: Order, *, most: int) -> tuple[PricedTable, ...]:
+        if order.table_plan is None:
+            return self._alike(order, most)
+        if len(order.table_plan) > most:
+            raise too_many_tables(self.catalog, "tablePlan", most)
+        if sum(wish.guests for wish in order.table_plan) != order.party_size:
+            raise invalid(
+                "partySize",
+                "The guests at the tables must add up to the size of the party.",
+                "各桌人数之和须等于总人数。",
+            )
+        if len({wish.set_id is None for wish in order.table_plan}) > 1:
+            raise invalid("tablePlan", "Choose a set for every table.", "请为每一桌选择套餐。")
+        return tuple(
+            self._table(
+                self._slot(wish.seating_type or order.seating_type), wish.set_id, wish.guests
+            )
+            for wish in order.table_plan
+        )
+
+    def _alike(self, order: Order, most: int) -> tuple[PricedTable, ...]:
+        slot = self._slot(order.seating_type)
+        fewest = fewest_tables(order.party_size, self._offer(order.set_id), slot.seating)
+        count = order.tables or fewest
+        if fewest > most or count > most:
+            raise too_many_tables(self.catalog, "partySize" if fewest > most else "tables", most)
+        if count > order.party_size or (count < fewest and not self.actor.override):
+            raise invalid(
+                "tables",
+                "This party takes from {fewest} to {most} tables.",
+                "这个人数须订{fewest}至{most}桌。",
+                fewest=fewest,
+                most=min(most, order.party_size),
+            )
+        return tuple(self._table(slot, order.set_id, n) for n in spread(order.party_size, count))
+
+    def _table(self, slot: Slot, set_id: str | None, guests: int) -> PricedTable:
+        offer = self._offer(set_id)
+        if offer in self.kept:
+            self.kept.remove(offer)
+        if guests > (100 if self.actor.override else seats(offer, slot.seating)):
+            raise invalid(
+                "tablePlan",
+                "With this set, a table in {seating} takes at most {n} guests.",
+                "此套餐在{seating}每桌最多{n}位。",
+                seating=slot.seating.title,
+                n=seats(offer, slot.seating),
+            )
+        return PricedTable(slot.pk, slot.seating.key, offer, guests)
+
+    def _slot(self, key: str | None) -> Slot:
+        if key is None:
+            raise invalid("seatingType", "Choose a seating.", "请选择座位。")
+        seating = one_of(self.catalog.seatings, key, "seatingType")
+        slot = self.catalog.slots_of(self.day_sitting).get(seating.key)
+        if slot is None or not slot.tables:
+            raise _not_allowed(
+                seating, "{seating} is not open at this sitting.", "{seating}此时段不开放。"
+            )
+        return slot
+
+    def _offer(self, set_id: str | None) -> SetOffer | None:
+        if set_id is None:
+            if self.catalog.festival.menu_later or self.actor.staff:
+                return None
+            raise invalid("setId", "Choose a set menu.", "请选择套餐。")
+        for offer in self.kept:
+            if offer.key.casefold() == set_id.casefold():
+                return offer
+        day = self.day_sitting.day
+        if self.actor.override:
+            key = one_of(self.catalog.menus, set_id, "setId").key
+            return self.catalog.offer(key, day.date) or self.catalog.offer(key)
+        return offer_on(self.catalog, set_id, day)
+
+
+def check_limits(catalog: Catalog, tables: Sequence[PricedTable], extras: Decimal) -> None:
+    """The owner's limits on each set and seating. `extras` count toward a minimum spend."""
+    for offer in {table.set_id: table.offer for table in tables}.values():
+        guests = sum(table.guests for table in tables if offer and table.set_id == offer.key)
+        if offer and offer.per_head and guests < offer.size:
+            message = Text("{set} is for {n} or more guests.", "{set}须{n}位起。")
+            raise Refusal(
+                Code.MENU_NOT_OFFERED,
+                message.fill(set=offer.title, n=offer.size),
+                field="partySize",
+            )
+    for key in dict.fromkeys(table.seating for table in tables):
+        there = [table for table in tables if table.seating == key]
+        _check_seating(catalog, catalog.seatings[key], there, extras)
+
+
+def check_access(catalog: Catalog, tables: Sequence[PricedTable]) -> None:
+    for table in tables:
+        if (seating := catalog.seatings[table.seating]).has_steps:
+            raise _not_allowed(
+                seating,
+                "{seating} has steps, so a wheelchair cannot reach it.",
+                "{seating}有台阶，轮椅无法进入。",
+            )
+
+
+def check_set(catalog: Catalog, seating: Seating, set_id: str) -> None:
+    if seating.takes(set_id):
+        return
+    menus = [catalog.menus[key] for key in seating.only_sets if key in catalog.menus]
+    if sets := listed(Text(f"{menu.name} ({menu.key})", menu.name_zh) for menu in menus):
+        raise _not_allowed(
+            seating, "{seating} is sold only with {n}.", "{seating}只限{n}。", n=sets
+        )
+    raise _not_allowed(seating, "{seating} is not on sale.", "{seating}暂不开放预订。")
+
+
+def _check_seating(
+    catalog: Catalog, seating: Seating, tables: list[PricedTable], extras: Decimal
+) -> None:
+    def refuse(en: str, zh: str, n: object) -> Refusal:
+        return _not_allowed(seating, en, zh, n=n)
+
+    guests = sum(table.guests for table in tables)
+    chosen = [table for table in tables if table.offer]
+    for table in chosen:
+        check_set(catalog, seating, str(table.set_id))
+    if min(table.guests for table in tables) < seating.min_guests:
+        raise refuse(
+            "A table in {seating} takes {n} or more guests.",
+            "{seating}每桌至少{n}位。",
+            seating.min_guests,
+        )
+    if guests < (seating.min_party or 0):
+        raise refuse(
+            "{seating} is for {n} or more guests.", "{seating}须{n}位起。", seating.min_party
+        )
+    if seating.max_party and guests > seating.max_party:
+        raise refuse(
+            "{seating} takes at most {n} guests.", "{seating}最多{n}位。", seating.max_party
+        )
+    if len(tables) < (seating.min_tables or 0):
+        raise refuse(
+            "{seating} is for {n} or more tables.", "{seating}须{n}桌起。", seating.min_tables
+        )
+    spend = sum((table.amount for table in tables), extras)
+    if chosen and seating.min_spend and spend < seating.min_spend:
+        raise refuse(
+            "{seating} has a minimum spend of {n}, before service and tax.",
+            "{seating}最低消费{n}（未含服务费及税）。",
+            catalog.money(seating.min_spend),
+        )
+
+
+def _not_allowed(seating: Seating, en: str, zh: str, **values: object) -> Refusal:
+    message = Text(en, zh).fill(seating=seating.title, **values)
+    return Refusal(Code.SEATING_NOT_ALLOWED, message, field="seatingType")

@@ -1,0 +1,1 @@
+"""Stripe itself: the gateway, and how it is waited for."""

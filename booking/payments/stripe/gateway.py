@@ -1,0 +1,315 @@
+"""The one module that talks to Stripe. Never call it inside a transaction that holds a lock."""
+
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import UTC, datetime, timedelta
+from decimal import Decimal
+from functools import cache
+from typing import Any
+from uuid import UUID
+
+import stripe
+from django.conf import settings
+from django.utils.timezone import now
+from stripe.params.checkout import SessionCreateParams
+from stripe.params.v2.core import AccountCreateParamsConfigurationMerchantCapabilities
+
+from booking.payments.stripe.concurrency import Crowded, Gate
+from booking.payments.stripe.facts import (
+    AccountState,
+    Charge,
+    CheckoutState,
+    DisputeState,
+    Hint,
+    RefundState,
+)
+
+# Stripe's least is 30 minutes, by its own clock.
+CHECKOUT_LIFE = timedelta(minutes=32)
+CONNECT_SECONDS, READ_SECONDS = 3, 8
+CALLS_AT_ONCE = 2
+CAPABILITIES: dict[str, AccountCreateParamsConfigurationMerchantCapabilities] = {
+    "MY": {"card_payments": {"requested": True}, "fpx_payments": {"requested": True}},
+    "SG": {"card_payments": {"requested": True}, "paynow_payments": {"requested": True}},
+}
+
+_UUID = re.compile(r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}")  # an owner can edit metadata
+_gate = Gate(width=CALLS_AT_ONCE, patience=1)
+
+
+class StripeTrouble(Exception):
+    """A call to Stripe did not give what was asked for."""
+
+
+class StripeUnavailable(StripeTrouble):
+    """No answer to rely on. The call may or may not have taken effect; try again later."""
+
+
+class StripeRefused(StripeTrouble):
+    """Stripe said no, and would say so again."""
+
+
+class NotAnEvent(Exception):
+    """A webhook that is malformed, not Stripe's, or from the other of live and test mode."""
+
+
+def is_configured() -> bool:
+    return bool(settings.STRIPE_SECRET_KEY)
+
+
+def create_account(*, name: str, email: str, country: str, currency: str) -> AccountState:
+    """Open the restaurant's own account: it has the full dashboard, and pays Stripe's fees."""
+    with _calling() as client:
+        account = client.v2.core.accounts.create(
+            {
+                "display_name": name,
+                "contact_email": email,
+                "dashboard": "full",
+                "identity": {"country": country.lower()},
+                "defaults": {
+                    "currency": currency.lower(),
+                    "responsibilities": {"fees_collector": "stripe", "losses_collector": "stripe"},
+                },
+                "configuration": {"merchant": {"capabilities": CAPABILITIES[country]}},
+                "include": ["configuration.merchant", "requirements"],
+            }
+        )
+    return _account_state(account)
+
+
+def read_account(account: str) -> AccountState:
+    with _calling() as client:
+        return _account_state(
+            client.v2.core.accounts.retrieve(
+                account, {"include": ["configuration.merchant", "requirements"]}
+            )
+        )
+
+
+def onboarding_url(account: str, *, refresh_url: str, return_url: str) -> str:
+    with _calling() as client:
+        return client.v2.core.account_links.create(
+            {
+                "account": account,
+                "use_case": {
+                    "type": "account_onboarding",
+                    "account_onboarding": {"refresh_url": refresh_url, "return_url": return_url},
+                },
+            }
+        ).url
+
+
+def open_checkout(
+    account: str,
+    *,
+    amount: Decimal,
+    currency: str,
+    reference: str,
+    title: str,
+    description: str,
+    email: str,
+    success_url: str,
+    cancel_url: str,
+) -> CheckoutState:
+    params: SessionCreateParams = {
+        "mode": "payment",
+        "line_items": [
+            {
+                "quantity": 1,
+                "price_data": {
+                    "currency": currency.lower(),
+                    "unit_amount": _cents(amount),
+                    "product_data": {"name": title, "description": description},
+                },
+            }
+        ],
+        "adaptive_pricing": {"enabled": False},
+        "client_reference_id": reference,
+        "metadata": {"reunion_reference": reference},
+        "payment_intent_data": {"description": reference},
+        "success_url": success_url,
+        "cancel_url": cancel_url,
+        "expires_at": int((now() + CHECKOUT_LIFE).timestamp()),
+    }
+    if email:
+        params["customer_email"] = email
+    with _calling() as client:
+        session = client.v1.checkout.sessions.create(params, {"stripe_account": account})
+    return _checkout_state(session)
+
+
+def read_checkout(account: str, session_id: str) -> CheckoutState:
+    with _calling() as client:
+        session = client.v1.checkout.sessions.retrieve(
+            session_id, {"expand": ["payment_intent.latest_charge"]}, {"stripe_account": account}
+        )
+    return _checkout_state(session)
+
+
+def expire_checkout(account: str, session_id: str) -> CheckoutState:
+    """Close a page. If the guest was quicker, the answer carries their charge."""
+    try:
+        with _calling() as client:
+            sessions = client.v1.checkout.sessions
+            return _checkout_state(sessions.expire(session_id, {}, {"stripe_account": account}))
+    except StripeRefused:
+        return read_checkout(account, session_id)
+
+
+def create_refund(account: str, payment_intent: str, *, amount: Decimal, key: UUID) -> RefundState:
+    with _calling() as client:
+        refund = client.v1.refunds.create(
+            {
+                "payment_intent": payment_intent,
+                "amount": _cents(amount),
+                "metadata": {"reunion_refund": str(key)},
+            },
+            {"stripe_account": account, "idempotency_key": str(key)},
+        )
+    return _refund_state(refund)
+
+
+def list_refunds(
+    account: str, payment_intent: str = "", *, since: datetime | None = None
+) -> list[RefundState]:
+    """One payment's refunds, or all of the account's since a time. Oldest first."""
+    with _calling() as client:
+        page = client.v1.refunds.list(_listing(payment_intent, since), {"stripe_account": account})
+        return [_refund_state(refund) for refund in page.auto_paging_iter()][::-1]
+
+
+def list_disputes(
+    account: str, payment_intent: str = "", *, since: datetime | None = None
+) -> list[DisputeState]:
+    with _calling() as client:
+        page = client.v1.disputes.list(_listing(payment_intent, since), {"stripe_account": account})
+        return [
+            DisputeState(each.id, str(each.payment_intent), _amount(each.amount), each.status)
+            for each in page.auto_paging_iter()
+        ]
+
+
+def read_event(body: bytes, signature: str) -> Hint:
+    if not settings.STRIPE_WEBHOOK_SECRET:  # anyone could sign with an empty one
+        raise NotAnEvent("No webhook secret is set.")
+    try:
+        event = stripe.Webhook.construct_event(body, signature, settings.STRIPE_WEBHOOK_SECRET)
+        subject = event.data.object.to_dict()
+        is_session = subject["object"] == "checkout.session"
+        is_live = event.livemode
+        hint = Hint(
+            event_id=event.id,
+            type=event.type,
+            account=event.to_dict().get("account") or "",
+            session_id=subject["id"] if is_session else "",
+            payment_intent=subject.get("payment_intent") or "",
+            reference=(subject.get("metadata") or {}).get("reunion_reference", ""),
+        )
+    except stripe.SignatureVerificationError as error:
+        raise NotAnEvent("The signature is missing, wrong or old.") from error
+    except (ValueError, TypeError, AttributeError, KeyError, RecursionError) as error:
+        raise NotAnEvent("The body is not a snapshot event.") from error
+    if is_live != ("_live_" in settings.STRIPE_SECRET_KEY):
+        raise NotAnEvent("The event's livemode is not that of the secret key.")
+    return hint
+
+
+@contextmanager
+def _calling() -> Iterator[stripe.StripeClient]:
+    try:
+        with _gate.passage():
+            yield _client(settings.STRIPE_SECRET_KEY, settings.STRIPE_API_BASE)
+    except Crowded as error:
+        raise StripeUnavailable("Earlier calls are still waiting for Stripe.") from error
+    except (stripe.InvalidRequestError, stripe.CardError, stripe.PermissionError) as error:
+        raise StripeRefused(error.user_message) from error
+    except stripe.StripeError as error:
+        raise StripeUnavailable(error.user_message) from error
+
+
+@cache
+def _client(secret_key: str, api_base: str) -> stripe.StripeClient:
+    # A retry here would keep a guest and a thread waiting. Jobs retry, and a guest can.
+    return stripe.StripeClient(
+        secret_key,
+        base_addresses={"api": api_base.rstrip("/")} if api_base else {},
+        max_network_retries=0,
+        http_client=stripe.RequestsClient(timeout=(CONNECT_SECONDS, READ_SECONDS)),
+    )
+
+
+def _listing(payment_intent: str, since: datetime | None) -> Any:
+    if since:
+        return {"limit": 100, "created": {"gte": int(since.timestamp())}}
+    return {"limit": 100, "payment_intent": payment_intent}
+
+
+def _account_state(account: stripe.v2.core.Account) -> AccountState:
+    fields = account.to_dict()
+    merchant = (fields.get("configuration") or {}).get("merchant") or {}
+    active = [
+        name.removesuffix("_payments")
+        for name, capability in (merchant.get("capabilities") or {}).items()
+        if name.endswith("_payments") and capability and capability["status"] == "active"
+    ]
+    waiting_for = {
+        entry["awaiting_action_from"]
+        for entry in (fields.get("requirements") or {}).get("entries") or []
+    }
+    return AccountState(
+        id=account.id,
+        name=fields.get("display_name") or "",
+        methods=[] if fields.get("closed") else active,
+        needs_owner="user" in waiting_for,
+    )
+
+
+def _checkout_state(session: stripe.checkout.Session) -> CheckoutState:
+    intent = session.payment_intent
+    charge, pending = None, session.status == "open"
+    if isinstance(intent, stripe.PaymentIntent):
+        # Some methods complete the page first, and succeed or fail afterwards.
+        pending = pending or (session.status == "complete" and intent.status == "processing")
+        if session.payment_status == "paid" and isinstance(intent.latest_charge, stripe.Charge):
+            charge = _charge(intent.id, intent.latest_charge)
+    return CheckoutState(
+        id=session.id,
+        url=session.url or "",
+        expires_at=datetime.fromtimestamp(session.expires_at, UTC),
+        pending=pending,
+        charge=charge,
+    )
+
+
+def _charge(payment_intent: str, charge: stripe.Charge) -> Charge:
+    method = charge.to_dict()["payment_method_details"]
+    details = method.get(method["type"]) or {}
+    shown = ("brand", "last4", "bank", "transaction_id", "reference")
+    return Charge(
+        payment_intent=payment_intent,
+        amount=_amount(charge.amount),
+        paid_at=datetime.fromtimestamp(charge.created, UTC),
+        details={"type": method["type"]} | {key: details[key] for key in shown if details.get(key)},
+    )
+
+
+def _refund_state(refund: stripe.Refund) -> RefundState:
+    fields = refund.to_dict()
+    key = (fields.get("metadata") or {}).get("reunion_refund", "")
+    return RefundState(
+        id=refund.id,
+        payment_intent=str(refund.payment_intent),
+        key=key if _UUID.fullmatch(key) else "",
+        amount=_amount(refund.amount),
+        failed=refund.status in ("failed", "canceled"),
+        reason=fields.get("failure_reason") or "",
+    )
+
+
+def _cents(amount: Decimal) -> int:
+    return int(amount.scaleb(2))
+
+
+def _amount(cents: int) -> Decimal:
+    return Decimal(cents).scaleb(-2)

@@ -1,0 +1,1 @@
+"""Finding tables that fit a party."""

@@ -1,0 +1,68 @@
+"""Every way in which the rules let a party sit with one set. Stock and the clock are apart."""
+
+import datetime as dt
+from collections.abc import Iterator
+from dataclasses import dataclass
+from decimal import Decimal
+
+from booking.ordering.quotes import PricedTable
+from booking.ordering.tables import check_limits, fewest_tables, spread, too_many_tables
+from festivals.catalog import Catalog
+from festivals.models import Seating
+from festivals.offers import SetOffer
+from festivals.prices import ZERO, bill
+from festivals.refusals import Refusal
+from tenants.versions import per_version
+
+
+@dataclass(frozen=True)
+class Layout:
+    offer: SetOffer
+    dates: frozenset[dt.date]  # on which the set has this price
+    seating: Seating
+    tables: int
+    misfit: int  # extra chairs, or places paid for and left empty
+    total: Decimal
+
+
+@per_version
+def layouts(catalog: Catalog, party_size: int) -> list[Layout]:
+    """The closest fit in size comes first, then the cheapest."""
+    most = catalog.festival.max_online_tables
+    if party_size > most * max((s.max_guests for s in catalog.seatings.values()), default=100):
+        raise too_many_tables(catalog, "partySize", most)
+    found = [
+        layout
+        for offer, dates in _offers(catalog).items()
+        for seating in catalog.seatings.values()
+        if seating.takes(offer.key)
+        for layout in _worth_offering(catalog, party_size, offer, dates, seating)
+    ]
+    return sorted(found, key=lambda each: (each.misfit, each.total, each.tables, each.seating.pk))
+
+
+@per_version
+def _offers(catalog: Catalog) -> dict[SetOffer, frozenset[dt.date]]:
+    dates: dict[SetOffer, set[dt.date]] = {}
+    for key in catalog.menus:
+        for date in catalog.days:
+            if offer := catalog.offer(key, date):
+                dates.setdefault(offer, set()).add(date)
+    return {offer: frozenset(each) for offer, each in dates.items()}
+
+
+def _worth_offering(
+    catalog: Catalog, party_size: int, offer: SetOffer, dates: frozenset[dt.date], seating: Seating
+) -> Iterator[Layout]:
+    most = min(party_size, catalog.festival.max_online_tables)
+    for count in range(fewest_tables(party_size, offer, seating), most + 1):
+        tables = [PricedTable(0, seating.key, offer, n) for n in spread(party_size, count)]
+        try:
+            check_limits(catalog, tables, ZERO)
+        except Refusal:
+            continue
+        total = bill([(table.amount, offer.basis) for table in tables], catalog.profile.rates).total
+        spare = 0 if offer.per_head else count * offer.size - party_size
+        yield Layout(offer, dates, seating, count, abs(spare), total)
+        if spare >= 0:
+            return  # one more table would fit worse, cost more and be harder to find

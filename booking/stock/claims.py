@@ -1,0 +1,122 @@
+"""Taking and freeing tables and add-ons. Whoever writes holds `booking.stock.locking`'s lock."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+
+from django.utils.timezone import now
+
+from booking.actors import Actor
+from booking.models import Claim, Reservation, Status
+from booking.ordering.quotes import Quote
+from booking.stock.availability import Level, add_ons_left, levels
+from festivals.catalog import Catalog
+from festivals.refusals import Code, Refusal
+from festivals.text import Text
+from tenants.prepared import objects, rows
+
+
+def claims_for(
+    catalog: Catalog,
+    quote: Quote,
+    *,
+    actor: Actor,
+    replacing: Reservation | None = None,
+    counted: Mapping[int, Level] | None = None,
+    add_ons: Mapping[int, int] | None = None,
+) -> list[Claim]:
+    """The unsaved claims that a quote needs, or SOLD_OUT. Without the lock, it is only a look."""
+    counted = levels(catalog, quote.slot_ids) if counted is None else counted
+    if add_ons is None:
+        add_ons = add_ons_left(quote.add_on_ids) if quote.add_on_ids else {}
+    # Read after the count, so that a claim which lapses in between is not freed twice.
+    own = _live_claims(replacing) if replacing else []
+    return [
+        *_table_claims(catalog, quote, actor, counted, {c.slot_id: c for c in own}),
+        *_add_on_claims(quote, add_ons, {c.add_on_id: c.quantity for c in own}),
+    ]
+
+
+def save_claims(owners: Sequence[tuple[Reservation, Sequence[Claim]]]) -> None:
+    for reservation, claims in owners:
+        for claim in claims:
+            claim.reservation = reservation
+            claim.held = reservation.status == Status.HELD
+            claim.until = reservation.lapses_at
+    Claim.objects.bulk_create(claim for _, claims in owners for claim in claims)
+
+
+def take(reservation: Reservation, quote: Quote, *, actor: Actor) -> None:
+    """Make a reservation use just what the quote says, for as long as its status and hold say.
+
+    This serves a change, a payment, a longer hold and a revival alike. Each is counted again,
+    since a hold that looks alive here may have lapsed by another machine's clock.
+    """
+    claims = claims_for(reservation.catalog, quote, actor=actor, replacing=reservation)
+    release(reservation)
+    save_claims([(reservation, claims)])
+
+
+def release(reservation: Reservation) -> set[int]:
+    """Free all that it uses, and give the slots."""
+    freed = rows(
+        "DELETE FROM booking_claim WHERE reservation_id = %s RETURNING slot_id", [reservation.pk]
+    )
+    return {slot for (slot,) in freed if slot}
+
+
+def _live_claims(reservation: Reservation) -> list[Claim]:
+    claims = objects(Claim, "reservation_id = %s", reservation.pk)
+    return [claim for claim in claims if claim.until is None or claim.until > now()]
+
+
+def _table_claims(
+    catalog: Catalog,
+    quote: Quote,
+    actor: Actor,
+    counted: Mapping[int, Level],
+    own: Mapping[int | None, Claim],
+) -> list[Claim]:
+    claims = []
+    for slot_id, wanted in Counter(table.slot_id for table in quote.tables).items():
+        level, mine = counted.get(slot_id), own.get(slot_id) or Claim(quantity=0)
+        if level is None:
+            raise _sold_out(catalog, slot_id, 0)
+        most = mine.quantity + level.left(staff=actor.staff)
+        if level.sold_whole and mine.quantity and level.used == mine.quantity:
+            most = level.tables
+        if wanted > most or level.used > level.tables:
+            raise _sold_out(catalog, slot_id, min(most, wanted - 1))
+        quantity = most if level.sold_whole else wanted
+        desk = mine.desk + (max(0, quantity - mine.quantity) if actor.staff else 0)
+        claims.append(Claim(slot_id=slot_id, quantity=quantity, desk=min(desk, quantity)))
+    return claims
+
+
+def _add_on_claims(
+    quote: Quote, left: Mapping[int, int], own: Mapping[int | None, int]
+) -> list[Claim]:
+    claims = []
+    for add_on_id in sorted(quote.add_on_ids):
+        lines = [extra for extra in quote.extras if extra.add_on_id == add_on_id]
+        wanted = sum(extra.quantity for extra in lines)
+        if add_on_id in left and wanted > (most := left[add_on_id] + own.get(add_on_id, 0)):
+            message = (
+                Text("{name}: only {n} left.", "{name}只剩{n}份。")
+                if most > 0
+                else Text("{name} is sold out.", "{name}已售罄。")
+            )
+            raise Refusal(Code.SOLD_OUT, message.fill(name=lines[0].title, n=most), field="addOns")
+        claims.append(Claim(add_on_id=add_on_id, quantity=wanted))
+    return claims
+
+
+def _sold_out(catalog: Catalog, slot_id: int, left: int) -> Refusal:
+    message = (
+        Text(
+            "{seating} has too few tables at this sitting: {n} left.", "{seating}此时段只剩{n}桌。"
+        )
+        if left
+        else Text("{seating} is full at this sitting.", "{seating}此时段已满。")
+    )
+    seating = catalog.slots[slot_id].seating
+    return Refusal(Code.SOLD_OUT, message.fill(seating=seating.title, n=left), field="sitting")

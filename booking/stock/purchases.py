@@ -1,0 +1,126 @@
+"""Keeping a quote as a reservation's own rows, and reading it back."""
+
+import hashlib
+from collections.abc import Collection, Sequence
+from functools import lru_cache
+from uuid import UUID
+
+from booking.models import Extra, Reservation, SoldSet, Table
+from booking.models.reservation import OFFER, TERMS
+from booking.ordering.quotes import PricedExtra, PricedTable, Quote
+from festivals.models import Slot
+from festivals.offers import SetOffer
+from festivals.prices import Bill
+from festivals.text import Text
+from tenants.prepared import rows
+
+_TABLES = """
+    SELECT slot_id, kept_offer::text, guests
+    FROM booking_table LEFT JOIN booking_soldset ON digest = sold_id
+    WHERE reservation_id = %s ORDER BY position
+"""
+_SOLD = "SELECT digest::text, kept_offer::text FROM booking_soldset WHERE digest = ANY(%s::uuid[])"
+_EXTRAS = """
+    SELECT name, name_zh, price, basis, quantity, add_on_id, key
+    FROM booking_extra WHERE reservation_id = %s ORDER BY id
+"""
+
+
+def bought(reservation: Reservation) -> Quote:
+    """What it bought, at the prices and on the terms of the time."""
+    slots = reservation.catalog.slots
+    tables, extras = rows(_TABLES, [reservation.pk]), rows(_EXTRAS, [reservation.pk])
+    return Quote(
+        day_sitting_id=reservation.day_sitting_id,
+        starts_at=reservation.when.starts_at,
+        tables=tuple(
+            PricedTable(
+                slot_id,
+                (slots.get(slot_id) or Slot.objects.get(pk=slot_id)).seating.key,
+                _offer(offer) if offer else None,
+                guests,
+            )
+            for slot_id, offer, guests in tables
+        ),
+        extras=tuple(PricedExtra(Text(name, name_zh), *rest) for name, name_zh, *rest in extras),
+        needs=reservation.needs,
+        terms=reservation.terms,
+        bill=Bill(reservation.subtotal, reservation.service, reservation.tax),
+        deposit=reservation.deposit,
+    )
+
+
+def sold_offers(digests: Collection[str]) -> dict[str, SetOffer]:
+    return {digest: _offer(kept) for digest, kept in rows(_SOLD, [list(digests)])}
+
+
+def copy_figures(reservation: Reservation, quote: Quote) -> None:
+    """Set the reservation's own columns, without saving."""
+    reservation.day_sitting_id = quote.day_sitting_id
+    reservation.party_size = quote.party_size
+    reservation.table_count = len(quote.tables)
+    reservation.menu_chosen = quote.menu_chosen
+    reservation.dietary = list(quote.needs.dietary)
+    reservation.notes = quote.needs.notes
+    reservation.infants = quote.needs.infants
+    reservation.baby_chairs = quote.needs.baby_chairs
+    reservation.wheelchair = quote.needs.wheelchair
+    reservation.kept_terms = TERMS.dump_python(quote.terms, mode="json")
+    reservation.subtotal = quote.bill.subtotal
+    reservation.service = quote.bill.service
+    reservation.tax = quote.bill.tax
+    reservation.deposit = quote.deposit
+
+
+def add_rows(sales: Sequence[tuple[Reservation, Quote]]) -> None:
+    """Write the tables and extras of saved reservations, in three queries for any number."""
+    offers = {table.offer for _, quote in sales for table in quote.tables if table.offer}
+    # In one order, so that two bookings which both add the same rows cannot deadlock.
+    SoldSet.objects.bulk_create(
+        [
+            SoldSet(_digest(offer), offer.menu_id, OFFER.dump_python(offer, mode="json"))
+            for offer in sorted(offers, key=_digest)
+        ],
+        ignore_conflicts=True,
+    )
+    Table.objects.bulk_create(
+        Table(
+            reservation=reservation,
+            position=position,
+            slot_id=table.slot_id,
+            sold_id=_digest(table.offer) if table.offer else None,
+            guests=table.guests,
+        )
+        for reservation, quote in sales
+        for position, table in enumerate(quote.tables)
+    )
+    Extra.objects.bulk_create(
+        Extra(
+            reservation=reservation,
+            add_on_id=extra.add_on_id,
+            key=extra.key,
+            name=extra.title.en,
+            name_zh=extra.title.zh,
+            quantity=extra.quantity,
+            price=extra.price,
+            basis=extra.basis,
+        )
+        for reservation, quote in sales
+        for extra in quote.extras
+    )
+
+
+def replace_rows(reservation: Reservation, quote: Quote) -> None:
+    reservation.tables.all().delete()
+    reservation.extras.all().delete()
+    add_rows([(reservation, quote)])
+
+
+@lru_cache(maxsize=1024)
+def _offer(kept: str) -> SetOffer:
+    return OFFER.validate_json(kept)
+
+
+@lru_cache(maxsize=1024)
+def _digest(offer: SetOffer) -> UUID:
+    return UUID(bytes=hashlib.blake2b(OFFER.dump_json(offer), digest_size=16).digest())

@@ -1,6 +1,0 @@
-"""Celery's beat, started as `deploy.worker` is."""
-
-from tenants.jobs.broker import app
-
-if __name__ == "__main__":
-    app.Beat(quiet=True).run()

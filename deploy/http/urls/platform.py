@@ -1,0 +1,14 @@
+"""What the platform's own host serves."""
+
+from django.urls import URLPattern, URLResolver, include, path
+from django.views.generic import RedirectView
+
+from booking.actions.stripe.webhooks import stripe_webhook
+
+urlpatterns: list[URLPattern | URLResolver] = [
+    path("stripe/webhook", stripe_webhook),
+    path("", RedirectView.as_view(pattern_name="console:restaurants")),
+    path("console/", include("cms.console.urls")),
+]
+
+handler404 = "cms.console.views.not_found"

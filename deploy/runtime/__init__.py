@@ -1,0 +1,1 @@
+"""An installation's data directory, its services and its processes."""

@@ -1,0 +1,44 @@
+import pytest
+
+from booking.desk.search import MOST_FOUND, search
+from booking.models import Reservation
+from booking.ordering.orders import Contact
+from tests.cms.desk.screens import SCRIPT
+from tests.fixtures.bookings import DESK, day, hold
+
+GUESTS = {
+    "Tan Mei Ling": "+60123456789",
+    "陈大文": "+60170012388",
+    "曾先生": "+6591234000",
+    "呂小姐 O'Neil": "",
+    "100% Kumar": "+447911123456",
+}
+FINDS = {
+    "Tan Mei Ling": ["tan", "LING mei", "ｔａｎ", "mei-ling", "6789", "012-345 6789", "01234",
+                     "+60 (0)12 345", "0060123456789", "７８９", "JX-CNY27-7KQ4M", "jx cny27 7kq4m",
+                     "7kq4m", "kq4", "mei@"],
+    "陈大文": ["陈", "大文", "chen", "chendawen", "Chen Da Wen", "dawen chen", "chend", "chén",
+               "0012388", "017 001 2388"],
+    "曾先生": ["zeng", "ceng xiansheng", "+65 9123", "9123 4000"],
+    "呂小姐 O'Neil": ["lv", "lü xiaojie", "o'neil"],
+    "100% Kumar": ["%", "kumar", "07911 123456"],
+    None: ["wong", "_", "\\", "(", "[a", "5555", "\x00zz", "xian" * 200, "...", "' or 1=1"],
+}  # fmt: skip
+
+
+def test_a_reservation_is_found_by_what_a_caller_remembers(jixing):
+    for n, (name, phone) in enumerate(GUESTS.items()):
+        made = hold(actor=DESK, contact=Contact(name, phone, "" if n else "mei@example.com"))
+        reference = f"JX-CNY27-{'WWWW' + 'CFHR'[n - 1] if n else '7KQ4M'}"
+        Reservation.objects.filter(pk=made.pk).update(reference=reference)
+    found = {q: [each.name for each in search(q)] for queries in FINDS.values() for q in queries}
+    assert found == {q: [name] if name else [] for name, queries in FINDS.items() for q in queries}
+
+
+@pytest.mark.parametrize("count", [MOST_FOUND, MOST_FOUND + 1])
+def test_the_list_says_when_there_are_more(desk_client, count):
+    for n in range(count):
+        hold(actor=DESK, contact=Contact("<b>Lim"), date=day(n % 4 + 1))
+    listed = desk_client.get("/admin/desk/reservations/?q=lim", headers=SCRIPT).content.decode()
+    assert listed.count("&lt;b&gt;Lim") == MOST_FOUND
+    assert ("Type more" in listed) == (count > MOST_FOUND)
