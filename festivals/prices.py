@@ -7,9 +7,10 @@ from decimal import ROUND_HALF_UP, Decimal
 from django.db import models
 from django.utils.translation import gettext_lazy as _
 
+from festivals.countries import country_using
+
 ZERO = Decimal("0.00")
 _CENT = Decimal("0.01")
-_SYMBOLS = {"MYR": "RM ", "SGD": "S$"}
 
 
 class Basis(models.TextChoices):
@@ -56,7 +57,7 @@ def bill(lines: Iterable[tuple[Decimal, str]], rates: Rates) -> Bill:
 
 def currency_sign(currency: str) -> str:
     """What stands before a sum, with its space if it takes one."""
-    return _SYMBOLS.get(currency, f"{currency} ")
+    return country_using(currency).sign
 
 
 def money_text(amount: Decimal, currency: str) -> str:

@@ -24,7 +24,7 @@ def route_by_host(get_response: Handler) -> Handler:
 
         host, _port = split_domain_port(request.META.get("HTTP_HOST", ""))
         if host == settings.PLATFORM_DOMAIN:
-            request.urlconf = settings.PLATFORM_URLCONF  # type: ignore[attr-defined]
+            request.urlconf = settings.PLATFORM_URLCONF
             with entered(None):
                 return get_response(request)
 

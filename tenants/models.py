@@ -22,6 +22,7 @@ class Restaurant(models.Model):
     primary_domain = models.CharField(max_length=253, blank=True)
     version = models.BigIntegerField(default=1)
     ready = models.BooleanField(default=False)
+    release = models.CharField(max_length=16, blank=True)  # whose onboarding steps it last had
     suspended = models.BooleanField(default=False)
     created_at = models.DateTimeField(default=timezone.now)
 

@@ -1,7 +1,10 @@
 """Onboarding: a restaurant's row, then its schema, then each layer's steps. All of it can rerun."""
 
+import hashlib
 import re
 from collections.abc import Callable
+from functools import cache
+from pathlib import Path
 
 from babel.numbers import get_currency_precision, get_territory_currencies
 from django.core.exceptions import ValidationError
@@ -25,7 +28,7 @@ _steps: list[Step] = []
 
 
 def step(function: Step) -> Step:
-    """Register an idempotent `(restaurant, owner_email)` step, run inside each new schema."""
+    """Register an idempotent `(restaurant, owner_email)` step, run at set-up and upgrade."""
     _steps.append(function)
     return function
 
@@ -78,8 +81,23 @@ def open_restaurant() -> None:
     restaurant = Restaurant.objects.select_for_update(no_key=True).get(pk=current_restaurant().pk)
     for run in _steps:
         run(restaurant, restaurant.owner_email)
-    Restaurant.objects.filter(pk=restaurant.pk).update(ready=True)
+    Restaurant.objects.filter(pk=restaurant.pk).update(ready=True, release=release())
     raise_version()
+
+
+def behind_the_release() -> list[Restaurant]:
+    """Those that may lack a permission or a recurring job, until `open_restaurant` runs again."""
+    return list(Restaurant.objects.filter(ready=True).exclude(release=release()))
+
+
+@cache
+def release() -> str:
+    """A digest of the code, since a step may depend on any of it."""
+    root, digest = Path(__file__).parents[1], hashlib.sha256()
+    for package in ("booking", "cms", "festivals", "tenants"):
+        for path in sorted((root / package).rglob("*.py")):
+            digest.update(path.read_bytes())
+    return digest.hexdigest()[:16]
 
 
 def _checked_slug(slug: str) -> str:

@@ -2,17 +2,13 @@
 
 from collections.abc import Callable
 from functools import lru_cache, wraps
-from typing import Any, ParamSpec, TypeVar
+from typing import Any
 
 from django.db import connection, transaction
 
 from tenants.context import current_restaurant, entered, make_current
 from tenants.directory import directory
 from tenants.models import Restaurant
-from tenants.prepared import objects
-
-P = ParamSpec("P")
-R = TypeVar("R")
 
 # What a process keeps. A restaurant's last few versions are in use at once just after an edit.
 RESTAURANTS, VERSIONS, RESULTS_PER_FUNCTION = 500, 3, 256
@@ -45,7 +41,7 @@ def change_restaurant(restaurant: Restaurant, **fields: Any) -> None:
 def refresh_restaurant() -> Restaurant:
     """Reread the current restaurant's row now, and make that copy current."""
     stale = current_restaurant()
-    [fresh] = objects(Restaurant, "id = %s", stale.pk)
+    fresh = Restaurant.objects.get(pk=stale.pk)
     fresh.provisional = stale.provisional and connection.in_atomic_block
     make_current(fresh)
     return fresh

@@ -1,3 +1,5 @@
+import pytest
+
 pytest_plugins = [
     "tests.fixtures.database",
     "tests.fixtures.restaurants",
@@ -7,3 +9,10 @@ pytest_plugins = [
     "tests.fixtures.browser",
     "tests.fixtures.stripe",
 ]
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        for name in {"browser", "live"} & set(item.fixturenames):
+            item.add_marker(name)

@@ -15,7 +15,7 @@ MORE_TIME = dt.timedelta(days=1)
 
 
 @transaction.atomic
-def give_more_time(*, reservation_id: int, actor: Actor) -> None:
+def extend_hold(*, reservation_id: int, actor: Actor) -> None:
     """Let an overdue hold wait another day."""
     reservation = lock_with_stock(reservation_id)
     if not reservation.overdue:

@@ -19,14 +19,12 @@ from booking.ordering.quotes import Quote
 from booking.stock.availability import levels
 from festivals.catalog import Catalog
 from festivals.refusals import Refusal
-from tenants.prepared import objects
 
 State = WaitlistEntry.State
 
 OFFER = dt.timedelta(hours=2)  # of waking time
 BEDTIME, MORNING = dt.time(22), dt.time(9)
 _SYSTEM = Actor(Channel.SYSTEM)
-_QUEUE = "slot_id = ANY(%s::bigint[]) AND state = 'waiting' ORDER BY id"
 
 
 def offer_free_tables(catalog: Catalog, slot_ids: Collection[int]) -> None:
@@ -37,7 +35,7 @@ def offer_free_tables(catalog: Catalog, slot_ids: Collection[int]) -> None:
     """
     if not (catalog.festival.waitlist and slot_ids):
         return
-    queue = objects(WaitlistEntry, _QUEUE, list(slot_ids))
+    queue = WaitlistEntry.objects.filter(slot__in=slot_ids, state="waiting").order_by("id")
     counted = levels(catalog, slot_ids) if queue else {}
     for entry in queue:
         if counted[entry.slot_id].left() and _offer(catalog, entry):

@@ -12,7 +12,6 @@ from booking.ordering.quotes import Quote
 from booking.stock.claims import claims_for, save_claims
 from booking.stock.purchases import add_rows, copy_figures
 from festivals.catalog import Catalog
-from tenants.prepared import insert
 
 ONLINE_HOLD = dt.timedelta(minutes=20)
 
@@ -46,7 +45,7 @@ def place(reservation: Reservation, quote: Quote, *, actor: Actor, note: str = "
     catalog = reservation.catalog
     claims = claims_for(catalog, quote, actor=actor)
     [reservation.reference] = unused_references(catalog, 1)
-    insert(reservation)
+    reservation.save()
     add_rows([(reservation, quote)])
     save_claims([(reservation, claims)])
     reservation.record("booked", by=actor, note=note)

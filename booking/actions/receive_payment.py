@@ -10,7 +10,6 @@ from booking.models import LedgerEntry, Reservation, Status, Task
 from booking.payments.ledger import balance
 from booking.payments.refunds import owe_from, owe_refund
 from festivals.refusals import Refusal
-from tenants.prepared import insert
 
 
 def receive(reservation: Reservation, payment: LedgerEntry, *, actor: Actor, wanted: bool) -> bool:
@@ -20,7 +19,7 @@ def receive(reservation: Reservation, payment: LedgerEntry, *, actor: Actor, wan
     """
     payment.reservation, payment.kind = reservation, LedgerEntry.Kind.PAYMENT
     payment.by = actor.name
-    insert(payment)
+    payment.save()
     if wanted and _secure(reservation, actor):
         return True
     owe_from(payment, payment.amount)

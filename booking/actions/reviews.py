@@ -25,7 +25,6 @@ from booking.stock.limits import fingerprint
 from festivals.catalog import Catalog
 from festivals.refusals import Code, Refusal
 from festivals.text import Text
-from tenants.prepared import insert, objects
 
 LIFETIME = dt.timedelta(minutes=30)
 
@@ -63,14 +62,14 @@ def _opened(review: Review, proposal: Proposal, actor: Actor, wishes: Wishes) ->
     review.kept_proposal = PROPOSAL.dump_python(proposal, mode="json")
     review.proposal = proposal
     review.expires_at = now() + LIFETIME
-    insert(review)
+    review.save()
     plan_tidying()
     return review
 
 
 def find_review(token: str, *, lock: bool = False) -> Review:
-    where = "token = %s FOR UPDATE" if lock else "token = %s"
-    for review in objects(Review, where, token) if TOKEN.fullmatch(token) else ():
+    reviews = Review.objects.select_for_update() if lock else Review.objects.all()
+    for review in reviews.filter(token=token) if TOKEN.fullmatch(token) else ():
         return review
     raise Refusal(
         Code.NOT_FOUND,

@@ -8,13 +8,12 @@ from decimal import Decimal
 
 from booking.desk.named_tables import names_by_party
 from booking.desk.pinyin import spelled
-from booking.models import Reservation, Status
+from booking.models import Extra, Reservation, Status, Table
 from booking.payments.ledger import balances
 from festivals.catalog import Catalog
 from festivals.models import DaySitting
 from festivals.prices import ZERO
 from festivals.text import Text
-from tenants.prepared import rows
 
 _TITLE = re.compile(r"^(?:(?:mrs?|ms|miss|mdm|madam|dr|dat(?:o'?|uk|in)|se?ri|encik|puan)\.? )+")
 
@@ -23,15 +22,6 @@ _READ = (
     *("party_size", "table_count", "infants", "baby_chairs", "wheelchair", "dietary", "notes"),
     *("subtotal", "service", "tax", "forfeited"),
 )
-_TABLES = """
-    SELECT reservation_id, slot_id, kept_offer ->> 'key'
-    FROM booking_table LEFT JOIN booking_soldset ON digest = sold_id
-    WHERE reservation_id = ANY(%s::bigint[]) ORDER BY position
-"""
-_EXTRAS = """
-    SELECT reservation_id, name, name_zh, quantity FROM booking_extra
-    WHERE reservation_id = ANY(%s::bigint[]) ORDER BY id
-"""
 
 
 @dataclass(frozen=True)
@@ -89,13 +79,15 @@ def headcount(parties: Iterable[Party]) -> Counter[str]:
 
 def _tables(catalog: Catalog, ids: list[int]) -> dict[int, Counter[tuple[Text, str | None]]]:
     found: dict[int, Counter[tuple[Text, str | None]]] = defaultdict(Counter)
-    for party, slot, key in rows(_TABLES, [ids]):
+    tables = Table.objects.filter(reservation__in=ids).order_by("position")
+    for party, slot, key in tables.values_list("reservation", "slot", "sold__menu__key"):
         found[party][catalog.slots[slot].seating.title, key] += 1
     return found
 
 
 def _extras(ids: list[int]) -> dict[int, list[tuple[Text, int]]]:
     found = defaultdict(list)
-    for party, en, zh, n in rows(_EXTRAS, [ids]):
+    extras = Extra.objects.filter(reservation__in=ids).order_by("id")
+    for party, en, zh, n in extras.values_list("reservation", "name", "name_zh", "quantity"):
         found[party].append((Text(en, zh), n))
     return found

@@ -7,12 +7,12 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from operator import add
 from typing import NamedTuple
+from uuid import UUID
 
-from django.db.models import Q, QuerySet
+from django.db.models import Count, Q, QuerySet, Sum
 
 from booking.desk.named_tables import names_by_party
-from booking.desk.totals import Sales, sales_at
-from booking.models import Extra, Reservation, Table
+from booking.models import Extra, Reservation, Status, Table
 from booking.ordering.quotes import NO_MENU
 from booking.stock.purchases import sold_offers
 from festivals.catalog import Catalog
@@ -22,6 +22,7 @@ from festivals.offers import SetOffer
 from festivals.text import Text
 
 MOST_REQUESTS = 300  # on the whole festival's sheet; a day's lists them all
+_ON_HOLD = Q(reservation__status=Status.HELD)
 
 
 class Amount(NamedTuple):
@@ -35,11 +36,7 @@ NOTHING = Amount()
 
 def _enter(amounts: dict[Text, Amount], title: Text, amount: Amount) -> None:
     """A set sold at two prices has one title, and a dish may be in many sets."""
-    if title in amounts:
-        amount = Amount(*map(add, amounts[title], amount, strict=True))
-    amounts[title] = amount
-    if amount == NOTHING:
-        del amounts[title]
+    amounts[title] = Amount(*map(add, amounts.get(title, NOTHING), amount, strict=True))
 
 
 @dataclass
@@ -94,47 +91,46 @@ def chefs_sheet(catalog: Catalog, date: dt.date | None) -> Sheet:
     """For a day, or the whole festival. Holds count, and are also shown apart."""
     sittings = (catalog.sittings_on(date) if date else catalog.day_sittings).values()
     sheet = Sheet({each.pk: Service(each) for each in sittings})
-    sales = sales_at(catalog, sheet.services)
-    _count_sets(sheet, {each.key: each for each in sales["sets"]})
-    _count_add_ons(sheet, sales["addOns"])
-    parties = Reservation.objects.standing().filter(festival=catalog.festival)
-    if date:
-        _list_requests(sheet, parties.filter(day_sitting__in=list(sheet.services)), most=None)
-    else:
-        _list_requests(sheet, parties, most=MOST_REQUESTS)
+    parties = Reservation.objects.standing().filter(day_sitting__in=list(sheet.services))
+    _count_sets(sheet, parties)
+    _count_add_ons(sheet, parties)
+    _list_requests(sheet, parties, most=None if date else MOST_REQUESTS)
     return sheet
 
 
-def offers_of(keys: Iterable[str]) -> list[tuple[str, SetOffer]]:
-    """The sets that these totals are of, smallest first. An empty key is for no menu yet."""
-    return sorted(
-        sold_offers(set(keys) - {""}).items(), key=lambda pair: (pair[1].size, pair[1].key)
-    )
+def offers_of(digests: Iterable[UUID | None]) -> list[tuple[UUID, SetOffer]]:
+    """The sets that tables were sold, smallest first. A table with no menu yet has none."""
+    offers = sold_offers([digest for digest in digests if digest])
+    return sorted(offers.items(), key=lambda pair: (pair[1].size, pair[1].key))
 
 
-def _count_sets(sheet: Sheet, sales: dict[str, Sales]) -> None:
-    sets = {pk: service.sets for pk, service in sheet.services.items()}
-    for key, offer in offers_of(sales):
-        whole = _share_out(sales[key], set_title(offer), sets)
+def _count_sets(sheet: Sheet, parties: QuerySet[Reservation]) -> None:
+    tables = Table.objects.filter(reservation__in=parties).order_by()
+    sales: dict[UUID | None, dict[int, Amount]] = defaultdict(dict)
+    groups = tables.values_list("sold", "reservation__day_sitting")
+    figures = {"n": Count("id"), "heads": Sum("guests"), "held": Count("id", filter=_ON_HOLD)}
+    for digest, sitting, *amount in groups.annotate(**figures):
+        sales[digest][sitting] = Amount(*amount)
+    for digest, offer in offers_of(sales):
+        title, whole = (
+            set_title(offer),
+            Amount(*map(sum, zip(*sales[digest].values(), strict=True))),
+        )
+        for sitting, each in sales[digest].items():
+            _enter(sheet.services[sitting].sets, title, each)
         for course in offer.courses:
             _enter(sheet.dishes, course, whole)
-    if "" in sales:
-        _share_out(sales[""], NO_MENU, sets)
+    for sitting, each in sales[None].items():
+        _enter(sheet.services[sitting].sets, NO_MENU, each)
 
 
-def _count_add_ons(sheet: Sheet, sales: list[Sales]) -> None:
-    add_ons = {pk: service.add_ons for pk, service in sheet.services.items()}
-    for each in sorted(sales):
-        title = Text(each.key, each.detail)
-        _enter(sheet.add_ons, title, _share_out(each, title, add_ons))
-
-
-def _share_out(sales: Sales, title: Text, sittings: dict[int, dict[Text, Amount]]) -> Amount:
-    """Enter each sitting's amount under the title, and give their sum."""
-    columns = sales.numbers, sales.guests, sales.on_hold
-    for sitting, amount in zip(sales.sittings, map(Amount, *columns, strict=True), strict=True):
-        _enter(sittings[sitting], title, amount)
-    return Amount(*map(sum, columns))
+def _count_add_ons(sheet: Sheet, parties: QuerySet[Reservation]) -> None:
+    extras = Extra.objects.filter(reservation__in=parties).exclude(add_on=None)
+    groups = extras.values_list("name", "name_zh", "reservation__day_sitting").order_by()
+    figures = {"n": Sum("quantity"), "held": Sum("quantity", filter=_ON_HOLD, default=0)}
+    for en, zh, sitting, number, held in sorted(groups.annotate(**figures)):
+        for amounts in (sheet.add_ons, sheet.services[sitting].add_ons):
+            _enter(amounts, Text(en, zh), Amount(number, 0, held))
 
 
 def _list_requests(sheet: Sheet, parties: QuerySet[Reservation], *, most: int | None) -> None:
@@ -145,7 +141,6 @@ def _list_requests(sheet: Sheet, parties: QuerySet[Reservation], *, most: int | 
     if most and len(rows) > most:
         sheet.lists_requests = False
         return
-    rows = [row for row in rows if row[1] in sheet.services]  # not one added this very second
     ids, names = [row[0] for row in rows], names_by_party(list(sheet.services))
     sets, lines = defaultdict(list), defaultdict(list)
     tables = Table.objects.filter(reservation__in=ids).exclude(sold=None)

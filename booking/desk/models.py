@@ -1,9 +1,7 @@
 from django.db import models
 from django.utils.timezone import now
 
-from booking.desk import triggers
 from booking.models import Reservation
-from booking.models.triggers import Triggers
 from festivals.models import DaySitting, Festival, Outlet
 
 
@@ -54,24 +52,3 @@ class Printing(models.Model):
                 fields=["festival", "date"], name="one_last_printing", nulls_distinct=False
             )
         ]
-
-
-class Total(models.Model):
-    """Part of a running total. Only `triggers` writes these, and `totals` reads them."""
-
-    festival = models.BigIntegerField()
-    kind = models.TextField()
-    sitting = models.BigIntegerField()
-    key = models.TextField()
-    detail = models.TextField()
-    held = models.BooleanField()
-    count = models.BigIntegerField()
-    tables = models.BigIntegerField()
-    guests = models.BigIntegerField()
-    amount = models.DecimalField(max_digits=20, decimal_places=2)
-
-    class Meta:
-        indexes = [
-            models.Index(name="total_key", fields=["festival", "kind", "sitting", "key", "detail"])
-        ]
-        constraints = [Triggers(name="totals_are_kept", create=triggers.CREATE, drop=triggers.DROP)]

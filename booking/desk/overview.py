@@ -5,11 +5,10 @@ from collections import Counter
 from dataclasses import dataclass, field
 from decimal import Decimal
 
-from django.db.models import Exists, OuterRef, QuerySet, Sum
+from django.db.models import Count, Exists, F, OuterRef, QuerySet, Sum
 
 from booking.desk.kitchen import offers_of, set_title
-from booking.desk.totals import festival_totals
-from booking.models import LedgerEntry, Reservation, Status
+from booking.models import LedgerEntry, Reservation, Status, Table
 from booking.ordering.quotes import NO_MENU
 from booking.payments.ledger import balances, due
 from festivals.catalog import Catalog
@@ -33,24 +32,27 @@ class Overview:
 
 
 def overview(catalog: Catalog) -> Overview:
-    found, sums = Overview(), festival_totals(catalog)
-    for each in sums["bookings"]:
-        found.bookings += each.number
-        found.tables += each.tables
-        found.guests += each.guests
-        found.value += each.amount
-        found.by_day[dt.date.fromisoformat(each.detail)] += each.number
-        found.by_channel[each.key] += each.number
-
-    titles = {key: set_title(offer) for key, offer in offers_of(each.key for each in sums["sets"])}
-    for each in sums["sets"]:
-        found.tables_by_set[titles.get(each.key, NO_MENU)] += each.number
-
-    for each in sums["money"]:
-        moved = LedgerEntry(kind=each.detail, amount=each.amount).signed
-        found.received[each.key] = found.received.get(each.key, ZERO) + moved
-
+    found = Overview()
     standing = Reservation.objects.standing().filter(festival=catalog.festival)
+    groups = standing.values_list("channel", "made_on").order_by()
+    figures = Count("id"), Sum("table_count"), Sum("party_size")
+    worth = Sum(F("subtotal") + F("service") + F("tax"))
+    for channel, day, bookings, tables, guests, value in groups.annotate(*figures, value=worth):
+        found.bookings += bookings
+        found.tables += tables
+        found.guests += guests
+        found.value += value
+        found.by_day[day] += bookings
+        found.by_channel[channel] += bookings
+    sets = Table.objects.filter(reservation__in=standing).values_list("sold")
+    sold = dict(sets.annotate(Count("id")).order_by())
+    titles = {digest: set_title(offer) for digest, offer in offers_of(sold)}
+    for digest, number in sold.items():
+        found.tables_by_set[titles.get(digest, NO_MENU)] += number
+    entries = LedgerEntry.objects.filter(reservation__festival=catalog.festival).order_by()
+    for method, kind, amount in entries.values_list("method", "kind").annotate(Sum("amount")):
+        moved = LedgerEntry(kind=kind, amount=amount).signed
+        found.received[method] = found.received.get(method, ZERO) + moved
     found.awaited = _awaited(standing.filter(status=Status.HELD, settled_at=None))
     return found
 

@@ -4,8 +4,8 @@ import re
 import secrets
 import unicodedata
 
+from booking.models import Reservation
 from festivals.catalog import Catalog
-from tenants.prepared import rows
 
 # No two of these look or sound alike.
 _CHARACTERS = "234679CFHKMQRWY"
@@ -20,8 +20,8 @@ def unused_references(catalog: Catalog, count: int) -> list[str]:
             start + "".join(secrets.choice(_CHARACTERS) for _ in range(_LENGTH))
             for _ in range(needed)
         ]
-        taken = rows("SELECT reference FROM booking_reservation WHERE reference = ANY(%s)", [tries])
-        found |= set(tries) - {reference for (reference,) in taken}
+        taken = Reservation.objects.filter(reference__in=tries)
+        found |= set(tries) - set(taken.values_list("reference", flat=True))
     return list(found)
 
 

@@ -13,7 +13,6 @@ from booking.stock.purchases import bought
 from festivals.text import Text
 from tenants.jobs.kinds import Lane, job
 from tenants.jobs.queue import enqueue
-from tenants.prepared import objects
 
 # The desk says these itself, to the guest who is booking or paying.
 _SAID_IN_PERSON = (Notice.HELD, Notice.CONFIRMED, Notice.MENU_DUE, Notice.PAYMENT_RECEIVED)
@@ -50,7 +49,7 @@ def still_true(notice: Notice, reservation: Reservation, money: Balance) -> bool
 @job("mail.notice", Lane.MESSAGES, seconds=90)
 def send_notice(*, reservation_id: int, notice: str, note: list[str] | None = None) -> None:
     kind = Notice(notice)
-    [reservation] = objects(Reservation, "id = %s", reservation_id)
+    reservation = Reservation.objects.get(pk=reservation_id)
     catalog, quote, money = reservation.catalog, bought(reservation), balance(reservation)
     if not reservation.email or not still_true(kind, reservation, money):
         return

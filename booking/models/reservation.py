@@ -21,7 +21,6 @@ from festivals.prices import ZERO
 from festivals.refusals import Code, Refusal
 from festivals.terms import Terms
 from festivals.text import Text
-from tenants.prepared import insert
 
 TERMS = TypeAdapter(Terms)
 OFFER = TypeAdapter(SetOffer)
@@ -208,7 +207,7 @@ class Reservation(models.Model):
         self.record(status.value, by=by, note=note)
 
     def record(self, what: str, *, by: Actor, note: str = "") -> None:
-        insert(Event.of(self, what, by=by, note=note))
+        Event.of(self, what, by=by, note=note).save()
 
 
 class SoldSet(models.Model):

@@ -6,7 +6,7 @@ from decimal import Decimal
 from typing import Any
 
 from booking.models import LedgerEntry, Refund, Reservation, Status, TransferReceipt
-from booking.payments.stripe.facts import SMALLEST_CHARGE
+from festivals.countries import country_using
 from festivals.prices import ZERO
 from tenants.prepared import rows
 
@@ -72,7 +72,7 @@ def receipt_waits(reservation: Reservation) -> bool:
 
 def worth_asking(reservation: Reservation, shortfall: Decimal, *, credit: Decimal) -> Decimal:
     """A top-up too small for Stripe to charge is left for the bill."""
-    smallest = SMALLEST_CHARGE.get(reservation.catalog.currency, ZERO) if credit else ZERO
+    smallest = country_using(reservation.catalog.currency).smallest_charge if credit else ZERO
     return shortfall if shortfall >= smallest else ZERO
 
 

@@ -11,7 +11,6 @@ from booking.models import Company, LedgerEntry, Method, Reservation, TransferRe
 from booking.ordering.inputs import Input, Line, Name, Notes
 from festivals.prices import ZERO
 from festivals.text import Text
-from tenants.prepared import objects
 
 _WAYS = {
     Method.CASH: Text("Cash", "现金"),
@@ -58,7 +57,7 @@ def receipt_number(reference: str, payment_id: int) -> str:
 
 
 def receipts_of(reservation: Reservation) -> list[Receipt]:
-    entries = objects(LedgerEntry, "reservation_id = %s ORDER BY id", reservation.pk)
+    entries = LedgerEntry.objects.filter(reservation=reservation).order_by("id")
     voided = {entry.payment_id for entry in entries if entry.kind == LedgerEntry.Kind.VOID}
     return [
         Receipt(

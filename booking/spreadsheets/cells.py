@@ -8,12 +8,12 @@ from decimal import Decimal
 from django.utils.translation import gettext as _
 
 from booking.spreadsheets.problems import Unreadable
+from festivals.countries import country_using
 from festivals.phones import read_phone
 from festivals.prices import ZERO, cents
 from festivals.refusals import Refusal
 
 _NOTHING = {"", "-", "--", "–", "—", "/", "nil", "none", "n/a", "na", "null", "无", "無", "没有"}
-_SYMBOLS = {"MYR": r"rm|myr|令吉|马币", "SGD": r"sgd|s\$|\$|新币"}
 _UNITS = re.compile(r"pax|ppl|people|persons?|guests?|adults?|tables?|p$|[位人名桌席围个]")
 _DIGITS = {c: n for n, c in enumerate("零一二三四五六七八九")} | {"两": 2}
 _CHINESE_NUMBER = re.compile(
@@ -52,7 +52,7 @@ def read_count(cell: str) -> int:
 
 
 def read_amount(cell: str, currency: str) -> Decimal:
-    symbols = _SYMBOLS.get(currency, currency.casefold())
+    symbols = "|".join(map(re.escape, country_using(currency).spellings))
     text = re.sub(rf"{symbols}|元|块|\+\+?$|nett$|/-$", "", plain(cell)).strip()
     if text in _NOTHING:
         return ZERO

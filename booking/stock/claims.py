@@ -12,7 +12,6 @@ from booking.stock.availability import Level, add_ons_left, levels
 from festivals.catalog import Catalog
 from festivals.refusals import Code, Refusal
 from festivals.text import Text
-from tenants.prepared import objects, rows
 
 
 def claims_for(
@@ -58,14 +57,14 @@ def take(reservation: Reservation, quote: Quote, *, actor: Actor) -> None:
 
 def release(reservation: Reservation) -> set[int]:
     """Free all that it uses, and give the slots."""
-    freed = rows(
-        "DELETE FROM booking_claim WHERE reservation_id = %s RETURNING slot_id", [reservation.pk]
-    )
-    return {slot for (slot,) in freed if slot}
+    claims = Claim.objects.filter(reservation=reservation)
+    freed = {claim.slot_id for claim in claims if claim.slot_id}
+    claims.delete()
+    return freed
 
 
 def _live_claims(reservation: Reservation) -> list[Claim]:
-    claims = objects(Claim, "reservation_id = %s", reservation.pk)
+    claims = Claim.objects.filter(reservation=reservation)
     return [claim for claim in claims if claim.until is None or claim.until > now()]
 
 

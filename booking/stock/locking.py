@@ -46,7 +46,7 @@ def lock_with_stock(
     while True:
         own = rows(_BOUGHT, [reservation_id])
         festival_id, revision = own[0][:2]
-        savepoint = transaction.savepoint()
+        savepoint = transaction.savepoint_create()
         lock_stock(
             festival_id,
             slots=slots | {each[2] for each in own},

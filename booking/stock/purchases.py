@@ -5,6 +5,9 @@ from collections.abc import Collection, Sequence
 from functools import lru_cache
 from uuid import UUID
 
+from django.db.models import TextField
+from django.db.models.functions import Cast
+
 from booking.models import Extra, Reservation, SoldSet, Table
 from booking.models.reservation import OFFER, TERMS
 from booking.ordering.quotes import PricedExtra, PricedTable, Quote
@@ -19,7 +22,6 @@ _TABLES = """
     FROM booking_table LEFT JOIN booking_soldset ON digest = sold_id
     WHERE reservation_id = %s ORDER BY position
 """
-_SOLD = "SELECT digest::text, kept_offer::text FROM booking_soldset WHERE digest = ANY(%s::uuid[])"
 _EXTRAS = """
     SELECT name, name_zh, price, basis, quantity, add_on_id, key
     FROM booking_extra WHERE reservation_id = %s ORDER BY id
@@ -50,8 +52,9 @@ def bought(reservation: Reservation) -> Quote:
     )
 
 
-def sold_offers(digests: Collection[str]) -> dict[str, SetOffer]:
-    return {digest: _offer(kept) for digest, kept in rows(_SOLD, [list(digests)])}
+def sold_offers(digests: Collection[UUID]) -> dict[UUID, SetOffer]:
+    sold = SoldSet.objects.filter(pk__in=digests).values_list("pk", Cast("kept_offer", TextField()))
+    return {digest: _offer(kept) for digest, kept in sold}
 
 
 def copy_figures(reservation: Reservation, quote: Quote) -> None:

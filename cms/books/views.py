@@ -34,7 +34,7 @@ def books(request: HttpRequest) -> HttpResponse:
             name=form.cleaned_data["file"].name,
             content=form.cleaned_data["file"].read(),
             by=actor_of(request).name,
-            language=get_language(),
+            language=get_language() or "en",
         )
         uploads.begin(upload)
         return redirect("book_preview", upload.pk)

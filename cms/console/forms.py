@@ -1,5 +1,7 @@
 from django import forms
 
+from festivals.countries import COUNTRIES
+
 
 class RestaurantForm(forms.Form):
     """Collects the arguments of `onboarding.register`, which checks them."""
@@ -12,7 +14,7 @@ class RestaurantForm(forms.Form):
         help_text="The first part of its address, in small letters. It cannot be changed.",
     )
     country = forms.ChoiceField(
-        choices=[("MY", "Malaysia (MYR)"), ("SG", "Singapore (SGD)")],
+        choices=[(code, f"{each.name} ({each.currency})") for code, each in COUNTRIES.items()],
         help_text="Sets its currency and how its taxes are worked out.",
     )
     owner_email = forms.EmailField(label="Owner's email", help_text="The invitation goes here.")

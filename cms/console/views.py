@@ -55,7 +55,8 @@ def onboard(request: HttpRequest) -> HttpResponse:
 def restaurant(request: HttpRequest, slug: str, **typed: str) -> HttpResponse:
     shown = get_object_or_404(overview.restaurants(), slug=slug)
     troubled = shown.jobs.exclude(state=Job.State.DONE).exclude(error="")
-    context = {"restaurant": shown, "jobs": troubled.order_by("state", "-pk")[:PER_PAGE]}
+    jobs = troubled.order_by("state", "-pk")[:PER_PAGE]
+    context: dict[str, object] = {"restaurant": shown, "jobs": jobs}
     if not shown.ready:
         context["progress"] = migration_progress(shown.schema_name)
         return render(request, "console/setting_up.html", context)

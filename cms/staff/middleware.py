@@ -10,8 +10,8 @@ from wagtail.admin.auth import permission_denied
 
 from cms import twostep
 from cms.staff.routes import CLOSED, PUBLIC, rule_for
+from festivals.countries import country_of
 from festivals.models import Outlet
-from festivals.onboarding import usual_in
 from tenants.context import current_restaurant, current_restaurant_or_none
 from tenants.middleware import Handler
 from tenants.versions import per_version
@@ -49,4 +49,4 @@ def owes_code(user: User) -> bool:
 @per_version
 def _time_zone() -> str:
     outlet = Outlet.objects.first()
-    return outlet.time_zone if outlet else usual_in(current_restaurant().country).time_zone
+    return outlet.time_zone if outlet else country_of(current_restaurant().country).time_zone

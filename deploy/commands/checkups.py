@@ -82,8 +82,8 @@ def failed_jobs() -> str:
 
 
 def mail_server() -> str:
-    with mail.get_connection():
-        return f"{settings.EMAIL_HOST}:{settings.EMAIL_PORT} accepts us"
+    with mail.mailers.default:
+        return "{host}:{port} accepts us".format_map(vars(mail.mailers.default))
 
 
 def uploads() -> str:

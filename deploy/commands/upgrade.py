@@ -1,6 +1,8 @@
 """`reunion upgrade`."""
 
 from deploy.runtime.terminal import stage, terminal
+from tenants.context import entered
+from tenants.onboarding import behind_the_release, open_restaurant
 from tenants.schemas import PUBLIC, is_migrated, migrate_schema, outdated_schemas
 
 
@@ -16,9 +18,14 @@ def migrate_platform() -> None:
 
 
 def migrate_everything() -> None:
-    """Only what lacks a migration is touched, so a second run takes up where the first stopped."""
+    """Only what is out of date is touched, so a second run takes up where the first stopped."""
     migrate_platform()
     outdated = outdated_schemas()
     for number, name in enumerate(outdated, 1):
         with stage(f"Migrating {name} ({number} of {len(outdated)})"):
             migrate_schema(name)
+    if behind := behind_the_release():
+        with stage(f"Bringing roles and recurring jobs up to date, at {len(behind)} restaurants"):
+            for restaurant in behind:
+                with entered(restaurant):
+                    open_restaurant()

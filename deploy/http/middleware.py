@@ -6,10 +6,11 @@ from django.conf import settings
 from django.core.handlers.exception import convert_exception_to_response
 from django.http import HttpRequest, HttpResponse, HttpResponseNotFound
 from django.utils import translation
+from django.utils.csp import CSP
 from django.utils.module_loading import import_string
+from django.views.decorators.csp import csp_override
 from whitenoise.middleware import WhiteNoiseMiddleware
 
-from cms.guest.stylesheet import stylesheet_source
 from deploy.http.urls.machines import MACHINE_PATHS
 from tenants.addresses import is_trusted_proxy
 from tenants.middleware import Handler
@@ -52,22 +53,13 @@ def static_files(get_response: Handler) -> Handler:
     return middleware
 
 
-def content_security_policy(get_response: Handler) -> Handler:
-    """Allow nothing from elsewhere, and nothing inline outside Wagtail's admin, which needs it."""
-    # Browsers apply form-action to the redirect that follows a form, as to Checkout.
-    stripe = settings.STRIPE_API_BASE or "https://*.stripe.com"
-    common = (
-        "default-src 'self'; img-src 'self' data: blob:; object-src 'none'; base-uri 'self'; "
-        f"frame-ancestors 'self'; form-action 'self' {stripe}"
-    )
-    strict = f"{common}; style-src 'self' {stylesheet_source()}"
-    admin = f"{common}; script-src 'self' 'unsafe-inline'; style-src 'self' 'unsafe-inline'"
+def allow_admin_inline(get_response: Handler) -> Handler:
+    """Wagtail's admin needs inline scripts and styles."""
+    inline = {name: [CSP.SELF, CSP.UNSAFE_INLINE] for name in ("script-src", "style-src")}
+    in_admin: Handler = csp_override({**settings.SECURE_CSP, **inline})(get_response)
 
     def middleware(request: HttpRequest) -> HttpResponse:
-        response = get_response(request)
-        policy = admin if request.path.startswith("/admin/") else strict
-        response.headers.setdefault("Content-Security-Policy", policy)
-        return response
+        return (in_admin if request.path.startswith("/admin/") else get_response)(request)
 
     return middleware
 

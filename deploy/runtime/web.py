@@ -6,5 +6,7 @@ from granian.server.mp import WorkerProcess
 import deploy.http.wsgi  # noqa: F401
 
 if __name__ == "__main__":
+    if not hasattr(WorkerProcess, "_spawn_method"):
+        raise SystemExit("granian no longer has WorkerProcess._spawn_method. Mend this file.")
     WorkerProcess._spawn_method = "fork"  # granian has no option for it
     entrypoint()

@@ -4,6 +4,9 @@ import gc
 from pathlib import Path
 from urllib.parse import urlsplit
 
+from django.utils.csp import CSP
+
+from cms.guest.stylesheet import stylesheet_source
 from deploy.settings.apps import INSTALLED_APPS, SHARED_APPS, TENANT_APPS  # noqa: F401
 from deploy.settings.environment import env, installation
 
@@ -34,7 +37,7 @@ MIDDLEWARE = [
     "deploy.http.middleware.static_files",
     "tenants.middleware.route_by_host",
     "deploy.http.monitoring.observe",
-    "deploy.http.middleware.content_security_policy",
+    "django.middleware.csp.ContentSecurityPolicyMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "django.middleware.common.CommonMiddleware",
     "deploy.http.bodies.limit_bodies",
@@ -44,7 +47,7 @@ MIDDLEWARE = [
 # These run only under STAFF_PATHS, and get no process_view hook. Guests have no session or user.
 STAFF_PATHS = ("/admin/", "/console/")
 STAFF_MIDDLEWARE = [
-    "cms.staff.frames.make_room",
+    "deploy.http.middleware.allow_admin_inline",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.locale.LocaleMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
@@ -137,8 +140,21 @@ CELERY_WORKER_PREFETCH_MULTIPLIER = 1
 
 # Mail and money
 
-vars().update(env.email_url_config(env.str("EMAIL_URL", "smtp://localhost:25")))
-EMAIL_TIMEOUT = 15
+_mail = env.email_url_config(env.str("EMAIL_URL", "smtp://localhost:25"))
+MAILERS = {
+    "default": {
+        "BACKEND": "django.core.mail.backends.smtp.EmailBackend",
+        "OPTIONS": {
+            "host": _mail["EMAIL_HOST"],
+            "port": _mail["EMAIL_PORT"],
+            "username": _mail["EMAIL_HOST_USER"],
+            "password": _mail["EMAIL_HOST_PASSWORD"],
+            "use_tls": _mail.get("EMAIL_USE_TLS"),
+            "use_ssl": _mail.get("EMAIL_USE_SSL"),
+            "timeout": 15,
+        },
+    }
+}
 DEFAULT_FROM_EMAIL: str = env.str("DEFAULT_FROM_EMAIL", f"bookings@{PLATFORM_DOMAIN}")
 
 STRIPE_SECRET_KEY: str = env.str("STRIPE_SECRET_KEY", "")
@@ -147,6 +163,17 @@ STRIPE_API_BASE: str = env.str("STRIPE_API_BASE", "")
 
 # Safety
 
+# Nothing from elsewhere, and nothing inline, but see middleware.allow_admin_inline.
+SECURE_CSP: dict[str, list[str]] = {
+    "default-src": [CSP.SELF],
+    "img-src": [CSP.SELF, "data:", "blob:"],
+    "object-src": [CSP.NONE],
+    "base-uri": [CSP.SELF],
+    "frame-ancestors": [CSP.SELF],
+    # Browsers apply this to the redirect that follows a form, as to Checkout.
+    "form-action": [CSP.SELF, STRIPE_API_BASE or "https://*.stripe.com"],
+    "style-src": [CSP.SELF, stylesheet_source()],
+}
 SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")  # see middleware.trust_proxies
 SECURE_SSL_REDIRECT = _HTTPS
 # `reunion serve` asks for them on localhost too, where browsers take them without HTTPS.

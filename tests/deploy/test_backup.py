@@ -60,6 +60,7 @@ def files(directory):
     return {p.relative_to(directory): p.read_bytes() for p in directory.rglob("*") if p.is_file()}
 
 
+@pytest.mark.live
 def test_a_backup_taken_in_a_rush_is_restored_and_served(
     committed, jixing, installation, tmp_path, localhost_names, dead_port
 ):
@@ -157,6 +158,7 @@ def bucket(tmp_path, settings):
         yield directory
 
 
+@pytest.mark.live
 def test_uploads_in_s3_are_kept_apart_served_and_backed_up(
     bucket, orchid, jixing, jixing_client, orchid_client, tmp_path
 ):

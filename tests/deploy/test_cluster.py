@@ -90,6 +90,7 @@ def cluster(committed, broker, tmp_path, localhost_names, settings):
         yield running
 
 
+@pytest.mark.live
 def test_two_machines_behind_caddy_act_as_one(cluster, jixing, monkeypatch):
     edit(Profile.objects.get(), transfer_details="DuitNow 000")
     they_share_one_stock_and_mail_once(cluster)

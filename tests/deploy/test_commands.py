@@ -34,6 +34,7 @@ def reunion(committed, tmp_path, dead_port):
     )
 
 
+@pytest.mark.live
 def test_an_onboarding_that_was_killed_is_finished_by_running_it_again(reunion):
     assert "--country" in reunion(*ADD, "--country", "Malaysia", fails=True)
     client = Client(headers={"host": "golden-carp.localhost"})
@@ -71,6 +72,7 @@ def test_an_interrupted_upgrade_takes_up_where_it_stopped(committed, monkeypatch
     assert "Migrating orchid (2 of 2)" in capsys.readouterr().out
 
 
+@pytest.mark.live
 def test_doctor_says_how_to_fix_each_fault(reunion):
     output = reunion("doctor", fails=True)
     assert "Needs attention: Valkey, workers, mail." in output

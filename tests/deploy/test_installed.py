@@ -16,6 +16,7 @@ from urllib.parse import urljoin
 
 import psutil
 import psycopg
+import pytest
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
@@ -67,6 +68,7 @@ def book_and_pay(facts, email):
     return held["reference"]
 
 
+@pytest.mark.live
 def test_the_demo_takes_a_paid_booking_from_a_wheel_and_after_a_crash_from_git(
     tmp_path, localhost_names
 ):

@@ -16,6 +16,5 @@ def test_a_browser_with_webmcp_signs_in_as_a_user_that_the_test_made(live, jixin
 
 
 def test_the_worker_sweeps_up_a_job_that_nobody_announced(live, jixing):
-    assert not User.objects.filter(username="boss@example.com").exists()
-    row = Job.objects.create(restaurant=jixing, name="no.such.job", due=timezone.now())
+    row = Job.objects.create(restaurant=jixing, name="no.such.job", lane="long", due=timezone.now())
     assert "no.such.job" in eventually(lambda: Job.objects.get(pk=row.pk).error)

@@ -47,7 +47,7 @@ def test_metrics_need_the_token(jixing, jixing_client, settings):
     settings.METRICS_TOKEN = "secret"
     assert scrape("guess").status_code == 404
     jixing_client.get("/admin/login/")
-    Job.objects.create(restaurant=jixing, name="late", due=now() - timedelta(hours=1))
+    Job.objects.create(restaurant=jixing, name="late", lane="money", due=now() - timedelta(hours=1))
     text = scrape("secret").text
     for line in (
         'reunion_request_seconds_count{route="admin/login/",status="200"}',

@@ -8,9 +8,7 @@ from django.db.models import Count, F, Q
 from booking.desk.attention import needs_attention
 from booking.messages.wording import HEADINGS, Notice
 from booking.models import LedgerEntry, Method, Refund, Reservation, Status, Table
-from festivals.catalog import catalog_of, festival_ids
 from tenants.models import Job
-from tests.cms.desk.recount import kept, recounted
 
 
 @dataclass
@@ -60,14 +58,6 @@ def the_ledger_equals_stripes(seen):
         yield f"a refund of {refund.amount} has not gone out"
 
 
-def the_totals_equal_a_recount(_):
-    for catalog in map(catalog_of, festival_ids().values()):
-        ours, counted = kept(catalog), recounted(catalog)
-        for key in ours.keys() | counted.keys():
-            if ours[key] != counted[key]:
-                yield f"the total {key} is {ours[key]}, and a recount gives {counted[key]}"
-
-
 def every_mail_arrives(seen):
     """A mail may come twice, if it is recognisably the same one."""
     letters = Counter((to, subject) for to, subject, _ in set(seen.mails))
@@ -89,7 +79,6 @@ CHECKS = {
     "stock": nothing_is_oversold,
     "bookings": bookings_are_as_told,
     "ledger": the_ledger_equals_stripes,
-    "totals": the_totals_equal_a_recount,
     "mail": every_mail_arrives,
     "unaided": nobody_must_step_in,
 }

@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 
-from booking.desk.models import Total
 from booking.models import Task
 from tenants.jobs.running import run_due
 from tenants.models import Job
@@ -35,8 +34,6 @@ def test_each_check_finds_its_own_kind_of_harm(jixing, standin, mailoutbox):
 
     edit(slot(), tables=1, kept_back=0)
     assert failing() == ["stock"]
-    Total.objects.filter(kind="sets").delete()
-    assert failing() == ["stock", "totals"]
     Task.open(reservation, Task.Kind.LATE_PAYMENT)
     Job.objects.filter(pk=Job.objects.first().pk).update(state=Job.State.FAILED)
     assert len(findings(sound)["unaided"]) >= 2

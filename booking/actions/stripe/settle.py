@@ -16,7 +16,6 @@ from booking.payments.stripe.facts import Charge, CheckoutState
 from booking.stock.locking import lock_with_stock
 from tenants.jobs.kinds import Lane
 from tenants.jobs.queue import enqueue
-from tenants.prepared import objects, rows
 
 FIRST_LOOK, NEXT_LOOK = dt.timedelta(seconds=20), dt.timedelta(minutes=1)
 
@@ -37,16 +36,12 @@ def settle(checkout: Checkout, *, close: bool = False) -> CheckoutState:
 
 
 def _close(checkout: Checkout) -> None:
-    sql = (
-        "UPDATE booking_checkout SET is_open = false WHERE session_id = %s AND is_open RETURNING 1"
-    )
-    rows(sql, [checkout.pk])
+    Checkout.objects.filter(pk=checkout.pk, is_open=True).update(is_open=False)
 
 
 def _take(checkout: Checkout, charge: Charge) -> None:
     reservation = lock_with_stock(checkout.reservation_id)
-    entered = "reservation_id = %s AND stripe_id = %s"
-    if objects(LedgerEntry, entered, reservation.pk, charge.payment_intent):
+    if LedgerEntry.objects.filter(reservation=reservation, stripe_id=charge.payment_intent):
         return
     payment = LedgerEntry(
         method=Method.STRIPE,
@@ -61,7 +56,7 @@ def _take(checkout: Checkout, charge: Charge) -> None:
 
 
 def open_checkout_of(reservation: Reservation) -> Checkout | None:
-    return next(iter(objects(Checkout, "reservation_id = %s AND is_open", reservation.pk)), None)
+    return reservation.checkouts.filter(is_open=True).first()
 
 
 def review_checkout(reservation: Reservation) -> None:
@@ -79,7 +74,7 @@ def plan_watch(checkout: Checkout, reservation: Reservation, wait: dt.timedelta)
 @stripe_job("stripe.watch_checkout", Lane.MONEY, seconds=90)
 def watch_checkout(*, session_id: str, again: bool = True) -> None:
     """Find a payment whose webhook was lost, and close a page when its hold ends."""
-    for checkout in objects(Checkout, "session_id = %s AND is_open", session_id):
+    for checkout in Checkout.objects.filter(pk=session_id, is_open=True):
         reservation = checkout.reservation
         unwanted = due(reservation, balance(reservation)) != checkout.amount
         try:

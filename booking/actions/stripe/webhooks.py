@@ -16,11 +16,9 @@ from booking.payments.stripe.facts import Hint
 from tenants.context import entered
 from tenants.jobs.kinds import GiveUp, Lane
 from tenants.jobs.queue import enqueue
-from tenants.models import Restaurant
-from tenants.prepared import objects
+from tenants.models import StripeAccount
 
 FOLLOWED = ("checkout.session.", "refund.", "charge.refund", "charge.dispute.")
-_HAS_ACCOUNT = "id = (SELECT restaurant_id FROM tenants_stripeaccount WHERE account_id = %s)"
 
 
 @csrf_exempt
@@ -32,8 +30,9 @@ def stripe_webhook(request: HttpRequest) -> HttpResponse:
         return HttpResponseBadRequest(str(error), content_type="text/plain")
     # Anything else gets 200 too: Stripe would only send it again.
     if hint.type.startswith(FOLLOWED):
-        for restaurant in objects(Restaurant, _HAS_ACCOUNT, hint.account):
-            with entered(restaurant):
+        known = StripeAccount.objects.filter(account_id=hint.account).select_related("restaurant")
+        for account in known:
+            with entered(account.restaurant):
                 enqueue(follow_event, **asdict(hint))
     return HttpResponse()
 
@@ -51,9 +50,9 @@ def follow_event(**fields: str) -> None:
 
 
 def _follow_page(hint: Hint) -> None:
-    known = objects(Checkout, "session_id = %s AND account = %s", hint.session_id, hint.account)
-    if known and known[0].is_open:
-        settle(known[0])
+    known = Checkout.objects.filter(pk=hint.session_id, account=hint.account).first()
+    if known and known.is_open:
+        settle(known)
     elif not known and hint.reference and hint.payment_intent:
         # One of ours, which a restored backup does not know of.
         reservation = Reservation.objects.filter(reference=hint.reference).first()

@@ -4,20 +4,19 @@ from django.db import transaction
 
 from booking.payments.stripe import gateway
 from booking.payments.stripe.facts import AccountState
+from festivals.countries import country_of
 from festivals.models import Profile
 from tenants.context import current_restaurant
 from tenants.models import StripeAccount
-from tenants.prepared import objects
 from tenants.versions import raise_version
 
 
 def current_account() -> StripeAccount | None:
-    found = objects(StripeAccount, "restaurant_id = %s AND current", current_restaurant().pk)
-    return found[0] if found else None
+    return StripeAccount.objects.filter(restaurant=current_restaurant(), current=True).first()
 
 
 def can_connect() -> bool:
-    return gateway.is_configured() and current_restaurant().country in gateway.CAPABILITIES
+    return gateway.is_configured() and bool(country_of(current_restaurant().country).stripe_methods)
 
 
 def onboarding_url(*, refresh_url: str, return_url: str) -> str:

@@ -5,8 +5,6 @@ from dataclasses import astuple, dataclass
 from datetime import datetime
 from decimal import Decimal
 
-SMALLEST_CHARGE = {"MYR": Decimal("2.00"), "SGD": Decimal("0.50")}
-
 
 @dataclass(frozen=True)
 class AccountState:

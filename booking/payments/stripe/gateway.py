@@ -13,7 +13,6 @@ import stripe
 from django.conf import settings
 from django.utils.timezone import now
 from stripe.params.checkout import SessionCreateParams
-from stripe.params.v2.core import AccountCreateParamsConfigurationMerchantCapabilities
 
 from booking.payments.stripe.concurrency import Crowded, Gate
 from booking.payments.stripe.facts import (
@@ -24,15 +23,12 @@ from booking.payments.stripe.facts import (
     Hint,
     RefundState,
 )
+from festivals.countries import country_of
 
 # Stripe's least is 30 minutes, by its own clock.
 CHECKOUT_LIFE = timedelta(minutes=32)
 CONNECT_SECONDS, READ_SECONDS = 3, 8
 CALLS_AT_ONCE = 2
-CAPABILITIES: dict[str, AccountCreateParamsConfigurationMerchantCapabilities] = {
-    "MY": {"card_payments": {"requested": True}, "fpx_payments": {"requested": True}},
-    "SG": {"card_payments": {"requested": True}, "paynow_payments": {"requested": True}},
-}
 
 _UUID = re.compile(r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}")  # an owner can edit metadata
 _gate = Gate(width=CALLS_AT_ONCE, patience=1)
@@ -60,6 +56,8 @@ def is_configured() -> bool:
 
 def create_account(*, name: str, email: str, country: str, currency: str) -> AccountState:
     """Open the restaurant's own account: it has the full dashboard, and pays Stripe's fees."""
+    methods = country_of(country).stripe_methods
+    capabilities: Any = {f"{method}_payments": {"requested": True} for method in methods}
     with _calling() as client:
         account = client.v2.core.accounts.create(
             {
@@ -71,7 +69,7 @@ def create_account(*, name: str, email: str, country: str, currency: str) -> Acc
                     "currency": currency.lower(),
                     "responsibilities": {"fees_collector": "stripe", "losses_collector": "stripe"},
                 },
-                "configuration": {"merchant": {"capabilities": CAPABILITIES[country]}},
+                "configuration": {"merchant": {"capabilities": capabilities}},
                 "include": ["configuration.merchant", "requirements"],
             }
         )

@@ -1,15 +1,12 @@
 import datetime as dt
 from decimal import Decimal
-from functools import lru_cache
 
 from django import template
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
-from booking.desk.kitchen import Amount
 from booking.models import Reservation
 from cms.desk import wording
-from cms.desk.charts import Fullness
 from festivals.catalog import Catalog
 from festivals.phones import phone_text
 from festivals.text import Text, moment_text
@@ -37,28 +34,6 @@ def local_time(moment: dt.datetime, catalog: Catalog) -> str:
 
 
 @register.filter
-@lru_cache(maxsize=1024)
 def in_both(text: Text) -> SafeString:
     """For paper that cooks and waiters share, whoever printed it."""
     return format_html('{} <span lang="zh-Hans">{}</span>', *text)
-
-
-@register.filter
-def counted(amounts: dict[Text, Amount]) -> SafeString:
-    """Rows of the chef's sheet, of which a long festival has thousands."""
-    return SafeString(
-        "".join(
-            f"<tr><td>{in_both(title)}</td><td><strong>{number:d}</strong></td>"
-            f"<td>{guests or ''}</td><td>{unconfirmed or ''}</td></tr>"
-            for title, (number, guests, unconfirmed) in amounts.items()
-        )
-    )
-
-
-@register.filter
-def meter(cell: Fullness) -> SafeString:
-    held = f'<i class="held" style="width:{cell.percent:d}%"></i>'
-    confirmed = f'<i style="width:{cell.confirmed_percent:d}%"></i>'
-    return SafeString(
-        f'{cell.used:d} / {cell.tables:d}<span class="meter">{held}{confirmed}</span>'
-    )

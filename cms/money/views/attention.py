@@ -9,6 +9,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST, require_safe
 from wagtail.admin.ui.components import Component
 
+from booking.actions.extend_hold import extend_hold
 from booking.desk import attention
 from booking.messages.whatsapp import whatsapp_url
 from booking.messages.wording import Notice
@@ -70,7 +71,7 @@ def more_time(request: HttpRequest, pk: int) -> HttpResponse:
     get_object_or_404(Reservation, pk=pk)
     return one_click(
         request,
-        lambda: attention.give_more_time(reservation_id=pk, actor=actor_of(request)),
+        lambda: extend_hold(reservation_id=pk, actor=actor_of(request)),
         _("The table is held for another day."),
     )
 

@@ -16,8 +16,8 @@ from cms.owner.forms.fields import Date, Phone, time_zones
 from cms.owner.starter import start_festival, usual_dates
 from festivals.calendar import Kind, year_of
 from festivals.catalog import Catalog
+from festivals.countries import country_of
 from festivals.models import Festival, Outlet
-from festivals.onboarding import usual_in
 from tenants.context import current_restaurant
 
 
@@ -68,7 +68,7 @@ class StartForm(_Dates, _AtAnOutlet):
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        self.usual_zone = usual_in(current_restaurant().country).time_zone
+        self.usual_zone = country_of(current_restaurant().country).time_zone
         if self.outlets or self.usual_zone != "UTC":
             del self.fields["time_zone"]
         if self.outlets:

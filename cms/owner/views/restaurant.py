@@ -13,8 +13,8 @@ from booking.editing.editing import editing
 from cms.owner.forms.restaurant import OutletForm, ProfileForm
 from cms.owner.views.screens import FormScreen
 from cms.staff.access import actor_of
+from festivals.countries import country_of
 from festivals.models import Festival, Outlet, Profile
-from festivals.onboarding import usual_in
 from tenants.context import current_restaurant
 from tenants.versions import raise_version
 
@@ -40,7 +40,7 @@ class EditOutlet(FormScreen):
     def get_form(self, data: Any = None) -> OutletForm:
         if "pk" in self.kwargs:
             return OutletForm(data, instance=get_object_or_404(Outlet, pk=self.kwargs["pk"]))
-        usual = usual_in(current_restaurant().country)
+        usual = country_of(current_restaurant().country)
         return OutletForm(data, instance=Outlet(time_zone=usual.time_zone))
 
     @contextmanager

@@ -37,8 +37,8 @@ class SignIn(LockoutInTheForm, account.LoginView):
     def get_form_class(self) -> type[SignInForm]:
         return SignInForm
 
-    def get_redirect_url(self) -> str:
-        return _onward(super().get_redirect_url())
+    def get_redirect_url(self, request: HttpRequest | None = None) -> str:
+        return _onward(super().get_redirect_url(request))
 
 
 class ChoosePassword(PasswordResetConfirmView):

@@ -101,6 +101,7 @@ def rush(*, locked):
         return sum(pool.map(work, [guests[n::PROCESSES] for n in range(PROCESSES)]), Counter())
 
 
+@pytest.mark.live
 def test_200_guests_in_four_processes_hold_exactly_twenty_tables():
     assert rush(locked=True) == {"ok": 20, "SOLD_OUT": 180}
     sold = dict(Claim.objects.values_list("slot__seating__key").annotate(Sum("quantity")))
@@ -108,6 +109,7 @@ def test_200_guests_in_four_processes_hold_exactly_twenty_tables():
     assert Reservation.objects.count() == 20
 
 
+@pytest.mark.live
 def test_the_same_rush_oversells_without_the_lock():
     assert rush(locked=False)["ok"] > 20
 

@@ -2,6 +2,8 @@
 
 import json
 import re
+from fnmatch import fnmatch
+from pathlib import Path
 
 import pytest
 from django.contrib.auth.models import User
@@ -18,8 +20,13 @@ SCRIPT = {"x-requested-with": "XMLHttpRequest"}  # a refusal is then a plain 403
 UUID = "00000000-0000-0000-0000-000000000001"
 
 
+RANKS = ["anyone", "kitchen", "desk", "manager", "owner"]
+LINES = Path(__file__).with_name("who_may.txt").read_text().splitlines()
+TABLE = [line.split() for line in LINES if line and not line.startswith("#")]
+
+
 def admin_routes():
-    """An address for each route, and what it needs."""
+    """An address for each route, and the rule by which the product guards it."""
     found = {}
     for route, view in walk(get_resolver().url_patterns):
         if route.startswith("admin/") and view.__name__ != "default":  # Wagtail's "not found"
@@ -30,30 +37,44 @@ def admin_routes():
     return found
 
 
-def test_every_admin_route_states_who_may_use_it(jixing):
-    routes = admin_routes()
-    assert len(routes) > 100
-    unstated = [path for path, rule in routes.items() if rule is None]
-    assert not unstated, "Guard these with @requires, or list them in cms.staff.routes."
+def pinned(path):
+    """The lowest role that the table lets in, or None."""
+    short = path.removeprefix("/admin").replace(UUID, "1")
+    return next((role for role, pattern in TABLE if fnmatch(short, pattern)), None)
+
+
+def test_every_admin_route_is_guarded_as_the_table_says(jixing):
+    users, routes = {role.value: client_for(role).user for role in Role}, admin_routes()
+
+    def lowest(rule):
+        assert rule, "Guard each route with @requires, or list it in cms.staff.routes."
+        allowed = (role for role, user in users.items() if user.has_perm(rule))
+        return {PUBLIC: "anyone", CLOSED: None}.get(rule, next(allowed, None))
+
+    assert {path: lowest(rule) for path, rule in routes.items()} == {
+        path: pinned(path) for path in routes
+    }
+    shorts = [path.removeprefix("/admin").replace(UUID, "1") for path in routes]
+    assert [each for _, each in TABLE if not any(fnmatch(path, each) for path in shorts)] == []
 
 
 @pytest.mark.parametrize("role", Role)
 def test_a_role_is_refused_what_is_not_its_own(jixing, role):
     client = client_for(role)
-    for path, rule in admin_routes().items():
-        if rule == CLOSED:
+    for path in admin_routes():
+        if pinned(path) is None:
             assert client.get(path, headers=SCRIPT).status_code == 404, path
-        elif rule != PUBLIC and not client.user.has_perm(rule):
+        elif RANKS.index(role) < RANKS.index(pinned(path)):
             for send in (client.get, client.post):
                 assert send(path, headers=SCRIPT).status_code == 403, path
 
 
 def test_outsiders_get_nowhere(jixing):
     stranger, neighbour = Client(), client_for("owner", "orchid")
-    for path, rule in admin_routes().items():
-        for client in (stranger, neighbour) if rule != PUBLIC else ():
+    for path in admin_routes():
+        for client in (stranger, neighbour) if pinned(path) != "anyone" else ():
             answer = client.get(path, headers=SCRIPT | {"host": "jixing.localhost"})
-            assert answer.status_code == (404 if rule == CLOSED else 403), path
+            assert answer.status_code == (403 if pinned(path) else 404), path
 
 
 @pytest.mark.parametrize("role", Role)
