@@ -104,6 +104,7 @@ class Job(models.Model):
     leased_until = models.DateTimeField(null=True, blank=True)
     attempts = models.PositiveSmallIntegerField(default=0)
     error = models.TextField(blank=True)
+    result = models.JSONField(null=True, blank=True)  # for a person who waits for it
     finished_at = models.DateTimeField(null=True, blank=True)
 
     class Meta:

@@ -1,4 +1,12 @@
-from booking.models.money import Checkout, Company, LedgerEntry, Method, Refund, TransferReceipt
+from booking.models.money import (
+    Checkout,
+    Company,
+    LedgerEntry,
+    Method,
+    Refund,
+    StrayPayment,
+    TransferReceipt,
+)
 from booking.models.reservation import Event, Extra, Reservation, SoldSet, Status, Table
 from booking.models.review import FailedLookup, Review
 from booking.models.stock import Claim
@@ -19,6 +27,7 @@ __all__ = [
     "Review",
     "SoldSet",
     "Status",
+    "StrayPayment",
     "Table",
     "Task",
     "TransferReceipt",

@@ -90,6 +90,9 @@ class Refund(models.Model):
     state = models.CharField(max_length=8, choices=State, default=State.OWED)
     by_hand = models.BooleanField(default=False)  # staff must act: no job will send it
     failure = models.TextField(blank=True)  # Stripe's reason
+    # Stripe has it, and has not yet paid it out. It stays owed, and nobody else may return it.
+    pending = models.CharField(max_length=64, blank=True)  # why: `insufficient_funds`, `processing`
+    stripe_id = models.CharField(max_length=255, blank=True)  # of one that is or was pending
     created_at = models.DateTimeField(default=now)
 
     class Meta:
@@ -109,6 +112,9 @@ class Checkout(models.Model):
     amount = money_field()
     expires_at = models.DateTimeField()
     is_open = models.BooleanField(default=True)
+    # The guest has finished on the page, and their bank has yet to answer. Only while it is open.
+    processing = models.BooleanField(default=False)
+    paused_hold = models.BooleanField(default=False)  # which would otherwise have lapsed meanwhile
 
     class Meta:
         constraints = [
@@ -116,6 +122,16 @@ class Checkout(models.Model):
                 name="one_open_checkout", fields=["reservation"], condition=Q(is_open=True)
             )
         ]
+
+
+class StrayPayment(models.Model):
+    """Money at Stripe for a booking that is not here, as after a backup is restored."""
+
+    payment_intent = models.CharField(max_length=255, unique=True)
+    reference = models.CharField(max_length=255)
+    amount = money_field()
+    paid_at = models.DateTimeField()
+    done_at = models.DateTimeField(null=True, blank=True)  # the row stays, or a sweep would add it
 
 
 class TransferReceipt(models.Model):
