@@ -15,8 +15,8 @@ from booking.models.reservation import new_token
 from booking.payments.receipts import forget_papers
 from booking.spreadsheets.models import ImportedRow
 from booking.stock.locking import lock_rows
-from festivals.phones import read_phone
 from festivals.refusals import Refusal
+from festivals.typed import read_phone
 from tenants.context import current_restaurant
 from tenants.jobs.kinds import Lane
 

@@ -8,7 +8,7 @@ from booking.messages.wording import Notice
 from booking.models import Reservation, Status
 from booking.ordering.inputs import Email, Input, Key, Name
 from booking.ordering.orders import Contact
-from festivals.phones import read_phone
+from festivals.typed import read_phone
 
 
 class CallerDetails(Input):

@@ -6,7 +6,7 @@ from booking.guests.lookup import count_tries, throttle
 from booking.messages.links import send_links
 from booking.models import Reservation
 from festivals.catalog import Catalog
-from festivals.phones import read_phone
+from festivals.typed import read_phone
 from tenants.jobs.queue import enqueue
 
 MOST_LINK_MAILS = 3

@@ -11,9 +11,9 @@ from booking.guests.tidying import plan_tidying
 from booking.models import FailedLookup, Reservation, WaitlistEntry
 from booking.stock.limits import fingerprint, take_turns
 from festivals.catalog import Catalog
-from festivals.phones import read_phone
 from festivals.refusals import Code, Refusal
 from festivals.text import Text
+from festivals.typed import read_phone
 from tenants.prepared import objects, rows
 
 WINDOW = dt.timedelta(minutes=15)

@@ -2,12 +2,9 @@
 
 import datetime as dt
 import re
-import unicodedata
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Annotated, Any, TypeVar
 
-from django.core.exceptions import ValidationError as DjangoValidationError
-from django.core.validators import validate_email
 from pydantic import (
     AfterValidator,
     BaseModel,
@@ -22,13 +19,11 @@ from pydantic_core import ErrorDetails, PydanticCustomError
 
 from festivals.refusals import Code, Refusal
 from festivals.text import Text
+from festivals.typed import plain, read_email, read_sum
+from tenants.context import current_restaurant
 
 _UNSTORABLE = re.compile("[\x00-\x08\x0e-\x1f\x7f\ud800-\udfff\ufffe\uffff]")
 _ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d", re.ASCII)
-_SUM = re.compile(
-    r"([-−–])?\+?(?:RM|[A-Z]{3}|S?\$)?([-−–])?((?:\d{1,3}(?:,\d{3})+|\d+)(?:\.\d*)?)",
-    re.ASCII | re.IGNORECASE,
-)
 
 
 def _paragraphs(value: Any) -> Any:
@@ -44,23 +39,12 @@ def _line(value: Any) -> Any:
 
 
 def _plain(value: Any) -> Any:
-    """Chinese keyboards type digits and letters full-width."""
-    return unicodedata.normalize("NFKC", _line(value)) if isinstance(value, str) else value
+    return plain(_line(value)) if isinstance(value, str) else value
 
 
 def _whole(value: Any) -> Any:
     # JSON has one kind of number, so 10.0 is ten.
     return int(value) if isinstance(value, float) and value.is_integer() else _plain(value)
-
-
-def read_sum(value: Any) -> Any:
-    """Money as people type it: `RM 1,288.50`, `−S$20`. Anything else is left to be refused."""
-    plain = unicodedata.normalize("NFKC", value) if isinstance(value, str) else ""
-    # A space between digits can only be before thousands: `747 04` is not 74,704.
-    typed = _SUM.fullmatch("".join(re.sub(r"(?<=\d)\s+(?=\d)", ",", plain).split()))
-    if not typed:
-        return value
-    return ("-" if typed[1] or typed[2] else "") + typed[3].replace(",", "")
 
 
 def _date(value: Any) -> dt.date:
@@ -74,13 +58,23 @@ def _date(value: Any) -> dt.date:
     raise PydanticCustomError("date_type", "")
 
 
-def _email(value: str) -> str:
-    value = value.replace("。", ".")  # a Chinese keyboard's full stop, which NFKC leaves alone
+def _read[Value](reader: Callable[[str], Value], typed: str) -> Value:
     try:
-        validate_email(value)
-    except DjangoValidationError:
-        raise PydanticCustomError("email", "") from None
-    return value
+        return reader(typed)
+    except Refusal as refusal:
+        raise PydanticCustomError("refused", "", {"why": refusal.message}) from None
+
+
+def _email(value: str) -> str:
+    return _read(read_email, value)
+
+
+def typed_sum(value: Any) -> Any:
+    """For a field that takes money as people type it, in the restaurant's currency."""
+    if not isinstance(value, str):
+        return value
+    currency = current_restaurant().currency
+    return _read(lambda text: read_sum(text, currency, signed=True, alone=True), value)
 
 
 Key = Annotated[str, Field(min_length=1, max_length=40), BeforeValidator(_plain)]
@@ -163,13 +157,13 @@ _MESSAGES = {
     "less_than_equal": Text("Give at most {le:,.0f}.", "不能多于{le:,.0f}。"),
     "literal_error": Text("Give {expected}.", "请选择所列的一项。"),
     "date_type": Text("Give a date as YYYY-MM-DD.", "请按 YYYY-MM-DD 填写日期。"),
-    "email": Text("That is not an email address.", "电邮地址不正确。"),
 }
 
 
 def _refusal(error: ErrorDetails) -> Refusal:
     # An unknown property's name is the sender's own text, of any length and any characters.
     path = [_UNSTORABLE.sub("?", str(part)[:40]) for part in error["loc"]]
-    message = _MESSAGES.get(error["type"], _WRONG).fill(**error.get("ctx", {}))
+    context = error.get("ctx", {})
+    message = context.get("why") or _MESSAGES.get(error["type"], _WRONG).fill(**context)
     details = {"path": ".".join(path)} if len(path) > 1 else None
     return Refusal(Code.INVALID_INPUT, message, field=path[0] if path else "", details=details)

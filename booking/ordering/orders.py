@@ -7,7 +7,7 @@ from pydantic import Field
 
 from booking.ordering.inputs import Count, Date, Email, Few, Input, Key, Name, Notes
 from festivals.dietary import Dietary
-from festivals.phones import read_phone
+from festivals.typed import read_phone
 
 MOST_TABLES = 200
 

@@ -6,7 +6,7 @@ from typing import Annotated
 
 from pydantic import BeforeValidator, Field
 
-from booking.ordering.inputs import Input, Name, invalid, read_sum
+from booking.ordering.inputs import Input, Name, invalid, typed_sum
 from booking.ordering.quotes import PricedExtra, Quote
 from festivals.prices import Basis
 from festivals.text import Text
@@ -14,7 +14,7 @@ from festivals.text import Text
 MOST_LINES = 20
 
 Amount = Annotated[
-    Decimal, Field(ge=-1_000_000, le=1_000_000, decimal_places=2), BeforeValidator(read_sum)
+    Decimal, Field(ge=-1_000_000, le=1_000_000, decimal_places=2), BeforeValidator(typed_sum)
 ]
 
 

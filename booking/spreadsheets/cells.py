@@ -9,9 +9,9 @@ from django.utils.translation import gettext as _
 
 from booking.spreadsheets.problems import Unreadable
 from festivals.countries import country_using
-from festivals.phones import read_phone
 from festivals.prices import ZERO, cents
 from festivals.refusals import Refusal
+from festivals.typed import read_phone
 
 _NOTHING = {"", "-", "--", "–", "—", "/", "nil", "none", "n/a", "na", "null", "无", "無", "没有"}
 _UNITS = re.compile(r"pax|ppl|people|persons?|guests?|adults?|tables?|p$|[位人名桌席围个]")

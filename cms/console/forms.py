@@ -1,5 +1,6 @@
 from django import forms
 
+from cms.fields import EmailField
 from festivals.countries import COUNTRIES
 
 
@@ -17,7 +18,7 @@ class RestaurantForm(forms.Form):
         choices=[(code, f"{each.name} ({each.currency})") for code, each in COUNTRIES.items()],
         help_text="Sets its currency and how its taxes are worked out.",
     )
-    owner_email = forms.EmailField(label="Owner's email", help_text="The invitation goes here.")
+    owner_email = EmailField(label="Owner's email", help_text="The invitation goes here.")
 
     def clean_slug(self) -> str:
         return "-".join(self.cleaned_data["slug"].lower().split())

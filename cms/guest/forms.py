@@ -7,9 +7,9 @@ from django.http import QueryDict
 from booking.ordering.inputs import invalid, parse_form
 from booking.ordering.orders import Contact, GuestDetails
 from festivals.catalog import Catalog
-from festivals.phones import read_phone
 from festivals.refusals import Refusal
 from festivals.text import Text
+from festivals.typed import read_phone
 
 LABELS = {
     "partySize": Text("Guests", "人数"),

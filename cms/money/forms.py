@@ -8,19 +8,9 @@ from django.core.validators import MaxValueValidator, MinValueValidator
 from django.utils.translation import gettext_lazy as _
 
 from booking.models import Method
-from booking.ordering.inputs import read_sum
+from cms.fields import SumField
 
 BY_HAND = [(each.value, each.label) for each in (Method.TRANSFER, Method.CASH)]
-
-
-class SumField(forms.DecimalField):
-    """Reads `RM 1,494.08` as it is copied from a receipt."""
-
-    widget = forms.TextInput(attrs={"inputmode": "decimal", "autocomplete": "off"})
-    default_error_messages = {"invalid": _("Give a sum such as 747.04.")}
-
-    def to_python(self, value: Any) -> Any:
-        return super().to_python(read_sum(value))
 
 
 def _seen() -> forms.Field:

@@ -8,6 +8,7 @@ from django.utils.timezone import now
 from django.utils.translation import gettext_lazy as _
 from wagtail.admin.forms import account, auth
 
+from cms.fields import EmailField
 from cms.staff.mail import send_password_link
 from cms.staff.members import members, username_for
 from cms.staff.roles import Role
@@ -95,7 +96,7 @@ class LanguageForm(account.LocalePreferencesForm):
 
 
 class InviteForm(RoleForm):
-    email = forms.EmailField(label=_("Email"), max_length=150)
+    email = EmailField(label=_("Email"), max_length=150)
     name = _name_field()
 
     field_order = ["email", "name", "role"]

@@ -1,7 +1,5 @@
 """Inviting people, changing their role and removing them. A restaurant always keeps an owner."""
 
-import unicodedata
-
 from django.contrib.auth.models import Group, User
 from django.core.exceptions import ValidationError
 from django.core.validators import MaxLengthValidator, validate_email
@@ -13,12 +11,13 @@ from wagtail.users.models import UserProfile
 from cms import twostep
 from cms.staff.mail import send_password_link
 from cms.staff.roles import Role, group_of
+from festivals.typed import plain
 from tenants.jobs.queue import enqueue_once
 
 
 def username_for(email: str) -> str:
     """People sign in by email, however their keyboard capitalises it."""
-    return unicodedata.normalize("NFKC", email).strip().lower()
+    return plain(email).lower()
 
 
 def new_username(email: str) -> str:

@@ -16,7 +16,7 @@ from booking.ordering.inputs import Email, Input, Key, Name, invalid
 from booking.ordering.orders import Change, Order
 from booking.payments.ledger import balance, due
 from booking.stock.purchases import bought
-from festivals.phones import read_phone
+from festivals.typed import read_phone
 from webmcp.tool import Call, Output, Paged, Tool
 
 

@@ -33,10 +33,11 @@ from cms.staff.access import actor_of, requires
 from cms.staff.roles import WORK_DESK
 from festivals.catalog import Catalog, catalog_of
 from festivals.dietary import DIETARY_CHOICES
-from festivals.phones import phone_text, read_phone
+from festivals.phones import phone_text
 from festivals.prices import ZERO, Basis
 from festivals.refusals import Code, Refusal
 from festivals.text import Text
+from festivals.typed import read_phone
 
 
 @requires(WORK_DESK)

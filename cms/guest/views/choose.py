@@ -6,7 +6,7 @@ from django.http import HttpRequest, HttpResponse
 from django.views.decorators.gzip import gzip_page
 from django.views.decorators.http import require_safe
 
-from booking.ordering.inputs import parse_form, read_sum
+from booking.ordering.inputs import parse_form
 from booking.planning.planner import Party, plan
 from cms.guest.forms import Form
 from cms.guest.grid import days_to_come, short_date
@@ -18,6 +18,7 @@ from festivals.catalog import Catalog
 from festivals.dietary import DIETARY_TEXT
 from festivals.prices import currency_sign
 from festivals.refusals import Refusal
+from festivals.typed import plain, read_sum
 
 
 @require_safe
@@ -31,7 +32,7 @@ def choose(request: HttpRequest, catalog: Catalog) -> HttpResponse:
         form.typed["partySize"] = str(USUAL_PARTY)
     else:
         try:
-            party = _party(form)
+            party = _party(form, catalog.currency)
             wishes = party.model_dump(mode="json", by_alias=True, exclude_defaults=True)
             answer = _answer(catalog, party, for_assistant=form.typed.get("for") == "assistant")
         except Refusal as refusal:
@@ -55,9 +56,11 @@ def choose(request: HttpRequest, catalog: Catalog) -> HttpResponse:
     )
 
 
-def _party(form: Form) -> Party:
+def _party(form: Form, currency: str) -> Party:
     values = form.values("partySize", "date", "sitting", "seatingType", "wheelchair")
-    budget = read_sum(form.typed.get("maxTotal", ""))
+    budget = plain(form.typed.get("maxTotal", ""))
+    if budget:
+        budget = str(read_sum(budget, currency, signed=True, alone=True, field="maxTotal"))
     return parse_form(
         Party, values | {"maxTotal": budget, "dietary": form.typed.getlist("dietary")}
     )

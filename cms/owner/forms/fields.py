@@ -2,7 +2,6 @@
 
 import datetime as dt
 import re
-import unicodedata
 from collections.abc import Mapping
 from functools import cache
 from itertools import pairwise
@@ -16,18 +15,8 @@ from django.db import models
 from django.utils.translation import gettext_lazy as _
 from wagtail.admin.forms.models import formfield_for_dbfield
 
-from festivals.phones import read_phone
-from festivals.refusals import Refusal
-from tenants.context import current_restaurant
-
-CURRENCY = re.compile(r"^(?:RM|MYR|SGD|S?\$)\s*", re.IGNORECASE)
-_QUOTED = re.compile(r"\d\s*(?:\+|nett?\b)", re.IGNORECASE)
-_GROUPED = re.compile(r"\d{1,3}([, ]\d{3})+(\.\d*)?")
-
-
-def plain(typed: object) -> str:
-    """Chinese keyboards type digits and signs full-width."""
-    return unicodedata.normalize("NFKC", str(typed)).strip()
+from cms.fields import EmailField, SumField
+from festivals.typed import plain
 
 
 def whole_number(typed: object, most: int) -> int | None:
@@ -35,16 +24,13 @@ def whole_number(typed: object, most: int) -> int | None:
     return int(text) if re.fullmatch(r"[0-9]{1,6}", text) and int(text) <= most else None
 
 
-class Amount(forms.DecimalField):
+class Amount(SumField):
     """A sum or a percentage, as in “RM 1,688” or “10%”."""
 
     widget = forms.TextInput(attrs={"inputmode": "decimal", "class": "owner-short"})
 
-    def to_python(self, value: Any) -> Any:
-        text = CURRENCY.sub("", plain("" if value is None else value)).removesuffix("%").strip()
-        if _QUOTED.search(text):
-            raise ValidationError(_("Type the figure alone, without ++, + or nett."))
-        return super().to_python(re.sub("[, ]", "", text) if _GROUPED.fullmatch(text) else text)
+    def read(self, text: str) -> object:
+        return super().read(text.removesuffix("%") or text)
 
     def prepare_value(self, value: Any) -> Any:
         return value if value is None or isinstance(value, str) else str(value).removesuffix(".00")
@@ -71,17 +57,6 @@ class Moment(forms.DateTimeField):
     default_validators = [_in_our_time]
 
 
-class Phone(forms.CharField):
-    widget = forms.TextInput(attrs={"type": "tel"})
-
-    def to_python(self, value: Any) -> str:
-        typed = super().to_python(value)
-        try:
-            return read_phone(typed, current_restaurant().country) if typed else ""
-        except Refusal as refusal:
-            raise ValidationError(refusal.message.for_staff()) from None
-
-
 @cache
 def time_zones() -> list[tuple[str, str]]:
     names = (name for name in available_timezones() if "/" in name or name == "UTC")
@@ -91,6 +66,7 @@ def time_zones() -> list[tuple[str, str]]:
 def formfield_for(db_field: models.Field, **options: Any) -> Any:
     kinds: dict[type, type[forms.Field]] = {
         models.DecimalField: Amount,
+        models.EmailField: EmailField,
         models.DateField: Date,
         models.TimeField: Time,
         models.DateTimeField: Moment,

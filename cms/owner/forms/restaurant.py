@@ -8,10 +8,12 @@ from django.core.exceptions import ValidationError
 from django.utils.translation import gettext_lazy as _
 
 from booking.messages.reminders import replan_reminders
+from cms.fields import PhoneField
 from cms.owner.forms.base import EditForm
-from cms.owner.forms.fields import Phone, plain, time_zones, whole_number
+from cms.owner.forms.fields import time_zones, whole_number
 from festivals.models import Outlet, Profile
 from festivals.phones import phone_text
+from festivals.typed import plain
 from tenants.jobs.queue import enqueue
 from tenants.versions import change_restaurant, refresh_restaurant
 
@@ -79,7 +81,9 @@ class ProfileForm(EditForm):
 
 
 class OutletForm(EditForm):
-    phone = Phone(label=_("Phone"), max_length=32, help_text=_("The number that guests may call."))
+    phone = PhoneField(
+        label=_("Phone"), max_length=32, help_text=_("The number that guests may call.")
+    )
     time_zone = forms.ChoiceField(label=_("Time zone"), choices=time_zones)
     layout = [("", ["name name_zh", "address", "address_zh", "phone time_zone"])]
 

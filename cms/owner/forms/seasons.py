@@ -10,9 +10,10 @@ from django.utils.translation import gettext_lazy as _
 from booking.editing.cells import MOST_TABLES
 from booking.editing.days import MOST_DAYS, add_days, copy_tables, dates_between
 from booking.editing.objections import place_name
+from cms.fields import PhoneField
 from cms.owner.copying import copy_festival
 from cms.owner.forms.base import LaidOut
-from cms.owner.forms.fields import Date, Phone, time_zones
+from cms.owner.forms.fields import Date, time_zones
 from cms.owner.starter import start_festival, usual_dates
 from festivals.calendar import Kind, year_of
 from festivals.catalog import Catalog
@@ -59,7 +60,9 @@ class StartForm(_Dates, _AtAnOutlet):
         help_text=_("You can add rooms, and change any sitting, on the next screen."),
     )
     address = forms.CharField(label=_("Address"), max_length=200)
-    phone = Phone(label=_("Phone"), max_length=32, help_text=_("The number that guests may call."))
+    phone = PhoneField(
+        label=_("Phone"), max_length=32, help_text=_("The number that guests may call.")
+    )
     time_zone = forms.ChoiceField(label=_("Time zone"), choices=time_zones)
     layout = [
         ("", ["kind", "first last", "tables", "outlet"]),

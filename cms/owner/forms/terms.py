@@ -8,10 +8,12 @@ from django.forms.models import fields_for_model
 from django.utils.translation import gettext_lazy as _
 
 from cms.owner.forms.base import EditForm
-from cms.owner.forms.fields import CURRENCY, Amount, RefundTiers, formfield_for, plain
+from cms.owner.forms.fields import Amount, RefundTiers, formfield_for
 from festivals.catalog import terms_for
 from festivals.models import Day, Festival, Profile
 from festivals.terms import DepositKind, Terms
+from festivals.typed import names_currency, plain
+from tenants.context import current_restaurant
 
 _RATES = ["service_rate", "tax_rate", "tax_on_service"]
 _TRANSFERS = ["transfer_details", "transfer_details_zh"]
@@ -39,7 +41,7 @@ class _DepositForm(EditForm):
             values["deposit_value"] = Decimal(0)
         elif not amount:
             self.add_error("deposit_value", _("Give a figure above 0, or choose no deposit."))
-        elif kind == DepositKind.PERCENT and CURRENCY.match(typed):
+        elif kind == DepositKind.PERCENT and names_currency(typed, current_restaurant().currency):
             self.add_error("deposit_value", _("This is a sum. Choose “A sum for each table”."))
         elif kind == DepositKind.PER_TABLE and typed.endswith("%"):
             message = _("This is a percentage. Choose “A percentage of the total”.")

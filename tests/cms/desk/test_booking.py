@@ -4,7 +4,6 @@ from urllib.parse import parse_qs, urlsplit
 import pytest
 
 from booking.models import Reservation, Task, WaitlistEntry
-from booking.ordering.inputs import read_sum
 from booking.payments.ledger import balance, due
 from booking.stock.purchases import bought
 from tenants.jobs.running import run_due
@@ -65,8 +64,8 @@ def test_a_deposit_in_hand_confirms_at_once(desk_client, mailoutbox):
         ({"partySize": "5000"}, "at most 200 tables"),
         ({"tables": "0"}, "Tables: Give 1 or more"),
         ({"deposit": "cash", "amount": "99999"}, "at most RM"),
-        ({"deposit": "cash", "amount": "12,50"}, "Amount received: Give a number"),
-        ({"deposit": "cash", "amount": "NaN"}, "Amount received: Give a number"),
+        ({"deposit": "cash", "amount": "S$10"}, "Amount received: “S$10” is not a sum in MYR"),
+        ({"deposit": "cash", "amount": "NaN"}, "Amount received: “NaN” is not a sum"),
         ({"deposit": "stripe"}, "cash or transfer"),
         ({"deposit": "waived"}, "Give a reason"),
         ({"price": "1"}, "Give a reason"),
@@ -85,22 +84,6 @@ def test_a_refused_form_keeps_what_was_typed(desk_client):
     sent = typed(phone="12", notes="<b>靠窗</b>", dietary="noPork", lineText="Tea", deposit="cash")
     kept = fields_of(desk_client.post(BOOK, sent))
     assert {name: kept[name] for name in sent} == {name: [str(v)] for name, v in sent.items()}
-
-
-@pytest.mark.parametrize(
-    ("text", "amount"),
-    [
-        ("RM 1,288.50", "1288.50"),
-        ("−S$20", "-20"),
-        ("rm-5", "-5"),
-        ("+３０", "30"),
-        ("1,2", "1,2"),
-        ("RM 1 288", "1288"),
-        ("747 04", "747 04"),
-    ],
-)
-def test_sums_are_read_as_people_type_them(text, amount):
-    assert read_sum(text) == amount
 
 
 def test_a_form_sent_twice_books_once_even_for_the_last_table(desk_client):

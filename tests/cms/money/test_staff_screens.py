@@ -161,7 +161,7 @@ def test_a_sum_is_read_as_people_type_it_and_counted_once(desk_client, typed):
 
 def test_a_bad_sum_is_refused_and_the_form_keeps_it(desk_client):
     held = hold(actor=DESK)
-    for typed in ("", "0", "-5", "747,04", "1.005", "NaN", "1e999999999", "9" * 40, "63104", "\0"):
+    for typed in ("", "0", "-5", "S$747", "1.005", "NaN", "1e999999999", "9" * 40, "63104", "\0"):
         answer = desk_client.post(
             url("record", held.pk), {"amount": typed, "method": "cash", "note": "At the door"}
         )
