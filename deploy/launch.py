@@ -28,7 +28,8 @@ def install(extras: str) -> None:
     if PYTHON.exists() and stamp.exists() and stamp.read_text() == digest:
         return
     print("Installing Python packages into .venv. The first time takes a minute.", file=sys.stderr)
-    if not (PYTHON.exists() and (VENV / "bin" / "pip").exists()):
+    ours = VENV / "lib" / "python{}.{}".format(*sys.version_info)  # not an older Python's
+    if not (PYTHON.exists() and (VENV / "bin" / "pip").exists() and ours.exists()):
         run([sys.executable, "-m", "venv", "--clear", VENV], "Could not make .venv.")
     project = f"{ROOT}[{extras}]" if extras else ROOT
     pip = [PYTHON, "-m", "pip", "install", "-q", "-c", ROOT / "constraints.txt", "-e", project]

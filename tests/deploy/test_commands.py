@@ -9,6 +9,7 @@ from django.db import connection
 from django.db.migrations.recorder import MigrationRecorder
 from django.test import Client
 
+from cms.staff.roles import Role, group_of
 from deploy.commands import serve, upgrade
 from deploy.runtime.installation import OperatorError
 from deploy.runtime.services import programs
@@ -70,6 +71,15 @@ def test_an_interrupted_upgrade_takes_up_where_it_stopped(committed, monkeypatch
     upgrade.run()
     assert (recorded[3:], outdated_schemas()) == (["orchid"], [])
     assert "Migrating orchid (2 of 2)" in capsys.readouterr().out
+
+
+def test_an_upgrade_gives_old_restaurants_the_permissions_and_jobs_they_lack(committed, jixing):
+    group_of(Role.DESK).permissions.clear()
+    Restaurant.objects.update(release="an older one")
+    upgrade.run()
+    assert group_of(Role.DESK).permissions.filter(codename="work_desk").exists()
+    upgrade.run()
+    assert jixing.jobs.filter(name="privacy.erase_the_past").count() == 1
 
 
 @pytest.mark.live
