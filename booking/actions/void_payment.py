@@ -5,7 +5,7 @@ from django.db import transaction
 from booking.actions.staleness import DONE_ALREADY
 from booking.actions.stripe.settle import review_checkout
 from booking.actors import Actor
-from booking.models import LedgerEntry, Refund
+from booking.models import LedgerEntry, Method, Refund
 from booking.payments.by_hand import require_by_hand, require_reason
 from booking.payments.ledger import enter_against, give_up_forfeit, left_of
 from booking.stock.locking import lock_with_stock
@@ -17,7 +17,8 @@ def void_payment(payment: LedgerEntry, *, actor: Actor) -> None:
     """Take back cash or a transfer that was recorded by mistake. The table stays booked."""
     reservation = lock_with_stock(payment.reservation_id)
     require_reason(actor)
-    require_by_hand(payment.method)
+    if payment.method != Method.EARLIER:
+        require_by_hand(payment.method)
     if payment.kind != LedgerEntry.Kind.PAYMENT or payment.reversals.exists():
         raise Refusal(Code.STALE_REVIEW, DONE_ALREADY)
     payment.refunds.update(state=Refund.State.REPLACED)

@@ -12,17 +12,22 @@ _CHARACTERS = "234679CFHKMQRWY"
 _LENGTH = 5
 
 
-def unused_references(catalog: Catalog, count: int) -> list[str]:
+def unused_references(catalog: Catalog, count: int, *, for_book: bool = False) -> list[str]:
+    """A book's references are unseen until all of it is saved. So it draws on half of those
+    that there are and other bookings on the other half, and neither can wait for the other."""
     start = f"{catalog.profile.reference_prefix}-{catalog.festival.code}-"
     found: set[str] = set()
     while (needed := count - len(found)) > 0:
-        tries = [
-            start + "".join(secrets.choice(_CHARACTERS) for _ in range(_LENGTH))
-            for _ in range(needed)
-        ]
+        tries = [start + _random_end(odd=for_book) for _ in range(needed)]
         taken = Reservation.objects.filter(reference__in=tries)
         found |= set(tries) - set(taken.values_list("reference", flat=True))
     return list(found)
+
+
+def _random_end(*, odd: bool) -> str:
+    base = len(_CHARACTERS)
+    number = 2 * secrets.randbelow(base**_LENGTH // 2) + odd
+    return "".join(_CHARACTERS[number // base**n % base] for n in range(_LENGTH))
 
 
 def reference_parts(typed: str) -> tuple[str, str]:

@@ -1,5 +1,9 @@
 """Telling a guest: by mail from a job or, with no email, by a task for the desk."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+
 from booking.guests.links import manage_url, page_url, payment_url
 from booking.messages.calendar import Invitation, invitation
 from booking.messages.facts import money_facts, reservation_facts
@@ -17,10 +21,20 @@ from tenants.jobs.queue import enqueue
 # The desk says these itself, to the guest who is booking or paying.
 _SAID_IN_PERSON = (Notice.HELD, Notice.CONFIRMED, Notice.MENU_DUE, Notice.PAYMENT_RECEIVED)
 _OF_REFUNDS = (Notice.CANCELLED, Notice.REFUND, Notice.LATE_REFUND)
+_untold: ContextVar[int | None] = ContextVar("untold", default=None)
+
+
+@contextmanager
+def without_telling(reservation: Reservation) -> Iterator[None]:
+    """For entering what its guest knows already. Others, as on the waitlist, are still told."""
+    with _untold.set(reservation.pk):
+        yield
 
 
 def tell_guest(reservation: Reservation, notice: Notice, *, note: Text | None = None) -> None:
     """`note` is the restaurant's own explanation, if it has one."""
+    if reservation.pk == _untold.get():
+        return
     if reservation.email:
         enqueue(send_notice, reservation_id=reservation.pk, notice=notice.value, note=note)
     elif notice not in _SAID_IN_PERSON:

@@ -25,6 +25,7 @@ class Method(models.TextChoices):
     STRIPE = "stripe", _("Stripe")
     TRANSFER = "transfer", _("Transfer")
     CASH = "cash", _("Cash")
+    EARLIER = "earlier", _("Received earlier")  # by an imported book, which says not when or how
 
 
 class LedgerEntry(models.Model):

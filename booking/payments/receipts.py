@@ -14,6 +14,7 @@ from festivals.text import Text
 
 _WAYS = {
     Method.CASH: Text("Cash", "现金"),
+    Method.EARLIER: Text("Received earlier", "早前已收"),
     Method.TRANSFER: Text("Bank transfer", "银行转账"),
     "card": Text("Card", "银行卡"),
     "fpx": Text("FPX online banking", "FPX 网上银行"),

@@ -45,8 +45,9 @@ class Report:
 
 
 def entries_between(first: dt.date, last: dt.date, zone: dt.tzinfo) -> QuerySet[LedgerEntry]:
+    """What a book says was received earlier did not move on the day of its import."""
     start = dt.datetime.combine(first, dt.time.min, zone)
-    return LedgerEntry.objects.filter(
+    return LedgerEntry.objects.exclude(method=Method.EARLIER).filter(
         at__range=(start, dt.datetime.combine(last, dt.time.max, zone))
     )
 
