@@ -19,6 +19,7 @@ REREAD_SECONDS = 0.9
 class Route:
     restaurant: Restaurant
     origin_trial_token: str
+    retired: bool = False
 
 
 @dataclass
@@ -60,7 +61,7 @@ def _look_up(host: str) -> Route | None:
         return Route(restaurant, settings.ORIGIN_TRIAL_TOKEN) if restaurant else None
     verified = Domain.objects.filter(verified_at__isnull=False, restaurant__ready=True)
     domain = verified.filter(name=host).select_related("restaurant").first()
-    return Route(domain.restaurant, domain.origin_trial_token) if domain else None
+    return Route(domain.restaurant, domain.origin_trial_token, domain.retired) if domain else None
 
 
 directory = Directory()

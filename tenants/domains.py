@@ -37,6 +37,10 @@ def add_domain(restaurant: Restaurant, name: str) -> Domain:
     domain, _ = Domain.objects.get_or_create(name=name, defaults={"restaurant": restaurant})
     if domain.restaurant_id != restaurant.pk:
         raise ValidationError(f"{name} already belongs to {domain.restaurant.name}.")
+    if domain.retired:
+        domain.retired = False
+        domain.save(update_fields=["retired"])
+        change_restaurant(restaurant)
     return domain
 
 
@@ -64,6 +68,8 @@ def make_primary(domain: Domain) -> None:
     """Use it in links and mail from now on. The restaurant's other addresses go on working."""
     if domain.verified_at is None:
         raise ValidationError(f"Verify {domain} first.")
+    if domain.retired:
+        raise ValidationError(f"{domain} was removed. Add it again first.")
     change_restaurant(domain.restaurant, primary_domain=domain.name)
 
 
@@ -76,8 +82,12 @@ def set_origin_trial_token(domain: Domain, token: str) -> None:
 
 
 @transaction.atomic
-def remove(domain: Domain) -> None:
-    domain.delete()
+def remove(domain: Domain, *, for_good: bool = False) -> None:
+    """Guests may have links to a name that was served, so it forwards them unless `for_good`."""
+    if for_good or domain.verified_at is None:
+        domain.delete()
+    else:
+        Domain.objects.filter(pk=domain.pk).update(retired=True)
     Restaurant.objects.filter(primary_domain=domain.name).update(primary_domain="")
     change_restaurant(domain.restaurant)
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from django.conf import settings
-from django.http import HttpRequest, HttpResponse, HttpResponseNotFound
+from django.http import HttpRequest, HttpResponse, HttpResponseNotFound, HttpResponseRedirect
 from django.http.request import split_domain_port
 
 from tenants.context import entered
@@ -31,6 +31,10 @@ def route_by_host(get_response: Handler) -> Handler:
         route = directory.route(host)
         if route is None:
             return not_found()
+        if route.retired:
+            # Not permanent, or browsers would go round in a circle if the name were used again.
+            moved = route.restaurant.url(request.get_full_path())
+            return HttpResponseRedirect(moved, preserve_request=True)
         with entered(route.restaurant):
             response = get_response(request)
         if route.origin_trial_token:

@@ -58,6 +58,7 @@ class Domain(models.Model):
     challenge = models.CharField(max_length=32, default=new_challenge)
     verified_at = models.DateTimeField(null=True, blank=True)
     origin_trial_token = models.TextField(blank=True)
+    retired = models.BooleanField(default=False)  # it only forwards the links that guests have
 
     class Meta:
         ordering = ["name"]
@@ -118,3 +119,15 @@ class Job(models.Model):
 
     def __str__(self) -> str:
         return self.name
+
+
+class Submission(models.Model):
+    """A form that was just sent, to any restaurant or the console. See `deploy.http.repeats`."""
+
+    key = models.CharField(max_length=32, primary_key=True)  # a keyed hash of its page and fields
+    page = models.CharField(max_length=32, db_index=True)
+    location = models.TextField(blank=True)  # where it led; empty while it is being saved
+    at = models.DateTimeField(default=timezone.now, db_index=True)
+
+    def __str__(self) -> str:
+        return self.key

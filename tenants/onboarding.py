@@ -37,17 +37,19 @@ def step(function: Step) -> Step:
 def register(
     *, slug: str, name: str, country: str, owner_email: str, name_zh: str = ""
 ) -> Restaurant:
-    """Record a restaurant, or correct one whose onboarding never finished.
+    """Record a restaurant. Asked again for one that is not yet set up, it gives the same one.
 
     Raises ValidationError, keyed by the name of the argument at fault.
     """
-    restaurant = Restaurant.objects.select_for_update().filter(slug=_checked_slug(slug)).first()
-    if restaurant and restaurant.ready:
-        raise ValidationError({"slug": f"There is already a restaurant at {restaurant.url()}"})
-    restaurant = restaurant or Restaurant(slug=slug, schema_name=slug)
-    restaurant.name, restaurant.name_zh = name.strip(), name_zh.strip()
-    restaurant.country, restaurant.currency = country.upper(), _currency_of(country.upper())
-    restaurant.owner_email = owner_email.strip()
+    facts = {"name": name.strip(), "name_zh": name_zh.strip(), "owner_email": owner_email.strip()}
+    facts |= {"country": country.upper(), "currency": _currency_of(country.upper())}
+    if taken := Restaurant.objects.filter(slug=_checked_slug(slug)).first():
+        if taken.ready:
+            raise ValidationError({"slug": f"There is already a restaurant at {taken.url()}"})
+        if any(getattr(taken, field) != value for field, value in facts.items()):
+            raise ValidationError({"slug": f"{taken.name} is being set up under this short name."})
+        return taken
+    restaurant = Restaurant(slug=slug, schema_name=slug, **facts)
     for field in ("name", "name_zh"):
         if not "".join(getattr(restaurant, field).split(" ")).replace("\u3000", "").isprintable():
             raise ValidationError({field: "A name is one line of plain text."})

@@ -1,15 +1,19 @@
 """Mailing a guest their own links, when someone asks with their phone."""
 
+import datetime as dt
+
 from django.db import transaction
+from django.utils.timezone import now
 
 from booking.guests.lookup import count_tries, throttle
 from booking.messages.links import send_links
 from booking.models import Reservation
 from festivals.catalog import Catalog
 from festivals.typed import read_phone
-from tenants.jobs.queue import enqueue
+from tenants.jobs.queue import enqueue, jobs_of
 
 MOST_LINK_MAILS = 3
+_A_SECOND_PRESS = dt.timedelta(seconds=30)
 
 
 @transaction.atomic
@@ -22,4 +26,7 @@ def mail_links(catalog: Catalog, *, phone: str, address: str) -> None:
     for pk, email in theirs.values_list("pk", "email"):
         by_email.setdefault(email.casefold(), []).append(pk)
     for ids in by_email.values():
-        enqueue(send_links, reservation_ids=ids)
+        # The form has no CSRF token by which a second press could be known.
+        lately = jobs_of(send_links).filter(due__gt=now() - _A_SECOND_PRESS)
+        if not lately.filter(arguments__reservation_ids=ids).exists():
+            enqueue(send_links, reservation_ids=ids)

@@ -63,6 +63,7 @@ def restaurant(request: HttpRequest, slug: str, **typed: str) -> HttpResponse:
     context |= {
         "bookings": overview.bookings([shown])[shown.pk],
         "platform_domain": settings.PLATFORM_DOMAIN,
+        "owners": owners.emails_of(shown),
         "typed": typed,
     }
     return render(request, "console/restaurant.html", context)
@@ -98,7 +99,7 @@ def let_owner_in(request: HttpRequest, slug: str) -> HttpResponse:
         owners.let_in(get_object_or_404(Restaurant, slug=slug, ready=True), email)
     except ValidationError as error:
         messages.error(request, error.messages[0])
-        return restaurant(request, slug, email=email)
+        return restaurant(request, slug)
     messages.success(request, f"A password link is on its way to {email}.")
     return redirect("console:restaurant", slug)
 
@@ -128,8 +129,10 @@ def change_domain(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
             case "token":
                 domains.set_origin_trial_token(domain, request.POST.get("token", "").strip())
                 messages.success(request, f"The token for {domain} is saved.")
-            case "remove":
-                domains.remove(domain)
+            case "remove" | "forget" if domain.verified_at and "sure" not in request.POST:
+                return render(request, "console/remove_domain.html", {"domain": domain})
+            case "remove" | "forget" as action:
+                domains.remove(domain, for_good=action == "forget")
                 messages.success(request, f"{domain} is no longer served.")
     except ValidationError as error:
         messages.error(request, error.messages[0])

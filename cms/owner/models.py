@@ -38,6 +38,10 @@ class _FixedInPlace(PagePermissionTester):
     can_add_subpage = can_delete = can_move = can_copy = can_reorder_children = _never
     can_set_view_restrictions = can_lock = _never
 
+    def can_unpublish(self) -> bool:
+        """Wagtail refuses while a version is scheduled. Taking the page down calls that off."""
+        return bool(self.page.live and self.can_publish())
+
 
 class FestivalPage(Page, models.Model):  # type: ignore[django-manager-missing]
     festival = models.OneToOneField(Festival, models.PROTECT, related_name="page")

@@ -5,4 +5,4 @@ class StaffConfig(AppConfig):
     name = "cms.staff"
 
     def ready(self) -> None:
-        from cms.staff import onboarding  # noqa: F401  registers its step and the mail jobs
+        from cms.staff import onboarding, payment_details  # noqa: F401  their step and jobs

@@ -10,7 +10,7 @@ from wagtail.users.models import UserProfile
 
 from cms import twostep
 from cms.staff.mail import send_password_link
-from cms.staff.roles import Role, group_of
+from cms.staff.roles import Role, group_of, owners
 from festivals.typed import plain
 from tenants.jobs.queue import enqueue_once
 
@@ -80,9 +80,11 @@ def _take_turns() -> None:
 
 def _require_another_owner(user: User) -> None:
     _take_turns()
-    owners = list(members().filter(groups__name=Role.OWNER))
+    everyone = list(owners())
     # An invitation that is never accepted would leave nobody able to sign in.
-    if user in owners and not any(each != user and each.has_usable_password() for each in owners):
+    if user in everyone and not any(
+        each != user and each.has_usable_password() for each in everyone
+    ):
         raise ValidationError(
             _("The restaurant needs an owner. First make someone who has signed in an owner.")
         )

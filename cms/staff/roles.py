@@ -47,5 +47,9 @@ def allow(lowest: Role, *names: str) -> None:
         group.permissions.add(*permissions)
 
 
+def owners() -> models.QuerySet[User]:
+    return User.objects.filter(is_active=True, groups__name=Role.OWNER).order_by("username")
+
+
 def role_of(user: User) -> Role:
     return next(Role(group.name) for group in user.groups.all() if group.name in Role.values)

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from django.core.exceptions import ValidationError
 
+from cms.console import owners
 from cms.privacy.export import write_everything
 from cms.staff.mail import password_link
 from cms.staff.members import members
@@ -49,10 +50,25 @@ def add(*, slug: str, name: str, name_zh: str, country: str, owner: str) -> None
         terminal.print(f"Its owner is invited at {restaurant.owner_email}.")
 
 
-def export(*, slug: str, file: Path) -> None:
+def _named(slug: str) -> Restaurant:
     restaurant = Restaurant.objects.filter(slug=slug, ready=True).first()
     if restaurant is None:
         raise OperatorError(f"There is no restaurant “{slug}”.")
+    return restaurant
+
+
+def appoint(*, slug: str, email: str) -> None:
+    restaurant = _named(slug)
+    try:
+        owners.appoint(restaurant, email)
+    except ValidationError as error:
+        raise OperatorError(f"EMAIL: {error.messages[0]}") from error
+    terminal.print(f"A password link is on its way to {email}.")
+    terminal.print(f"The owners of {restaurant.name}: {', '.join(owners.emails_of(restaurant))}.")
+
+
+def export(*, slug: str, file: Path) -> None:
+    restaurant = _named(slug)
     file.touch(0o600)
     with stage(f"Exporting {restaurant.name}"), entered(restaurant), file.open("wb") as archive:
         write_everything(archive)

@@ -43,6 +43,7 @@ MIDDLEWARE = [
     "deploy.http.bodies.limit_bodies",
     "django.middleware.csrf.CsrfViewMiddleware",
     "deploy.http.middleware.staff_only",
+    "deploy.http.repeats.ActOnce",
 ]
 # These run only under STAFF_PATHS, and get no process_view hook. Guests have no session or user.
 STAFF_PATHS = ("/admin/", "/console/")

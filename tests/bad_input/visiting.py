@@ -29,6 +29,8 @@ class Form:
     path: str
     values: dict = field(default_factory=dict)
     files: list = field(default_factory=list)
+    on_a_page: bool = False
+    signed: bool = False  # it carries a CSRF token
 
 
 class Visit:
@@ -148,12 +150,13 @@ def _forms_on(path, page):
             elif name != "csrfmiddlewaretoken" and "__prefix__" not in name:
                 _fill(values, name, control)
         method = form.get("method", "get").upper()
+        signed = bool(form.select_one("[name=csrfmiddlewaretoken]"))
         for button in form.select("button:not([type=button])")[:4] or [{}]:
             action = urlsplit(urljoin(path, button.get("formaction", form.get("action", ""))))
             pressed = {button["name"]: button.get("value", "")} if button.get("name") else {}
             query = dict(parse_qsl(action.query)) if method == "GET" else {}
             how = button.get("formmethod", method).upper()
-            yield Form(how, action.path, query | values | pressed, files)
+            yield Form(how, action.path, query | values | pressed, files, True, signed)
 
 
 def _fill(values, name, control):

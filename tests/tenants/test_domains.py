@@ -65,7 +65,7 @@ def test_a_domain_is_served_from_verifying_until_removing(live, jixing, monkeypa
     domains.set_origin_trial_token(domain, "dG9rZW4=")
     assert Client().get("/", headers={"host": NAME})["Origin-Trial"] == "dG9rZW4="
 
-    domains.remove(domain)
+    domains.remove(domain, for_good=True)
     assert not served()
     assert Restaurant.objects.get(slug="jixing").host == "jixing.localhost"
 

@@ -10,7 +10,8 @@ from wagtail.admin import messages
 from booking.actions.stripe.sweep import SOON, plan_sweep
 from booking.payments.stripe import accounts
 from booking.payments.stripe.gateway import StripeRefused, StripeUnavailable
-from cms.staff.access import requires
+from cms.staff.access import requires, user_of
+from cms.staff.payment_details import STRIPE_LEFT, STRIPE_OPENED, tell_owners
 from cms.staff.roles import MANAGE_RESTAURANT
 from festivals.models import Profile
 from tenants.context import current_restaurant
@@ -61,6 +62,7 @@ def _state(current: StripeAccount | None) -> str:
 @require_POST
 def connect(request: HttpRequest) -> HttpResponse:
     back = current_restaurant().url(reverse("money:stripe"))
+    had_one = accounts.current_account()
     try:
         if accounts.can_connect():
             return redirect(accounts.onboarding_url(refresh_url=back, return_url=back))
@@ -68,12 +70,17 @@ def connect(request: HttpRequest) -> HttpResponse:
         messages.error(request, _("Stripe is not answering. Please try again in a minute."))
     except StripeRefused as refused:
         messages.error(request, _("Stripe refused: %(reason)s") % {"reason": refused})
+    finally:
+        if accounts.current_account() != had_one:
+            tell_owners(STRIPE_OPENED, by=user_of(request))
     return redirect("money:stripe")
 
 
 @requires(MANAGE_RESTAURANT)
 @require_POST
 def disconnect(request: HttpRequest) -> HttpResponse:
-    accounts.disconnect()
+    if accounts.current_account():
+        accounts.disconnect()
+        tell_owners(STRIPE_LEFT, by=user_of(request))
     messages.success(request, _("Guests are no longer offered online payment."))
     return redirect("money:stripe")

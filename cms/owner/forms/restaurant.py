@@ -11,6 +11,7 @@ from booking.messages.reminders import replan_reminders
 from cms.fields import PhoneField
 from cms.owner.forms.base import EditForm
 from cms.owner.forms.fields import time_zones, whole_number
+from cms.staff.payment_details import tell_owners_of_edit
 from festivals.models import Outlet, Profile
 from festivals.phones import phone_text
 from festivals.typed import plain
@@ -46,6 +47,7 @@ class ProfileForm(EditForm):
         exclude = ["service_rate", "tax_rate", "tax_on_service"]
         help_texts = {
             "registration": _("It is printed on receipts."),
+            "transfer_qr": _("It can be changed only here. Every owner is emailed when it is."),
             "show_inspector": _(
                 "A small panel that shows what an AI assistant can do on your page."
             ),
@@ -72,7 +74,9 @@ class ProfileForm(EditForm):
         return sorted(hours, reverse=True)
 
     def save(self, commit: bool = True) -> Profile:
+        before = Profile.objects.get()
         profile: Profile = super().save()
+        tell_owners_of_edit(before, profile, by=self.for_user)
         if set(profile.reminder_hours) != set(self.reminded):
             enqueue(replan_reminders)
         names = {name: self.cleaned_data[name] for name in ("name", "name_zh")}

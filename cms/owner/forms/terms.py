@@ -9,6 +9,8 @@ from django.utils.translation import gettext_lazy as _
 
 from cms.owner.forms.base import EditForm
 from cms.owner.forms.fields import Amount, RefundTiers, formfield_for
+from cms.staff.payment_details import tell_owners_of_edit
+from cms.staff.roles import MANAGE_RESTAURANT
 from festivals.catalog import terms_for
 from festivals.models import Day, Festival, Profile
 from festivals.terms import DepositKind, Terms
@@ -76,9 +78,11 @@ class TermsForm(_DepositForm):
 
     def __init__(self, *args: Any, with_transfers: bool, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        self.shared = _RATES + (_TRANSFERS if with_transfers else [])
+        # These are the restaurant's own settings, and so its owners' alone.
+        is_owner = self.for_user.has_perm(MANAGE_RESTAURANT)
+        self.shared = _RATES + (_TRANSFERS if with_transfers else []) if is_owner else []
         self.fields |= fields_for_model(Profile, self.shared, formfield_callback=formfield_for)
-        for name in ("service_rate", "tax_rate"):
+        for name in self.fields.keys() & {"service_rate", "tax_rate"}:
             self.fields[name].validators += Profile._meta.get_field(name).validators  # type: ignore[union-attr]
             self.fields[name].help_text = _("For all your festivals.")
         self.initial.update({name: getattr(self.profile, name) for name in self.shared})
@@ -93,7 +97,9 @@ class TermsForm(_DepositForm):
 
     def save(self, commit: bool = True) -> Any:
         self.terms()
+        before = Profile.objects.get()
         self.profile.save(update_fields=self.shared)
+        tell_owners_of_edit(before, Profile.objects.get(), by=self.for_user)
         return super().save()
 
 

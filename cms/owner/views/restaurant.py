@@ -25,7 +25,7 @@ class Settings(FormScreen):
 
     def get_form(self, data: Any = None) -> ProfileForm:
         rows = Profile.objects.select_for_update() if data else Profile.objects.all()
-        return ProfileForm(data, instance=rows.get())
+        return ProfileForm(data, instance=rows.get(), for_user=self.request.user)
 
     def next_url(self, saved: Profile) -> str:
         return reverse("owner:settings")

@@ -12,7 +12,6 @@ from cms.owner.example import worked_example
 from cms.owner.forms.terms import DayForm, TermsForm
 from cms.owner.views.parts import EditPart
 from cms.owner.views.screens import FestivalForm, being_set_up
-from cms.staff.roles import MANAGE_RESTAURANT
 from festivals.models import Day, Festival
 
 
@@ -45,7 +44,8 @@ class Terms(_WithExample):
         return TermsForm(
             data,
             instance=Festival.objects.get(pk=self.catalog.festival.pk),
-            with_transfers=asking and self.request.user.has_perm(MANAGE_RESTAURANT),
+            with_transfers=asking,
+            for_user=self.request.user,
         )
 
     def next_url(self, saved: Festival) -> str:

@@ -1,6 +1,7 @@
 import pytest
 from django.contrib.auth.models import User
 from django.db import connection
+from django.test import Client
 from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 from django.utils.timezone import now
@@ -8,6 +9,7 @@ from django_otp.oath import totp
 from django_otp.plugins.otp_totp.models import TOTPDevice
 
 from cms.console import operators, urls
+from deploy.commands.restaurant import appoint
 from tenants.context import entered
 from tenants.jobs.running import run_due
 from tenants.models import Domain, Job, Restaurant
@@ -168,15 +170,55 @@ def test_a_refused_form_names_the_field_and_keeps_what_was_typed(field, value, c
     assert Restaurant.objects.count() == 2
 
 
-def test_an_owner_who_lost_their_phone_or_address_is_let_back_in(console, jixing, mailoutbox):
+def test_only_a_known_owner_is_let_back_in(console, jixing, mailoutbox):
     TOTPDevice.objects.create(user=User.objects.get(username="owner@jixing.example"))
-    for email in ("Owner@jixing.example ", "heir@example.com"):
-        console.post("/console/r/jixing/owner/", {"email": email})
+    for stranger in ("onwer@jixing.example", "manager@jixing.example"):
+        assert "not an owner" in console.post("/console/r/jixing/owner/", {"email": stranger}).text
     assert "valid email" in console.post("/console/r/jixing/owner/", {"email": "heir"}).text
+    console.post("/console/r/jixing/owner/", {"email": "Owner@jixing.example "})
     run_due()
-    assert [mail.to for mail in mailoutbox] == [["owner@jixing.example"], ["heir@example.com"]]
-    assert User.objects.filter(groups__name="owner").count() == 2
+    assert [mail.to for mail in mailoutbox] == [["owner@jixing.example"]]
+    assert User.objects.filter(groups__name="owner").count() == 1
     assert not TOTPDevice.objects.exists()
+
+
+def test_a_new_owner_is_appointed_at_the_command_line(jixing, mailoutbox):
+    appoint(slug="jixing", email="Heir@example.com")
+    run_due()
+    assert [mail.to for mail in mailoutbox] == [["heir@example.com"]]
+    assert User.objects.filter(groups__name="owner").count() == 2
+
+
+def test_a_short_name_is_not_given_away_while_its_restaurant_is_set_up(console):
+    console.post("/console/onboard/", NEW)
+    other = NEW | {"name": "Silver Carp", "owner_email": "else@example.com"}
+    assert "Golden Carp is being set up" in console.post("/console/onboard/", other).text
+    assert console.post("/console/onboard/", NEW)["Location"] == "/console/r/carp/"
+    kept = Restaurant.objects.get(slug="carp")
+    assert (kept.name, kept.owner_email) == ("Golden Carp", "o@example.com")
+
+
+def test_removing_a_domain_in_use_asks_first_and_forwards_old_links(console, jixing):
+    domain = Domain.objects.create(restaurant=jixing, name="a.example", verified_at=now())
+    address = f"/console/r/jixing/domains/{domain.pk}/"
+
+    def old_link():
+        answer = Client().get("/privacy/?a=1", headers={"host": "a.example"})
+        certified = Client().get("/tls/allowed", {"domain": "a.example"}).status_code == 200
+        return answer.status_code, answer.get("Location"), certified
+
+    console.post(address, {"action": "primary"})
+    assert "Remove a.example?" in console.post(address, {"action": "remove"}).text
+    assert old_link() == (200, None, True)
+    console.post(address, {"action": "remove", "sure": "yes"})
+    assert old_link() == (307, "http://jixing.localhost/privacy/?a=1", True)
+    assert "Add it again" in console.post(address, {"action": "primary"}, follow=True).text
+    console.post("/console/r/jixing/domains/", {"name": "a.example"})
+    assert old_link() == (200, None, True)
+    console.post(address, {"action": "remove", "sure": "yes"})
+    assert "Stop forwarding a.example?" in console.post(address, {"action": "forget"}).text
+    console.post(address, {"action": "forget", "sure": "yes"})
+    assert old_link() == (404, None, False)
 
 
 def test_domains_are_added_and_removed(console):

@@ -147,23 +147,23 @@ def test_a_festival_is_copied_to_another_outlet(owner_client):
     assert list(catalog().days) == dates
 
 
-def test_the_example_follows_what_is_typed_and_saves_nothing(manager_client):
+def test_the_example_follows_what_is_typed_and_saves_nothing(owner_client):
     assert "Total RM 1,494.08 Deposit, on booking RM 747.04" in words(
-        manager_client.get(url("terms/"))
+        owner_client.get(url("terms/"))
     )
-    typed = form_values(manager_client.get(url("terms/")))
+    typed = form_values(owner_client.get(url("terms/")))
     typed |= {"tax_rate": "8%", "deposit_kind": "perTable", "deposit_value": "RM300"}
-    example = words(manager_client.post(url("terms/?example"), typed))
+    example = words(owner_client.post(url("terms/?example"), typed))
     assert "Total RM 1,519.84 Deposit, on booking RM 300.00" in example and "RM 150.00" in example
     assert hold(setId="10b").total == Decimal("1494.08")
 
 
-def test_new_terms_bind_only_new_reservations(manager_client):
+def test_new_terms_bind_only_new_reservations(owner_client):
     old = book(setId="10b")
     tiers = {"refund_tiers-0-count": "14", "refund_tiers-1-percent": "", "refund_tiers-1-count": ""}
     saved(
         submit(
-            manager_client,
+            owner_client,
             url("terms/"),
             tiers,
             tax_rate="8",
@@ -214,8 +214,8 @@ def test_the_eve_may_have_its_own_terms(manager_client):
         ("max_online_tables", "0", "greater than or equal to 1"),
     ],
 )
-def test_bad_terms_are_named_and_kept(manager_client, field, typed, why):
-    answer = submit(manager_client, url("terms/"), {field: typed})
+def test_bad_terms_are_named_and_kept(owner_client, field, typed, why):
+    answer = submit(owner_client, url("terms/"), {field: typed})
     assert why in words(answer) and form_values(answer)[field] == [typed]
 
 
