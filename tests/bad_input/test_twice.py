@@ -26,7 +26,7 @@ ACTING = {
     "owner": ["seatings/add/", "add-ons/add/", "copy/", "payment/", "admin/staff/"],
     "operator": ["onboard/", "suspend/"],
 }
-TYPED = {"price": "10", "tables": "1", "owner_email": "a@example.com", "company": "Plain Sdn Bhd"}
+TYPED = {"price": "10", "owner_email": "a@example.com", "company": "Plain Sdn Bhd"}
 
 
 def rows_of(tables):
@@ -83,7 +83,7 @@ def test_no_form_acts_twice(who, request, things, jixing):
 
 def new_room(client):
     address = url("seatings/add/")
-    return address, form_values(client.get(address)) | {"name": "Peony Room", "tables": "1"}
+    return address, form_values(client.get(address)) | {"name": "Peony Room", "name_zh": "牡丹厅"}
 
 
 def rooms():
