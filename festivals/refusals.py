@@ -1,6 +1,6 @@
 """The one way in which Reunion says no, to a guest, an agent or staff."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from enum import StrEnum
 from typing import Any
 
@@ -55,3 +55,14 @@ class Refusal(Exception):
         if self.alternatives:
             error["alternatives"] = self.alternatives
         return {"ok": False, "error": error | self.details}
+
+
+class Question(Refusal):
+    """What was asked for could be a slip, or mean two things. Ask again with one of `answers`.
+
+    An answer's key holds the figure in doubt, so that it never vouches for another.
+    """
+
+    def __init__(self, message: Text, answers: Mapping[str, Text], *, field: str = "") -> None:
+        super().__init__(Code.INVALID_INPUT, message, field=field)
+        self.answers = answers

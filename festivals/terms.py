@@ -48,6 +48,12 @@ class Terms:
         hours_left = (starts_at - at) / dt.timedelta(hours=1)
         return next((tier.percent for tier in self.refund_tiers if hours_left >= tier.hours), 0)
 
+    @property
+    def all_tiers(self) -> tuple[RefundTier, ...]:
+        """Down to the sitting's start."""
+        complete = self.refund_tiers and not self.refund_tiers[-1].hours
+        return self.refund_tiers if complete else (*self.refund_tiers, RefundTier(0, 0))
+
     def cutoff(self, starts_at: dt.datetime) -> dt.datetime:
         return starts_at - dt.timedelta(minutes=self.cutoff_minutes)
 

@@ -21,7 +21,8 @@ from booking.ordering.inputs import invalid
 from booking.ordering.orders import Change
 from booking.ordering.pricing import quote, require_in_time
 from booking.ordering.quotes import PricedExtra, Proposal, Quote
-from booking.payments.ledger import balance, worth_asking
+from booking.payments.account import account_of
+from booking.payments.ledger import worth_asking
 from booking.payments.refunds import owe_refund
 from booking.planning.alternatives import offering_alternatives
 from booking.stock.claims import claims_for, take
@@ -124,7 +125,8 @@ def _priced(
     if before.menu_chosen and not after.menu_chosen:
         raise invalid("setId", "Choose a set menu.", "请选择套餐。")
 
-    credit = balance(reservation).credit
+    account = account_of(reservation)
+    credit = account.credit
     share = ZERO if actor.override else cents(min(credit, before.deposit) * _dropped(before, after))
     forfeit = share - percent_of(share, reservation.refund_percent())
     left = credit - forfeit
@@ -132,8 +134,11 @@ def _priced(
     refund = min(share - forfeit, max(ZERO, left - after.deposit))
     if after.menu_chosen:
         refund = max(refund, left - after.total)
-    due = worth_asking(reservation, after.deposit - (left - refund), credit=left - refund)
-    return Proposal(after, due=due, refund=refund, forfeit=forfeit, paid=credit)
+    counted = left - refund + account.incoming
+    due = worth_asking(reservation, after.deposit - counted, credit=counted)
+    return Proposal(
+        after, due=due, refund=refund, forfeit=forfeit, paid=credit, checking=account.incoming
+    )
 
 
 def _dropped(before: Quote, after: Quote) -> Decimal:

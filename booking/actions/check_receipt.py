@@ -1,6 +1,8 @@
 """Staff confirm or reject a guest's receipt for a transfer."""
 
+from collections.abc import Collection
 from decimal import Decimal
+from enum import Enum, auto
 
 from django.db import transaction
 from django.utils.timezone import now
@@ -14,23 +16,57 @@ from booking.actors import Actor
 from booking.messages.notices import tell_guest
 from booking.messages.wording import Notice
 from booking.models import LedgerEntry, Method, Reservation, Status, TransferReceipt
-from booking.payments.by_hand import LARGEST_PAYMENT, require_sum
-from booking.payments.ledger import awaits_money, balance
+from booking.payments.account import account_of
+from booking.payments.by_hand import (
+    LARGEST_PAYMENT,
+    SLIP,
+    is_recorded,
+    require_sum,
+    require_sure,
+    transfers_of,
+)
+from booking.payments.ledger import awaits_money
 from booking.stock.locking import lock_with_stock
 from festivals.refusals import Code, Refusal
 
 State = TransferReceipt.State
 
 
+class Outcome(Enum):
+    RECORDED = auto()
+    RECORDED_ALREADY = auto()
+    OWED_BACK = auto()  # it came too late, or on top of a paid deposit
+
+
 @transaction.atomic
-def confirm_receipt(receipt: TransferReceipt, *, amount: Decimal, actor: Actor) -> bool:
-    """The money is in the bank. False if it came too late or twice, and is now owed back."""
+def confirm_receipt(
+    receipt: TransferReceipt, *, amount: Decimal, actor: Actor, answers: Collection[str] = ()
+) -> Outcome:
+    """The money is in the bank. `answers` are to the questions that an earlier try raised."""
     reservation = _decide(receipt, State.CONFIRMED)
     require_sum(reservation, amount, LARGEST_PAYMENT)
-    payment = LedgerEntry(method=Method.TRANSFER, amount=amount)
+    if (earlier := _twin(receipt, amount)) and is_recorded(reservation, earlier, answers):
+        reservation.record("receiptMatched", by=actor)
+        return Outcome.RECORDED_ALREADY
+    surplus = reservation.menu_chosen and amount > account_of(reservation).rest_of_bill
+    slipped = not receipt.amount / SLIP < amount < receipt.amount * SLIP
+    if slipped or (surplus and amount > receipt.amount):
+        require_sure(reservation, amount, expected=receipt.amount, answers=answers)
+    payment = LedgerEntry(method=Method.TRANSFER, amount=amount, details={"receipt": receipt.pk})
     kept = receive(reservation, payment, actor=actor, wanted=awaits_money(reservation))
     review_checkout(reservation)
-    return kept
+    return Outcome.RECORDED if kept else Outcome.OWED_BACK
+
+
+def _twin(receipt: TransferReceipt, amount: Decimal) -> LedgerEntry | None:
+    """A transfer in the ledger that could be the one that this receipt shows."""
+    for payment in transfers_of(receipt.reservation):
+        since = payment.at >= receipt.sent_at
+        if payment.amount == amount or (
+            since and (receipt.repeats or "receipt" not in payment.details)
+        ):
+            return payment
+    return None
 
 
 @transaction.atomic
@@ -38,19 +74,20 @@ def reject_receipt(receipt: TransferReceipt, *, actor: Actor) -> None:
     """The hold runs again, with two waking hours at least for the guest to put it right."""
     reservation = _decide(receipt, State.REJECTED)
     reservation.record("receiptRejected", by=actor)
-    receipts = reservation.transfer_receipts.all()
-    if not awaits_money(reservation) or any(each.state == State.WAITING for each in receipts):
-        return
+    account = account_of(reservation)
     until = reservation.hold_until if reservation.status == Status.HELD else None
-    if until and any(each.paused_hold for each in receipts) and not balance(reservation).credit:
+    unpaid = account.unsent and not (account.incoming or account.credit)
+    if until and unpaid and reservation.transfer_receipts.filter(paused_hold=True).exists():
         reservation.lapses = True
         grace = offer_end(now(), reservation.catalog.outlet.zone, reservation.when.starts_at)
         move_hold_end(reservation, max(until, grace), actor=actor)
-    tell_guest(reservation, Notice.RECEIPT_REJECTED)
+    if account.rejected:
+        tell_guest(reservation, Notice.RECEIPT_REJECTED)
 
 
 def _decide(receipt: TransferReceipt, state: TransferReceipt.State) -> Reservation:
     reservation = lock_with_stock(receipt.reservation_id)
-    if not TransferReceipt.objects.filter(pk=receipt.pk, state=State.WAITING).update(state=state):
+    waiting = TransferReceipt.objects.filter(pk=receipt.pk, state=State.WAITING)
+    if not waiting.update(state=state, decided_at=now()):
         raise Refusal(Code.STALE_REVIEW, DONE_ALREADY)
     return reservation

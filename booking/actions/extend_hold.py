@@ -8,6 +8,8 @@ from django.utils.timezone import now
 from booking.actions.holds import move_hold_end
 from booking.actions.staleness import DONE_ALREADY
 from booking.actors import Actor
+from booking.messages.notices import tell_guest
+from booking.messages.wording import Notice
 from booking.stock.locking import lock_with_stock
 from festivals.refusals import Code, Refusal
 
@@ -22,3 +24,4 @@ def extend_hold(*, reservation_id: int, actor: Actor) -> None:
         raise Refusal(Code.STALE_REVIEW, DONE_ALREADY)
     move_hold_end(reservation, now() + MORE_TIME, actor=actor)
     reservation.record("holdExtended", by=actor)
+    tell_guest(reservation, Notice.MORE_TIME)

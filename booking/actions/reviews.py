@@ -20,7 +20,7 @@ from booking.models.review import PROPOSAL
 from booking.ordering.inputs import invalid, parse
 from booking.ordering.orders import Change, Contact, Order, Wishes
 from booking.ordering.quotes import Proposal
-from booking.payments.ledger import balance, due
+from booking.payments.account import account_of
 from booking.stock.limits import fingerprint
 from festivals.catalog import Catalog
 from festivals.refusals import Code, Refusal
@@ -125,7 +125,7 @@ class Outcome:
 def outcome(review: Review, *, browser: str) -> Outcome:
     """What came of a confirmed review."""
     assert review.reservation is not None
-    owing = due(review.reservation, balance(review.reservation))
+    owing = account_of(review.reservation).due
     mine = bool(browser) and review.browser == fingerprint(browser)
     return Outcome(review, review.reservation, owing, mine)
 

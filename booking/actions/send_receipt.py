@@ -5,10 +5,12 @@ from typing import IO
 from django.db import transaction
 
 from booking.actions.holds import hold_for_transfer, revive
+from booking.actions.stripe.settle import review_checkout
 from booking.actors import GUEST
 from booking.models import Reservation, TransferReceipt
 from booking.ordering.inputs import invalid
-from booking.payments.ledger import awaits_money, balance
+from booking.payments.account import account_of
+from booking.payments.ledger import awaits_money
 from booking.payments.uploads import safe_copy
 from booking.stock.limits import require_under_limit
 from booking.stock.locking import lock_with_stock
@@ -47,9 +49,12 @@ def send_receipt(reservation: Reservation, upload: IO[bytes] | None) -> None:
             _require_room(reservation)
             could_lapse = reservation.lapses if reservation.upcoming else may_return
             receipt.paused_hold = could_lapse and revive(reservation, actor=GUEST)
-            receipt.amount = reservation.deposit - balance(reservation).credit
+            account = account_of(reservation)
+            receipt.repeats = not account.unsent
+            receipt.amount = account.unsent or reservation.deposit - account.credit
             receipt.save()
             reservation.record("receiptSent", by=GUEST)
+            review_checkout(reservation)
     except Refusal:
         receipt.file.delete(save=False)
         raise

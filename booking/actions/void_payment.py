@@ -5,8 +5,10 @@ from django.db import transaction
 from booking.actions.staleness import DONE_ALREADY
 from booking.actions.stripe.settle import review_checkout
 from booking.actors import Actor
+from booking.messages.notices import tell_guest
+from booking.messages.wording import Notice
 from booking.models import LedgerEntry, Method, Refund
-from booking.payments.by_hand import require_by_hand, require_reason
+from booking.payments.by_hand import can_strike_out, require_by_hand, require_reason
 from booking.payments.ledger import enter_against, give_up_forfeit, left_of
 from booking.stock.locking import lock_with_stock
 from festivals.refusals import Code, Refusal
@@ -19,7 +21,7 @@ def void_payment(payment: LedgerEntry, *, actor: Actor) -> None:
     require_reason(actor)
     if payment.method != Method.EARLIER:
         require_by_hand(payment.method)
-    if payment.kind != LedgerEntry.Kind.PAYMENT or payment.reversals.exists():
+    if not can_strike_out(payment, payment.reversals.all()):
         raise Refusal(Code.STALE_REVIEW, DONE_ALREADY)
     payment.refunds.update(state=Refund.State.REPLACED)
     enter_against(
@@ -27,3 +29,4 @@ def void_payment(payment: LedgerEntry, *, actor: Actor) -> None:
     )
     give_up_forfeit(reservation)
     review_checkout(reservation)
+    tell_guest(reservation, Notice.PAYMENT_STRUCK)

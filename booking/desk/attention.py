@@ -13,7 +13,8 @@ from booking.actions.stripe.webhooks import follow_event
 from booking.messages.notices import still_true
 from booking.messages.wording import Notice
 from booking.models import Refund, Reservation, Status, Task, TransferReceipt
-from booking.payments.ledger import Balance, balances, due
+from booking.payments.account import Account, accounts_of
+from booking.payments.ledger import due
 from tenants.context import current_restaurant
 from tenants.jobs.kinds import Lane
 from tenants.jobs.queue import retry
@@ -73,25 +74,25 @@ def _tasks(theirs: Q) -> Iterator[Matter]:
     undone = Task.objects.filter(theirs, done_at=None).select_related("reservation").order_by("id")
     calls = Q(kind=Task.Kind.TELL_GUEST)  # a festival's reminders must not crowd out a dispute
     tasks = [*undone.filter(calls)[:MOST_OF_A_KIND], *undone.exclude(calls)[:MOST_OF_A_KIND]]
-    money, overtaken = balances(task.reservation for task in tasks), []
+    accounts, overtaken = accounts_of([task.reservation for task in tasks]), []
     for task in tasks:
-        if _still_matters(task, money[task.reservation_id]):
+        if _still_matters(task, accounts[task.reservation_id]):
             yield Matter(task.kind, task.reservation, task.created_at, task)
         else:
             overtaken.append(task.pk)
     Task.objects.filter(pk__in=overtaken).update(done_at=now())
 
 
-def _still_matters(task: Task, money: Balance) -> bool:
+def _still_matters(task: Task, account: Account) -> bool:
     reservation = task.reservation
     match task.kind:
         case Task.Kind.TELL_GUEST:
             past = task.about == Notice.REMINDER and now() >= reservation.when.starts_at
-            return not past and still_true(Notice(task.about), reservation, money)
+            return not past and still_true(Notice(task.about), account)
         case Task.Kind.MENU_OVERDUE:
             return reservation.upcoming and not reservation.menu_chosen
         case Task.Kind.REFUNDED:
-            return bool(due(reservation, money))
+            return bool(due(reservation, account.balance))
     return True
 
 

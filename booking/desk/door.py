@@ -4,15 +4,13 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
-from decimal import Decimal
 
 from booking.desk.named_tables import names_by_party
 from booking.desk.pinyin import spelled
 from booking.models import Extra, Reservation, Status, Table
-from booking.payments.ledger import balances
+from booking.payments.account import Account, accounts_of
 from festivals.catalog import Catalog
 from festivals.models import DaySitting
-from festivals.prices import ZERO
 from festivals.text import Text
 
 _TITLE = re.compile(r"^(?:(?:mrs?|ms|miss|mdm|madam|dr|dat(?:o'?|uk|in)|se?ri|encik|puan)\.? )+")
@@ -20,7 +18,7 @@ _TITLE = re.compile(r"^(?:(?:mrs?|ms|miss|mdm|madam|dr|dat(?:o'?|uk|in)|se?ri|en
 _READ = (
     *("reference", "name", "phone", "status", "lapses", "hold_until", "settled_at", "menu_chosen"),
     *("party_size", "table_count", "infants", "baby_chairs", "wheelchair", "dietary", "notes"),
-    *("subtotal", "service", "tax", "forfeited"),
+    *("subtotal", "service", "tax", "forfeited", "deposit"),
 )
 
 
@@ -31,7 +29,7 @@ class Party:
     tables: Counter[tuple[Text, str | None]]  # by seating and set
     extras: list[tuple[Text, int]]
     table_names: list[str]
-    to_pay: Decimal | None  # unknown until a menu is chosen
+    account: Account
 
 
 def door_list(catalog: Catalog, sitting: DaySitting) -> list[Party]:
@@ -40,7 +38,7 @@ def door_list(catalog: Catalog, sitting: DaySitting) -> list[Party]:
     reservations = list(listed.filter(day_sitting=sitting).only(*_READ))
     ids = [each.pk for each in reservations]
     tables, extras = _tables(catalog, ids), _extras(ids)
-    names, money = names_by_party([sitting.pk]), balances(reservations)
+    names, accounts = names_by_party([sitting.pk]), accounts_of(reservations)
     parties = (
         Party(
             each,
@@ -48,18 +46,11 @@ def door_list(catalog: Catalog, sitting: DaySitting) -> list[Party]:
             tables[each.pk],
             extras[each.pk],
             names.get(each.pk, []),
-            _to_pay(each, money[each.pk].credit),
+            accounts[each.pk],
         )
         for each in reservations
     )
     return sorted(parties, key=lambda each: (each.filed_as, each.reservation.pk))
-
-
-def _to_pay(reservation: Reservation, credit: Decimal) -> Decimal | None:
-    """What is left of the whole bill."""
-    if reservation.settled_at or reservation.status == Status.NO_SHOW:
-        return ZERO
-    return max(ZERO, reservation.total - credit) if reservation.menu_chosen else None
 
 
 def headcount(parties: Iterable[Party]) -> Counter[str]:

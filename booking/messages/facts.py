@@ -1,10 +1,9 @@
-"""A reservation, as the rows of a mail's table."""
-
-from decimal import Decimal
+"""A reservation, as the rows of a message's table."""
 
 from booking.models import Reservation
 from booking.ordering.quotes import Quote
-from booking.payments.ledger import Balance, due
+from booking.payments.account import Account
+from booking.payments.wording import sums
 from festivals.text import Text, listed
 
 Fact = tuple[Text, Text]
@@ -34,21 +33,12 @@ def reservation_facts(reservation: Reservation, quote: Quote) -> list[Fact]:
     return [fact for fact in facts if fact[1]]
 
 
-def money_facts(reservation: Reservation, money: Balance, *, checking: bool = False) -> list[Fact]:
-    priced = reservation.menu_chosen and reservation.upcoming
-    owing = due(reservation, money)
-    rest = reservation.total - money.credit - owing
-    sums: list[tuple[Text, Decimal | bool]] = [
-        (Text("Total, with service and tax", "总额（含税费）"), priced and reservation.total),
-        (Text("Paid", "已付"), money.paid),
-        (Text("Refund", "退款"), money.refunded + money.owed),
-        (Text("Kept under the terms", "按条款不退"), money.forfeited),
-        (Text("Deposit to pay", "待付订金"), not checking and owing),
-        (Text("Deposit, being checked", "订金核对中"), checking and owing),
-        (Text("To pay on the day", "当天结付"), priced and not reservation.settled_at and rest),
-    ]
-    text = reservation.catalog.money
-    return [(label, Text(text(Decimal(amount)))) for label, amount in sums if amount > 0]
+def money_facts(account: Account) -> list[Fact]:
+    reservation = account.reservation
+    rows = [(each.label, each.amount) for each in sums(account)]
+    if reservation.menu_chosen and reservation.upcoming:
+        rows.insert(0, (Text("Total, with service and tax", "总额（含税费）"), reservation.total))
+    return [(label, Text(reservation.catalog.money(amount))) for label, amount in rows]
 
 
 def _ordered(quote: Quote) -> Text:

@@ -10,7 +10,7 @@ from booking.actors import Channel
 from booking.messages.notices import still_true, tell_guest
 from booking.messages.wording import Notice
 from booking.models import Reservation, Status, Task
-from booking.payments.ledger import balance
+from booking.payments.account import account_of
 from tenants.jobs.kinds import Lane, job
 from tenants.jobs.queue import enqueue
 
@@ -72,7 +72,7 @@ def chase(*, reservation_id: int, about: str) -> None:
     with_staff = reservation.hold_until and reservation.ip_hash and not reservation.lapses
     if about != _debt(reservation) or with_staff or now() >= reservation.when.starts_at:
         return
-    if still_true(Notice.CHASER, reservation, balance(reservation)):
+    if still_true(Notice.CHASER, account_of(reservation)):
         tell_guest(reservation, Notice.CHASER)
 
 

@@ -2,12 +2,11 @@
 
 from urllib.parse import quote as url_quoted
 
-from booking.guests.links import manage_url, payment_url
-from booking.messages.facts import money_facts, reservation_facts
-from booking.messages.wording import HEADINGS, Notice, paragraphs
+from booking.messages.compose import compose
+from booking.messages.wording import Notice
 from booking.models import Reservation
 from booking.ordering.quotes import Quote
-from booking.payments.ledger import Balance, balance, due, receipt_waits
+from booking.payments.account import Account, account_of
 from booking.stock.purchases import bought
 from festivals.text import Text
 
@@ -18,27 +17,21 @@ def whatsapp_url(
     *,
     note: str = "",
     quote: Quote | None = None,
-    money: Balance | None = None,
+    account: Account | None = None,
 ) -> str:
-    """Pass `quote` and `money` if they are at hand, to save their queries."""
-    quote, money = quote or bought(reservation), money or balance(reservation)
-    catalog = reservation.catalog
-    owing = bool(due(reservation, money))
-    checking = owing and receipt_waits(reservation)
-    said = paragraphs(notice, reservation, money, checking=checking)
-    facts = reservation_facts(reservation, quote) + money_facts(
-        reservation, money, checking=checking
-    )
-    links = [(Text("Your booking", "查看或更改订位"), manage_url(reservation))]
-    if owing and not checking:
-        said.append(catalog.profile.transfer_text)
-        links.insert(0, (Text("Pay the deposit", "支付订金"), payment_url(reservation)))
+    """Pass `quote` and `account` if they are at hand, to save their queries."""
+    account, quote = account or account_of(reservation), quote or bought(reservation)
+    message = compose(notice, account, quote, note=Text(note))
     blocks = [
-        f"*{catalog.restaurant_title}*\n{HEADINGS[notice]}",
-        note,
-        *("\n".join(filter(None, text)) for text in said),
-        "\n".join(f"{label}: {value}" for label, value in facts),
-        *(f"{label}:\n{url}" for label, url in links),
+        f"*{reservation.catalog.restaurant_title}*\n{message.heading}",
+        *map(_lines, message.paragraphs),
+        "\n".join(f"{label}: {value}" for label, value in message.facts),
+        *(f"{label}:\n{url}" for label, url in message.links),
+        *map(_lines, message.small_print),
     ]
-    message = url_quoted("\n\n".join(filter(None, blocks)), safe="")
-    return f"https://wa.me/{reservation.phone.removeprefix('+')}?text={message}"
+    text = url_quoted("\n\n".join(blocks), safe="")
+    return f"https://wa.me/{reservation.phone.removeprefix('+')}?text={text}"
+
+
+def _lines(text: Text) -> str:
+    return "\n".join(filter(None, text))

@@ -1,10 +1,9 @@
-"""What each notice says. The desk's WhatsApp messages say the same."""
+"""What each notice says."""
 
 from enum import StrEnum
 
-from booking.models import Refund, Reservation
-from booking.payments.ledger import Balance, due
-from festivals.prices import ZERO
+from booking.payments.account import Account
+from booking.payments.wording import in_flight, ways_back
 from festivals.text import Text, moment_text
 
 
@@ -23,6 +22,13 @@ class Notice(StrEnum):
     RECEIPT_REJECTED = "receiptRejected"
     LATE_REFUND = "lateRefund"
     REFUND = "refund"
+    REFUND_FAILED = "refundFailed"
+    REFUND_MADE = "refundMade"
+    REFUND_UNDONE = "refundUndone"
+    PAYMENT_STRUCK = "paymentStruck"
+    MORE_TIME = "moreTime"
+    DISPUTED = "disputed"
+    DISPUTE_DECIDED = "disputeDecided"
 
 
 HEADINGS = {
@@ -40,6 +46,13 @@ HEADINGS = {
     Notice.RECEIPT_REJECTED: Text("We could not verify your transfer", "未能核实您的转账"),
     Notice.LATE_REFUND: Text("We are refunding your payment", "您的付款将全额退还"),
     Notice.REFUND: Text("We are sending you a refund", "我们将为您退款"),
+    Notice.REFUND_FAILED: Text("Your refund did not go through", "退款未能完成"),
+    Notice.REFUND_MADE: Text("We have returned your money", "退款已完成"),
+    Notice.REFUND_UNDONE: Text("A correction: your refund is still to come", "更正：退款尚未退还"),
+    Notice.PAYMENT_STRUCK: Text("A correction to your payments", "付款记录更正"),
+    Notice.MORE_TIME: Text("We are holding your table for longer", "留位已延长"),
+    Notice.DISPUTED: Text("Your payment is disputed", "您的付款有争议"),
+    Notice.DISPUTE_DECIDED: Text("Your bank has decided the dispute", "银行已裁定争议"),
 }
 
 _OPENINGS = {
@@ -59,72 +72,60 @@ _OPENINGS = {
     ),
     Notice.CANCELLED: Text("We hope to see you another time.", "期待下次为您服务。"),
     Notice.PAYMENT_RECEIVED: Text("Thank you.", "谢谢。"),
-    Notice.RECEIPT_REJECTED: Text(
-        "Please check it, and send the receipt again or call us.",
-        "请核对后重新上传收据，或致电本店。",
-    ),
     Notice.LATE_REFUND: Text(
-        "It arrived when we could no longer accept it, so all of it goes back to you.",
-        "款项到账时已无法受理，我们将全额退还。",
+        "We have it, but this booking can no longer use it, so all of it goes back to you.",
+        "款项已收到，但此预订已无法使用该款项，我们将全额退还。",
     ),
+    Notice.REFUND_UNDONE: Text(
+        "We recorded a refund as returned by mistake, and are sorry.",
+        "我们误将退款记为已退还，十分抱歉。",
+    ),
+    Notice.PAYMENT_STRUCK: Text(
+        "We recorded a payment by mistake, and have taken it off, with any refund of it. "
+        "If you did make it, please call us.",
+        "我们误记了一笔付款，现已连同相关退款一并撤销。如您确已付款，请致电本店。",
+    ),
+    Notice.DISPUTE_DECIDED: Text("This is how your payments now stand.", "最新款项如下。"),
 }
+_OF_REFUNDS = (Notice.CANCELLED, Notice.REFUND, Notice.LATE_REFUND, Notice.REFUND_MADE)
 
 
-def paragraphs(
-    notice: Notice, reservation: Reservation, money: Balance, *, checking: bool = False
-) -> list[Text]:
-    """The notice's own words, then whatever the guest has still to do or expect."""
-    catalog, zone = reservation.catalog, reservation.catalog.outlet.zone
+def paragraphs(notice: Notice, account: Account) -> list[Text]:
+    """The notice's own words, then whatever the guest has still to expect or do."""
     said = [_OPENINGS[notice]] if notice in _OPENINGS else []
-    owing = due(reservation, money)
-    until = reservation.hold_until if reservation.upcoming else None
-    if checking:
+    said += in_flight(account)
+    if account.owed or notice in _OF_REFUNDS:
+        said += ways_back(account)
+    return said + _to_do(account)
+
+
+def _to_do(account: Account) -> list[Text]:
+    reservation, said = account.reservation, []
+    if not reservation.upcoming:
+        return []
+    catalog, zone = reservation.catalog, reservation.catalog.outlet.zone
+    until = None if account.incoming else reservation.hold_until
+    values = {"sum": catalog.money(account.due), "when": until and moment_text(until, zone)}
+    if account.due and account.rejected:
         said.append(
-            Text("We have your receipt, and are checking it.", "已收到您的收据，正在核对。")
+            Text("If you have not paid, {sum} is still to pay.", "如尚未转出，仍须支付{sum}。")
         )
-    elif owing and until:
-        message = Text(
-            "Please pay the deposit of {sum} by {when} to keep it.", "请于{when}前支付订金{sum}。"
+        if until:
+            said.append(Text("We keep your table until {when}.", "我们为您留位至{when}。"))
+    elif account.due and until:
+        said.append(
+            Text(
+                "Please pay the deposit of {sum} by {when} to keep it.",
+                "请于{when}前支付订金{sum}。",
+            )
         )
-        said.append(message.fill(sum=catalog.money(owing), when=moment_text(until, zone)))
-    elif owing:
-        message = Text("Please pay {sum} more as deposit.", "请补付订金{sum}。")
-        said.append(message.fill(sum=catalog.money(owing)))
-    elif until:
-        message = Text("Please accept it by {when}.", "请于{when}前确认。")
-        said.append(message.fill(when=moment_text(until, zone)))
-    if reservation.upcoming and not reservation.menu_chosen:
+    elif account.due:
+        said.append(Text("Please pay {sum} more as deposit.", "请补付订金{sum}。"))
+    elif until and not reservation.deposit:
+        said.append(Text("Please accept it by {when}.", "请于{when}前确认。"))
+    said = [text.fill(**values) for text in said]
+    if not reservation.menu_chosen:
         deadline = reservation.terms.menu_deadline(reservation.when.starts_at)
         message = Text("Please choose your menu by {when}.", "请于{when}前选定菜单。")
         said.append(message.fill(when=moment_text(deadline, zone)))
-    if money.owed and money.refunded:
-        # Each payment is refunded by a job of its own, and some may have run before this mail's.
-        message = Text(
-            "We have refunded {sent}, and {sum} more is on its way back to you.",
-            "已退还{sent}，另有{sum}将退还给您。",
-        )
-        said.append(message.fill(sent=catalog.money(money.refunded), sum=catalog.money(money.owed)))
-    elif money.owed:
-        message = Text("{sum} is on its way back to you.", "{sum}将退还给您。")
-        said.append(message.fill(sum=catalog.money(money.owed)))
-    return said
-
-
-def ways_back(reservation: Reservation) -> list[Text]:
-    """How its refunds reach the guest."""
-    refunds = reservation.refunds.exclude(state=Refund.State.REPLACED)
-    said = []
-    if any(not each.by_hand for each in refunds):
-        online = Text(
-            "What you paid online goes back to the same card or account. "
-            "Your bank may take some days to show it.",
-            "网上支付的款项将原路退回，银行入账或需数日。",
-        )
-        said.append(online)
-    if by_hand := [r.amount for r in refunds if r.by_hand and r.state == Refund.State.OWED]:
-        message = Text(
-            "Our staff will return {sum} by transfer or in cash. Please call us to arrange it.",
-            "本店职员将以转账或现金退还{sum}，请致电安排。",
-        )
-        said.append(message.fill(sum=reservation.catalog.money(sum(by_hand, ZERO))))
     return said

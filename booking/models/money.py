@@ -36,10 +36,11 @@ class LedgerEntry(models.Model):
         VOID = "void", _("Recorded by mistake")
         REFUND = "refund", _("Refund")
         REFUND_FAILED = "refundFailed", _("Failed refund")
+        REFUND_UNDONE = "refundUndone", _("Refund recorded by mistake")
         DISPUTE = "dispute", _("Dispute")
         DISPUTE_WON = "disputeWon", _("Dispute won")
 
-    INWARD = (Kind.PAYMENT, Kind.REFUND_FAILED, Kind.DISPUTE_WON)
+    INWARD = (Kind.PAYMENT, Kind.REFUND_FAILED, Kind.REFUND_UNDONE, Kind.DISPUTE_WON)
 
     reservation = models.ForeignKey(Reservation, models.PROTECT, "ledger")
     kind = models.CharField(max_length=16, choices=Kind)
@@ -148,7 +149,9 @@ class TransferReceipt(models.Model):
     amount = money_field()  # what was due when it was sent
     state = models.CharField(max_length=10, choices=State, default=State.WAITING)
     paused_hold = models.BooleanField(default=False)  # the hold would otherwise have lapsed
+    repeats = models.BooleanField(default=False)  # of money that another receipt stood for
     sent_at = models.DateTimeField(default=now)
+    decided_at = models.DateTimeField(null=True, blank=True)
 
     class Meta:
         ordering = ["id"]

@@ -102,6 +102,7 @@ class Reservation(models.Model):
     tax = money_field()
     deposit = money_field()
     forfeited = money_field(default=ZERO)
+    forfeit_in_dispute = money_field(default=ZERO)  # forfeited too, if a dispute is won
     refund_cap = models.PositiveSmallIntegerField(default=100)  # the worst tier at any change
 
     told_at = models.DateTimeField(null=True, blank=True)  # last confirmation, change or reminder

@@ -140,3 +140,6 @@ class Proposal:
     refund: Decimal = ZERO
     forfeit: Decimal = ZERO  # paid already, and neither refunded nor counted toward the bill
     paid: Decimal = field(default=ZERO, compare=False)  # before a change; shown, not agreed to
+    checking: Decimal = field(default=ZERO, compare=False)  # likewise
+    warnings: tuple[Text, ...] = ()  # what the sums alone would hide
+    refund_waits: bool = False  # on a receipt, a bank or a dispute, as the warnings say

@@ -1,11 +1,11 @@
-"""Balances, derived from the ledger."""
+"""The ledger's own totals, on which actions decide. What people are told is in `account`."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
 from decimal import Decimal
 from typing import Any
 
-from booking.models import LedgerEntry, Refund, Reservation, Status, TransferReceipt
+from booking.models import LedgerEntry, Refund, Reservation, Status
 from festivals.countries import country_using
 from festivals.prices import ZERO
 from tenants.prepared import rows
@@ -17,6 +17,7 @@ class Balance:
     refunded: Decimal = ZERO  # all that went back, by refund or dispute
     owed: Decimal = ZERO  # refunds that are still to go out
     forfeited: Decimal = ZERO
+    disputed: Decimal = ZERO  # the part of `refunded` that banks took
 
     @property
     def kept(self) -> Decimal:
@@ -33,7 +34,9 @@ _SUMS = """
     SELECT reservation_id,
            sum(CASE kind WHEN 'payment' THEN amount WHEN 'void' THEN -amount ELSE 0.00 END),
            sum(CASE WHEN kind IN ('refund', 'dispute') THEN amount
-                    WHEN kind IN ('refundFailed', 'disputeWon') THEN -amount ELSE 0.00 END),
+                    WHEN kind IN ('refundFailed', 'refundUndone', 'disputeWon') THEN -amount
+                    ELSE 0.00 END),
+           sum(CASE kind WHEN 'dispute' THEN amount WHEN 'disputeWon' THEN -amount ELSE 0.00 END),
            (SELECT coalesce(sum(amount), 0.00) FROM booking_refund
             WHERE reservation_id = entry.reservation_id AND state = 'owed')
     FROM booking_ledgerentry entry
@@ -47,8 +50,8 @@ def balances(reservations: Iterable[Reservation]) -> dict[int, Balance]:
     sums = {row[0]: row[1:] for row in rows(_SUMS, [list(forfeits)])}
     found = {}
     for pk, forfeited in forfeits.items():
-        paid, refunded, owed = sums.get(pk, (ZERO, ZERO, ZERO))
-        found[pk] = Balance(paid, refunded, owed, forfeited)
+        paid, refunded, disputed, owed = sums.get(pk, (ZERO,) * 4)
+        found[pk] = Balance(paid, refunded, owed, forfeited, disputed)
     return found
 
 
@@ -57,17 +60,10 @@ def balance(reservation: Reservation) -> Balance:
 
 
 def due(reservation: Reservation, money: Balance) -> Decimal:
-    """What is still to pay of the deposit."""
+    """What the deposit lacks. Some of it may be on its way: `Account.due` is what to ask for."""
     if not reservation.upcoming or reservation.settled_at:
         return ZERO
     return worth_asking(reservation, reservation.deposit - money.credit, credit=money.credit)
-
-
-def receipt_waits(reservation: Reservation) -> bool:
-    """The guest says that they have paid, and staff have yet to check."""
-    if not reservation.catalog.profile.takes_transfers:
-        return False
-    return reservation.transfer_receipts.filter(state=TransferReceipt.State.WAITING).exists()
 
 
 def worth_asking(reservation: Reservation, shortfall: Decimal, *, credit: Decimal) -> Decimal:
@@ -93,10 +89,11 @@ def enter_against(payment: LedgerEntry, kind: LedgerEntry.Kind, **fields: Any) -
 
 def give_up_forfeit(reservation: Reservation) -> None:
     """Money that has gone back is no longer kept under the terms. The caller holds the lock."""
-    kept = balance(reservation).kept
-    if reservation.forfeited > kept:
-        reservation.forfeited = kept
-        reservation.save(update_fields=["forfeited"])
+    money = balance(reservation)
+    if (gone := reservation.forfeited - money.kept) > 0:
+        reservation.forfeited = money.kept
+        reservation.forfeit_in_dispute = min(reservation.forfeit_in_dispute + gone, money.disputed)
+        reservation.save(update_fields=["forfeited", "forfeit_in_dispute"])
 
 
 def awaits_money(reservation: Reservation) -> bool:

@@ -12,6 +12,8 @@ from booking.ordering.inputs import Input, Line, Name, Notes
 from festivals.prices import ZERO
 from festivals.text import Text
 
+Kind = LedgerEntry.Kind
+
 _WAYS = {
     Method.CASH: Text("Cash", "现金"),
     Method.EARLIER: Text("Received earlier", "早前已收"),
@@ -32,7 +34,8 @@ class CompanyDetails(Input):
 class Receipt:
     number: str
     payment: LedgerEntry
-    returned: Decimal  # what has since gone back of it
+    returned: Decimal  # what has since been refunded of it
+    disputed: Decimal
 
     @property
     def way(self) -> Text:
@@ -59,15 +62,22 @@ def receipt_number(reference: str, payment_id: int) -> str:
 
 def receipts_of(reservation: Reservation) -> list[Receipt]:
     entries = LedgerEntry.objects.filter(reservation=reservation).order_by("id")
-    voided = {entry.payment_id for entry in entries if entry.kind == LedgerEntry.Kind.VOID}
+    voided = {entry.payment_id for entry in entries if entry.kind == Kind.VOID}
+
+    def gone(payment: LedgerEntry, *kinds: str) -> Decimal:
+        return ZERO - sum(
+            e.signed for e in entries if e.payment_id == payment.pk and e.kind in kinds
+        )
+
     return [
         Receipt(
             receipt_number(reservation.reference, payment.pk),
             payment,
-            ZERO - sum(entry.signed for entry in entries if entry.payment_id == payment.pk),
+            returned=gone(payment, Kind.REFUND, Kind.REFUND_FAILED, Kind.REFUND_UNDONE),
+            disputed=gone(payment, Kind.DISPUTE, Kind.DISPUTE_WON),
         )
         for payment in entries
-        if payment.kind == LedgerEntry.Kind.PAYMENT and payment.pk not in voided
+        if payment.kind == Kind.PAYMENT and payment.pk not in voided
     ]
 
 

@@ -24,7 +24,7 @@ class Sums(defaultdict[str, Decimal]):
     def columns(self) -> tuple[Decimal, Decimal, Decimal, Decimal]:
         """Received, refunded, disputed and net."""
         received = self[Kind.PAYMENT] - self[Kind.VOID]
-        refunded = self[Kind.REFUND] - self[Kind.REFUND_FAILED]
+        refunded = self[Kind.REFUND] - self[Kind.REFUND_FAILED] - self[Kind.REFUND_UNDONE]
         disputed = self[Kind.DISPUTE] - self[Kind.DISPUTE_WON]
         return received, refunded, disputed, received - refunded - disputed
 

@@ -38,6 +38,7 @@ EVENTS = dict(Status.choices) | {
     "holdExtended": gettext_lazy("Hold extended"),
     "receiptSent": gettext_lazy("Transfer receipt sent"),
     "receiptRejected": gettext_lazy("Transfer receipt rejected"),
+    "receiptMatched": gettext_lazy("Receipt matched to a recorded transfer"),
     "settled": gettext_lazy("Settled at the till"),
     "unsettled": gettext_lazy("No longer settled"),
     "refundGiven": gettext_lazy("Refund given"),

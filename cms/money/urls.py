@@ -16,6 +16,7 @@ urlpatterns = [
     path("payments/<int:pk>/void/", payments.void, name="void"),
     path("refunds/<uuid:pk>/made/", payments.refunded, name="refunded"),
     path("refunds/<uuid:pk>/retry/", payments.refund_again, name="retry_refund"),
+    path("payments/<int:pk>/undo-refund/", payments.refund_not_made, name="undo_refund"),
     path("receipts/<int:pk>/", payments.receipt_file, name="receipt_file"),
     path("receipts/<int:pk>/confirm/", payments.confirm, name="confirm_receipt"),
     path("receipts/<int:pk>/reject/", payments.reject, name="reject_receipt"),

@@ -14,7 +14,7 @@ from booking.models import Reservation, Review, Status
 from booking.ordering.amendments import order_of
 from booking.ordering.inputs import Email, Input, Key, Name, invalid
 from booking.ordering.orders import Change, Order
-from booking.payments.ledger import balance, due
+from booking.payments.account import account_of
 from booking.stock.purchases import bought
 from festivals.typed import read_phone
 from webmcp.tool import Call, Output, Paged, Tool
@@ -50,6 +50,12 @@ class Reviewed(Output):
     due: Decimal | None = None
     refund: Decimal | None = None
     forfeit: Decimal | None = None
+    warnings: list[str] | None = None
+
+
+class RefundUntil(Output):
+    until: dt.datetime
+    refund: Decimal
 
 
 class Standing(Output):
@@ -72,7 +78,14 @@ class Standing(Output):
     paid: Decimal
     refunded: Decimal
     refund_pending: Decimal | None
+    forfeited: Decimal | None
+    disputed: Decimal | None
+    charged_back: Decimal | None
+    being_checked: Decimal | None
+    receipt_rejected: bool | None
     due: Decimal
+    due_at_restaurant: Decimal | None  # unknown until a menu is chosen
+    refund_schedule: list[RefundUntil]
     currency: str
     table_plan: list[dict[str, Any]] | None  # where the tables differ
     add_ons: list[dict[str, Any]]
@@ -87,6 +100,7 @@ def _reviewed(review: Review, **sums: Decimal | None) -> Reviewed:
         tables=len(quote.tables),
         total=quote.total,
         currency=review.catalog.currency,
+        warnings=[warning.en for warning in review.proposal.warnings] or None,
         **sums,
     )
 
@@ -114,7 +128,7 @@ def reserve_table(call: Call, booking: Booking) -> Reviewed:
 
 def get_reservation(call: Call, lookup: Lookup) -> Standing:
     reservation = _find(call, lookup)
-    catalog, quote, money = reservation.catalog, bought(reservation), balance(reservation)
+    catalog, quote, account = reservation.catalog, bought(reservation), account_of(reservation)
     order = order_of(catalog, quote)
     listed = order.model_dump(by_alias=True, exclude_none=True, include={"table_plan", "add_ons"})
     alike = len({(table.set_id, table.seating) for table in quote.tables}) == 1
@@ -127,10 +141,17 @@ def get_reservation(call: Call, lookup: Lookup) -> Standing:
         start=quote.starts_at,
         total=quote.total,
         deposit=quote.deposit,
-        paid=money.paid,
-        refunded=money.refunded,
-        refund_pending=money.owed or None,
-        due=due(reservation, money),
+        paid=account.paid,
+        refunded=account.refunded,
+        refund_pending=account.owed or None,
+        forfeited=account.forfeited or None,
+        disputed=account.disputed or None,
+        charged_back=account.charged_back or None,
+        being_checked=account.incoming or None,
+        receipt_rejected=account.rejected or None,
+        due=account.due,
+        due_at_restaurant=account.due_at_restaurant,
+        refund_schedule=[RefundUntil(**step._asdict()) for step in account.refund_schedule],
         currency=catalog.currency,
         table_plan=None if alike else listed["tablePlan"],
         add_ons=listed["addOns"],

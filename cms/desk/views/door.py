@@ -63,7 +63,13 @@ def _row(catalog: Catalog, party: Party) -> dict[str, str]:
         for (seating, key), count in party.tables.items()
     ]
     ordered += [title.for_staff() + (f" × {n}" if n > 1 else "") for title, n in party.extras]
-    to_pay = "?" if party.to_pay is None else catalog.money(party.to_pay) if party.to_pay else "–"
+    left, incoming = party.account.left_to_pay, party.account.incoming
+    to_pay = "?" if left is None else catalog.money(left) if left else "–"
+    if incoming:
+        to_pay = _("%(sum)s, if %(more)s being checked arrives") % {
+            "sum": to_pay,
+            "more": catalog.money(incoming),
+        }
     return {
         "id": str(reservation.pk),
         "name": reservation.name,

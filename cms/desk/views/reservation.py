@@ -23,7 +23,7 @@ from booking.messages.wording import Notice
 from booking.models import Reservation, Status
 from booking.ordering.inputs import parse_form
 from booking.ordering.quotes import Quote
-from booking.payments.ledger import Balance, balance
+from booking.payments.account import Account, account_of
 from booking.stock.purchases import bought
 from cms.desk.order_form import Decisions
 from cms.desk.wording import EVENTS, needs_of, said
@@ -61,25 +61,26 @@ def find(request: HttpRequest) -> HttpResponse:
 @requires(WORK_DESK)
 def page(request: HttpRequest, pk: int) -> HttpResponse:
     reservation = get_object_or_404(Reservation, pk=pk)
-    catalog, quote, money = reservation.catalog, bought(reservation), balance(reservation)
+    catalog, quote, account = reservation.catalog, bought(reservation), account_of(reservation)
     context = {
         "reservation": reservation,
         "status": reservation.current_status,
         "catalog": catalog,
         "quote": quote,
+        "account": account,
         "tables": [(catalog.seatings[table.seating], table) for table in quote.tables],
         "table_names": names_by_party([reservation.day_sitting_id]).get(pk),
         "needs": needs_of(reservation),
         "early": now() < reservation.when.starts_at,
         "awaits_acceptance": awaits_acceptance(reservation),
-        "whatsapp": _whatsapp(reservation, quote, money) if reservation.phone else [],
+        "whatsapp": _whatsapp(reservation, quote, account) if reservation.phone else [],
         "guest_url": manage_url(reservation),
         "events": [(EVENTS.get(e.what, e.what), e) for e in reservation.events.order_by("-id")],
     }
     return render(request, "desk/reservation.html", context)
 
 
-def _whatsapp(reservation: Reservation, quote: Quote, money: Balance) -> list[tuple[str, str]]:
+def _whatsapp(reservation: Reservation, quote: Quote, account: Account) -> list[tuple[str, str]]:
     if reservation.status in (Status.SEATED, Status.NO_SHOW):
         return []
     first = present_notice(reservation)
@@ -93,9 +94,9 @@ def _whatsapp(reservation: Reservation, quote: Quote, money: Balance) -> list[tu
         notices[Notice.CHASER] = _("Payment link")
     notices[Notice.REMINDER] = _("Reminder")
     return [
-        (label, whatsapp_url(reservation, notice, quote=quote, money=money))
+        (label, whatsapp_url(reservation, notice, quote=quote, account=account))
         for notice, label in notices.items()
-        if still_true(notice, reservation, money)
+        if still_true(notice, account)
     ]
 
 

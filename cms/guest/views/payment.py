@@ -11,9 +11,10 @@ from booking.actions.stripe.settle import open_checkout_of, settle
 from booking.guests.lookup import by_token
 from booking.models import Company, Reservation
 from booking.ordering.inputs import parse_form
-from booking.payments.ledger import balance, receipt_waits
+from booking.payments.account import account_of
 from booking.payments.receipts import CompanyDetails, make_out_to, receipts_of
 from booking.payments.stripe.gateway import StripeRefused, StripeTrouble, StripeUnavailable
+from booking.payments.wording import in_flight
 from cms.guest.forms import Form
 from cms.guest.pages import page, private_view, reservation_path
 from cms.guest.pictures import picture
@@ -90,16 +91,16 @@ def transfer(request: HttpRequest, _: Catalog, token: str) -> HttpResponse:
             return _go(reservation, "confirmation/")
         except Refusal as refusal:
             form.refusal = refusal
-    qr = reservation.catalog.profile.transfer_qr_id
+    qr, account = reservation.catalog.profile.transfer_qr_id, account_of(reservation)
     return _page(
         request,
         "transfer",
         reservation,
         status=form.status,
         form=form,
-        amount=reservation.deposit - balance(reservation).credit,
+        account=account,
         qr=picture(qr, "qr") if qr else None,
-        waiting=receipt_waits(reservation),
+        in_flight=in_flight(account),
     )
 
 

@@ -14,8 +14,9 @@ from booking.guests.lookup import by_token
 from booking.messages.calendar import invitation
 from booking.messages.structured_data import reservation_json_ld
 from booking.models import Reservation, Status
-from booking.payments.ledger import balance, due, receipt_waits
+from booking.payments.account import account_of
 from booking.payments.receipts import receipts_of
+from booking.payments.wording import in_flight, refund_terms, sums
 from booking.stock.purchases import bought
 from cms.guest.pages import page, private_view, reservation_path
 from cms.guest.summary import facts
@@ -29,11 +30,9 @@ def reservation_page(
     request: HttpRequest, reservation: Reservation, view: str, *, status: int = 200, **context: Any
 ) -> HttpResponse:
     """The `confirmation` or `manage` view. A `problem`, if given, heads it."""
-    catalog, quote, money = reservation.catalog, bought(reservation), balance(reservation)
-    starts_at, terms, owing = reservation.when.starts_at, reservation.terms, due(reservation, money)
+    catalog, quote, account = reservation.catalog, bought(reservation), account_of(reservation)
+    starts_at, terms = reservation.when.starts_at, reservation.terms
     state = reservation.current_status
-    dining = state in (Status.HELD, Status.CONFIRMED, Status.SEATED)
-    open_bill = dining and reservation.menu_chosen and not reservation.settled_at
     return page(
         request,
         "reservation",
@@ -45,16 +44,15 @@ def reservation_page(
         manage=reservation_path(reservation),
         quote=quote,
         facts=facts(catalog, quote),
-        balance=money,
-        due=owing,
-        receipts=receipts_of(reservation) if money.paid else [],
-        receipt_waits=receipt_waits(reservation),
-        at_the_till=quote.total - money.credit - owing if open_bill else 0,
+        account=account,
+        sums=sums(account),
+        in_flight=in_flight(account),
+        receipts=receipts_of(reservation) if account.paid else [],
         offered=awaits_acceptance(reservation),
         may_change=reservation.upcoming and now() < terms.cutoff(starts_at),
         may_cancel=reservation.upcoming and now() < starts_at,
         menu_deadline=terms.menu_deadline(starts_at),
-        refunds=terms.refund_text(),
+        refund_terms=refund_terms(account),
         selection=json.dumps({"reference": reservation.reference, "status": state.value}),
         json_ld=reservation_json_ld(reservation),
         **context,

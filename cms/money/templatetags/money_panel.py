@@ -9,11 +9,12 @@ from django.conf import settings
 from booking.desk.attention import needs_attention
 from booking.guests.links import manage_url
 from booking.messages.wording import HEADINGS, Notice
-from booking.models import LedgerEntry, Method, Reservation, Status, TransferReceipt
-from booking.payments.ledger import balance, due
+from booking.models import Method, Status, TransferReceipt
+from booking.payments.account import Account
+from booking.payments.by_hand import can_strike_out, can_undo
 from cms.money.forms import PaymentForm
 from cms.staff.roles import OVERRIDE_RULES
-from festivals.prices import ZERO, money_text
+from festivals.prices import money_text
 from tenants.context import current_restaurant
 
 register = template.Library()
@@ -46,35 +47,22 @@ def stripe_dashboard(path: str = "") -> str:
 
 
 @register.inclusion_tag("money/panel.html", takes_context=True)
-def money_panel(context: template.Context, reservation: Reservation) -> dict[str, Any]:
-    money, entries = balance(reservation), list(reservation.ledger.all())
-    owing, manager = due(reservation, money), context["request"].user.has_perm(OVERRIDE_RULES)
-    rest = max(ZERO, reservation.total - money.credit)
-    standing = reservation.upcoming or reservation.status == Status.SEATED
-    lapsed = reservation.current_status == Status.EXPIRED
-    open_bill = (standing or lapsed) and not reservation.settled_at
-    touched = {entry.payment_id for entry in entries}
-    suggested = reservation.deposit if lapsed else owing
-    initial = {"amount": suggested or "", "method": Method.TRANSFER, "seen": money.paid}
+def money_panel(context: template.Context, account: Account) -> dict[str, Any]:
+    reservation, manager = account.reservation, context["request"].user.has_perm(OVERRIDE_RULES)
+    entries = list(reservation.ledger.all())
+    suggested = account.due if reservation.upcoming else account.unsent
+    initial = {"amount": suggested or "", "method": Method.TRANSFER, "seen": account.paid}
     return {
         "request": context["request"],
         "reservation": reservation,
-        "money": money,
-        "due": owing,
-        "at_the_till": rest - owing if standing and reservation.menu_chosen else None,
+        "account": account,
         "entries": entries,
-        "voidable": {
-            entry.pk
-            for entry in entries
-            if manager and entry.kind == LedgerEntry.Kind.PAYMENT
-            if entry.method != Method.STRIPE and entry.pk not in touched
-        },
+        "voidable": {each.pk for each in entries if manager and can_strike_out(each, entries)},
+        "undoable": {each.pk for each in entries if can_undo(each, entries)},
         "matters": needs_attention(reservation),
         "checked": reservation.transfer_receipts.exclude(state=TransferReceipt.State.WAITING),
-        "form": PaymentForm(initial=initial, auto_id="payment-%s")
-        if open_bill and (rest or not reservation.menu_chosen)
-        else None,
+        "form": PaymentForm(initial=initial, auto_id="payment-%s") if account.takes_more else None,
         "may_settle": reservation.status in (Status.CONFIRMED, Status.SEATED),
-        "may_refund": manager and money.kept,
+        "may_refund": manager and account.balance.kept,
         "receipts_url": manage_url(reservation, "receipts/"),
     }

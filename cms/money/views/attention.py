@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from django import forms
 from django.core.paginator import Paginator
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -10,11 +11,12 @@ from django.views.decorators.http import require_POST, require_safe
 from wagtail.admin.ui.components import Component
 
 from booking.actions.extend_hold import extend_hold
+from booking.actions.keep_refunded import keep_refunded
 from booking.desk import attention
 from booking.messages.whatsapp import whatsapp_url
 from booking.messages.wording import Notice
 from booking.models import Reservation, Task
-from cms.money.views.outcomes import one_click
+from cms.money.views.outcomes import answers, one_click, with_form
 from cms.staff.access import actor_of, requires
 from cms.staff.roles import WORK_DESK
 
@@ -62,7 +64,14 @@ def whatsapp(request: HttpRequest, pk: int, notice: str) -> HttpResponse:
 @require_POST
 def finish(request: HttpRequest, pk: int) -> HttpResponse:
     task = get_object_or_404(Task, pk=pk)
-    return one_click(request, lambda: attention.finish_task(task), _("Marked as done."))
+    if task.kind != Task.Kind.REFUNDED:
+        return one_click(request, lambda: attention.finish_task(task), _("Marked as done."))
+
+    def keep(_values: dict[str, Any]) -> str:
+        keep_refunded(task, actor=actor_of(request), answers=answers(request))
+        return _("The booking is kept.")
+
+    return with_form(request, task.reservation, forms.Form(request.POST), keep, title=_("Keep it"))
 
 
 @requires(WORK_DESK)

@@ -11,7 +11,7 @@ from django.utils.http import url_has_allowed_host_and_scheme
 from wagtail.admin import messages
 
 from booking.models import Reservation
-from festivals.refusals import Refusal
+from festivals.refusals import Question, Refusal
 
 
 def reservation_url(reservation: Reservation) -> str:
@@ -35,6 +35,11 @@ def one_click(request: HttpRequest, act: Callable[[], object], done: str) -> Htt
     return redirect(back_url(request))
 
 
+def answers(request: HttpRequest) -> list[str]:
+    """Every answer given so far, since one form may raise several questions in turn."""
+    return request.POST.getlist("answer")
+
+
 def with_form(
     request: HttpRequest,
     reservation: Reservation,
@@ -44,16 +49,22 @@ def with_form(
     title: str,
     explanation: str = "",
 ) -> HttpResponse:
-    """`act` takes the form's values, and gives the message for its success."""
-    back = back_url(request, reservation)
+    """`act` takes the form's values, and gives the message for its success.
+
+    If it raises a question, the form is shown again with a button for each answer.
+    """
+    back, question = back_url(request, reservation), None
     if form.is_valid():
         try:
             messages.success(request, act(form.cleaned_data))
             return redirect(back)
+        except Question as asked:
+            question = asked
         except Refusal as refusal:
             if refusal.field not in form.fields:
                 messages.error(request, refusal.message.for_staff())
                 return redirect(back)
             form.add_error(refusal.field, refusal.message.for_staff())
     context = {"form": form, "title": title, "explanation": explanation, "back": back}
-    return render(request, "money/form.html", context | {"reservation": reservation})
+    context |= {"reservation": reservation, "question": question, "answered": answers(request)}
+    return render(request, "money/form.html", context)

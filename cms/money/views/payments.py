@@ -3,14 +3,15 @@
 from typing import Any
 from uuid import UUID
 
+from django import forms
 from django.http import FileResponse, Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
 from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 
-from booking.actions.check_receipt import confirm_receipt, reject_receipt
-from booking.actions.close_refund import mark_refunded, retry_refund
+from booking.actions.check_receipt import Outcome, confirm_receipt, reject_receipt
+from booking.actions.close_refund import mark_refunded, retry_refund, undo_refund
 from booking.actions.give_refund import give_refund
 from booking.actions.record_payment import record_payment
 from booking.actions.settle_at_till import settle_at_till
@@ -18,7 +19,7 @@ from booking.actions.void_payment import void_payment
 from booking.models import LedgerEntry, Refund, Reservation, TransferReceipt
 from booking.payments.ledger import balance
 from cms.money.forms import PaymentForm, ReasonForm, ReceiptForm, RefundForm
-from cms.money.views.outcomes import one_click, with_form
+from cms.money.views.outcomes import answers, one_click, with_form
 from cms.staff.access import actor_of, requires
 from cms.staff.roles import OVERRIDE_RULES, WORK_DESK
 
@@ -29,8 +30,10 @@ def record(request: HttpRequest, pk: int) -> HttpResponse:
     reservation = get_object_or_404(Reservation, pk=pk)
 
     def act(values: dict[str, Any]) -> str:
-        seen = values.pop("seen")
-        record_payment(reservation_id=pk, actor=actor_of(request), paid_before=seen, **values)
+        seen, actor = values.pop("seen"), actor_of(request)
+        record_payment(
+            reservation_id=pk, actor=actor, paid_before=seen, answers=answers(request), **values
+        )
         return _("%(sum)s is recorded.") % {"sum": reservation.catalog.money(values["amount"])}
 
     form = PaymentForm(request.POST)
@@ -91,8 +94,30 @@ def refund(request: HttpRequest, pk: int) -> HttpResponse:
 def refunded(request: HttpRequest, pk: UUID) -> HttpResponse:
     get_object_or_404(Refund, pk=pk)
     method, actor = request.POST.get("method", ""), actor_of(request)
-    done = _("The refund is recorded.")
+    done = _("The refund is recorded. If that was a mistake, undo it on the booking's page.")
     return one_click(request, lambda: mark_refunded(pk, method=method, actor=actor), done)
+
+
+@requires(WORK_DESK)
+def refund_not_made(request: HttpRequest, pk: int) -> HttpResponse:
+    entry = get_object_or_404(LedgerEntry, pk=pk, kind=LedgerEntry.Kind.REFUND)
+    amount = {"sum": entry.reservation.catalog.money(entry.amount)}
+
+    def act(_values: dict[str, Any]) -> str:
+        undo_refund(entry, actor=actor_of(request))
+        return _("%(sum)s is owed to the guest again.") % amount
+
+    explanation = _(
+        "Do this only if %(sum)s was never returned. The guest is told that it is still owed."
+    )
+    return with_form(
+        request,
+        entry.reservation,
+        forms.Form(request.POST if request.method == "POST" else None),
+        act,
+        title=_("Undo the refund"),
+        explanation=explanation % amount,
+    )
 
 
 @requires(WORK_DESK)
@@ -138,10 +163,16 @@ def confirm(request: HttpRequest, pk: int) -> HttpResponse:
     receipt = get_object_or_404(TransferReceipt, pk=pk)
 
     def act(values: dict[str, Any]) -> str:
-        if confirm_receipt(receipt, amount=values["amount"], actor=actor_of(request)):
-            said = _("The transfer for %(reference)s is recorded.")
-        else:
-            said = _("%(reference)s no longer needs this transfer, so it is listed to be refunded.")
+        outcome = confirm_receipt(
+            receipt, amount=values["amount"], actor=actor_of(request), answers=answers(request)
+        )
+        said = {
+            Outcome.RECORDED: _("The transfer for %(reference)s is recorded."),
+            Outcome.RECORDED_ALREADY: _("The transfer for %(reference)s is counted once."),
+            Outcome.OWED_BACK: _(
+                "%(reference)s no longer needs this transfer, so it is listed to be refunded."
+            ),
+        }[outcome]
         return said % {"reference": receipt.reservation.reference}
 
     form = ReceiptForm(request.POST)

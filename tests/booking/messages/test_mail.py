@@ -221,7 +221,7 @@ def test_a_cancelled_booking_is_not_new_to_staff(mail):
 def test_the_sums_of_a_hold_add_up(mail):
     reservation = hold(partySize=12)
     [chaser] = mail(at=reservation.hold_until - dt.timedelta(minutes=5))[-1:]
-    for row in ("（含税费）: RM 1,514.50", "待付订金: RM 757.25", "当天结付: RM 757.25"):
+    for row in ("（含税费）: RM 1,514.50", "待付订金: RM 757.25", "到店支付: RM 757.25"):
         assert row in plain(chaser)
 
 

@@ -2,6 +2,7 @@
 
 import datetime as dt
 from decimal import Decimal
+from urllib.parse import unquote
 from uuid import uuid4
 
 import pytest
@@ -13,7 +14,8 @@ from booking.actions.give_refund import give_refund
 from booking.actions.stripe.reversals import send_refund
 from booking.actors import GUEST
 from booking.desk.attention import finish_task, needs_attention
-from booking.messages.wording import Notice, paragraphs
+from booking.messages.whatsapp import whatsapp_url
+from booking.messages.wording import Notice
 from booking.models import Method, Status
 from booking.payments.ledger import balance, due
 from booking.payments.stripe import accounts, gateway
@@ -248,5 +250,6 @@ def test_the_mail_accounts_for_a_refund_that_has_partly_gone_out(paid, standin):
     pay_online(standin, fresh(paid))
     call_off(paid)
     send_refund(refund_id=str(paid.refunds.get(amount=Decimal("34.80")).pk))
-    *_, said = paragraphs(Notice.CANCELLED, fresh(paid), balance(paid))
-    assert "We have refunded RM 34.80, and RM 747.04 more is on its way" in said.en
+    said = unquote(whatsapp_url(fresh(paid), Notice.CANCELLED))
+    assert "Refunded 已退款: RM 34.80" in said
+    assert "RM 747.04 is on its way back to you" in said

@@ -1,0 +1,48 @@
+"""A notice, worded once. Mail, WhatsApp and any other channel carry these same words."""
+
+from dataclasses import dataclass
+
+from booking.guests.links import manage_url, page_url, payment_url
+from booking.messages.facts import Fact, money_facts, reservation_facts
+from booking.messages.wording import HEADINGS, Notice, paragraphs
+from booking.ordering.quotes import Quote
+from booking.payments.account import Account
+from booking.payments.wording import refund_terms
+from festivals.text import Text
+
+
+@dataclass(frozen=True)
+class Message:
+    heading: Text
+    paragraphs: list[Text]
+    facts: list[Fact]
+    links: list[tuple[Text, str]]  # the one to press comes first
+    small_print: list[Text]
+
+
+def compose(notice: Notice, account: Account, quote: Quote, *, note: Text | None = None) -> Message:
+    """`note` is the restaurant's own explanation, if it has one."""
+    said = [note, *paragraphs(notice, account)]
+    if account.due and not account.rejected:
+        said.append(account.reservation.catalog.profile.transfer_text)
+    return Message(
+        heading=HEADINGS[notice],
+        paragraphs=[text for text in said if text],
+        facts=reservation_facts(account.reservation, quote) + money_facts(account),
+        links=_links(notice, account),
+        small_print=refund_terms(account),
+    )
+
+
+def _links(notice: Notice, account: Account) -> list[tuple[Text, str]]:
+    reservation, links = account.reservation, []
+    if account.due and account.rejected:
+        again = Text("Send the receipt again", "重新上传收据")
+        links.append((again, manage_url(reservation, "transfer/")))
+    elif account.due:
+        links.append((Text("Pay the deposit", "支付订金"), payment_url(reservation)))
+    if notice in (Notice.MENU_DUE, Notice.MENU_CHASER):
+        links.append((Text("Choose the menu", "选择套餐"), manage_url(reservation, "change/")))
+    if notice == Notice.LAPSED:
+        return [*links, (Text("Book again", "重新订位"), page_url(reservation.catalog))]
+    return [*links, (Text("Your booking", "查看订位"), manage_url(reservation))]
