@@ -96,7 +96,7 @@ def test_every_kind_is_listed_and_its_action_resolves_it(troubles, desk_client, 
         elif isinstance(subject, Job):
             target, values = url("job", subject.pk), {"again": ""} if reservation else {}
         elif isinstance(subject, Task):
-            target, values = url("finish", subject.pk), {"answer": "owed 747.04"}
+            target, values = url("finish", subject.pk), {"answer": "owed 631.04"}
         else:
             continue
         assert f'action="{target}"' in desk_client.get(url("attention")).text
