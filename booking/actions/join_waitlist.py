@@ -3,12 +3,14 @@
 from django.db import transaction
 
 from booking.actions.offer_tables import offer_free_tables
-from booking.actors import Actor, Channel
+from booking.actors import SYSTEM, Actor, Channel
 from booking.messages.links import send_waitlist_link
 from booking.models import WaitlistEntry
 from booking.ordering.inputs import invalid
-from booking.ordering.orders import Contact, Order
+from booking.ordering.orders import AddOnWish, Contact, Order
 from booking.ordering.pricing import quote
+from booking.ordering.quotes import Quote
+from booking.stock.availability import Level
 from booking.stock.claims import claims_for
 from booking.stock.limits import fingerprint, take_turns
 from booking.stock.locking import lock_rows, lock_stock
@@ -21,37 +23,53 @@ State = WaitlistEntry.State
 MOST_PLACES = 5
 
 
-@transaction.atomic
-def join_waitlist(
-    catalog: Catalog, order: Order, *, contact: Contact, actor: Actor
-) -> WaitlistEntry:
-    """Queue for a slot that cannot seat this party now. Add-ons are left for later."""
-    order = order.model_copy(update={"add_ons": []})
-    priced = quote(catalog, order, actor=actor)
+def can_wait(catalog: Catalog, order: Order) -> bool:
+    try:
+        _as_offered(catalog, order)
+    except Refusal:
+        return False
+    return True
+
+
+def _as_offered(catalog: Catalog, order: Order) -> Quote:
+    """Priced as an offer would be, or refused if no cancellation could ever bring one."""
+    priced = quote(catalog, order, actor=SYSTEM)
     if not catalog.festival.waitlist:
         raise Refusal(Code.NOT_OPEN, Text("There is no waitlist.", "不设候补名单。"))
     if len(priced.slot_ids) > 1:
         raise invalid("seatingType", "Wait for one seating at a time.", "每次只可候补一种座位。")
-    [slot_id] = priced.slot_ids
-    if len(priced.tables) > catalog.slots[slot_id].tables:
+    slot = catalog.slots[priced.tables[0].slot_id]
+    empty = Level(slot.tables, slot.kept_back, 0, 0, 0, slot.seating.sold_whole)
+    if len(priced.tables) > empty.left():
         raise invalid("partySize", "This seating is too small for you.", "此座位容纳不下这么多人。")
+    return priced
+
+
+@transaction.atomic
+def join_waitlist(
+    catalog: Catalog, order: Order, *, contact: Contact, actor: Actor
+) -> WaitlistEntry:
+    """Queue for a slot that cannot seat this party now. Sent twice, it gives the same place."""
+    priced = _as_offered(catalog, order)
+    [slot_id] = priced.slot_ids
+    add_ons = [AddOnWish(id=extra.key, quantity=extra.quantity) for extra in priced.extras]
+    wishes = order.model_copy(update={"add_ons": add_ons}).as_json()
     ip_hash = "" if actor.staff else fingerprint(actor.address)
     take_turns(ip_hash, contact.phone)
     catalog = lock_stock(catalog.festival.pk, slots=[slot_id])
+    # All must match: the place's link is private, and anyone can type a phone.
+    same = {"slot_id": slot_id, "wishes": wishes, "ip_hash": ip_hash, **vars(contact)}
+    if entry := WaitlistEntry.objects.filter(state=State.WAITING, **same).first():
+        return entry
     offer_free_tables(catalog, [slot_id])
     try:
-        claims_for(catalog, priced, actor=Actor(Channel.PAGE))
+        claims_for(catalog, priced, actor=Actor(Channel.PAGE), add_ons={})
     except Refusal:
         _require_a_place(catalog, slot_id, contact.phone, ip_hash)
     else:
         raise invalid("sitting", "There is a table: book it now.", "此时段尚有空桌，请直接预订。")
     entry = WaitlistEntry.objects.create(
-        festival_id=catalog.festival.pk,
-        slot_id=slot_id,
-        wishes=order.as_json(),
-        channel=actor.channel,
-        ip_hash=ip_hash,
-        **vars(contact),
+        festival_id=catalog.festival.pk, channel=actor.channel, **same
     )
     if entry.email:
         enqueue(send_waitlist_link, entry_id=entry.pk)

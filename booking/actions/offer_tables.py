@@ -13,18 +13,24 @@ from booking.messages.notices import tell_guest
 from booking.messages.wording import Notice
 from booking.models import WaitlistEntry
 from booking.ordering.inputs import parse
-from booking.ordering.orders import Contact, Order
+from booking.ordering.orders import AddOnWish, Contact, Order
 from booking.ordering.pricing import quote
 from booking.ordering.quotes import Quote
-from booking.stock.availability import levels
+from booking.stock.availability import add_ons_left, levels
+from booking.stock.locking import lock_add_ons
 from festivals.catalog import Catalog
 from festivals.refusals import Refusal
+from festivals.text import Text
 
 State = WaitlistEntry.State
 
 OFFER = dt.timedelta(hours=2)  # of waking time
 BEDTIME, MORNING = dt.time(22), dt.time(9)
 _SYSTEM = Actor(Channel.SYSTEM)
+_ADD_ONS_SHORT = Text(
+    "Some of the add-ons that you asked for have sold out, and are not on the bill.",
+    "您所选的部分加点已售罄，未列入账单。",
+)
 
 
 def offer_free_tables(catalog: Catalog, slot_ids: Collection[int]) -> None:
@@ -51,13 +57,24 @@ def why_passed_over(catalog: Catalog, entry: WaitlistEntry) -> Refusal | None:
     return None
 
 
-def _priced(catalog: Catalog, entry: WaitlistEntry) -> Quote:
-    return quote(catalog, parse(Order, entry.wishes), actor=_SYSTEM)
+def _priced(catalog: Catalog, entry: WaitlistEntry) -> tuple[Quote, Text | None]:
+    """With as much of its add-ons as is left, and what to tell the party if that is not all."""
+    order, on_sale = parse(Order, entry.wishes), catalog.add_ons
+    wanted = [(wish, on_sale[wish.id].pk) for wish in order.add_ons if wish.id in on_sale]
+    left = add_ons_left(pk for _, pk in wanted) if wanted else {}
+    add_ons = [
+        AddOnWish(id=wish.id, quantity=max(0, min(wish.quantity, left.get(pk, wish.quantity))))
+        for wish, pk in wanted
+    ]
+    priced = quote(catalog, order.model_copy(update={"add_ons": add_ons}), actor=_SYSTEM)
+    return priced, None if add_ons == order.add_ons else _ADD_ONS_SHORT
 
 
 def _offer(catalog: Catalog, entry: WaitlistEntry) -> bool:
     try:
-        priced = _priced(catalog, entry)
+        if entry.wishes.get("addOns"):
+            lock_add_ons(catalog.festival.pk)
+        priced, note = _priced(catalog, entry)
         if priced.slot_ids != {entry.slot_id}:
             return False
         contact = Contact(entry.name, entry.phone, entry.email)
@@ -71,7 +88,7 @@ def _offer(catalog: Catalog, entry: WaitlistEntry) -> bool:
     entry.state, entry.reservation = State.OFFERED, reservation
     entry.save()
     plan_expiry(reservation)
-    tell_guest(reservation, Notice.OFFER)
+    tell_guest(reservation, Notice.OFFER, note=note)
     return True
 
 

@@ -6,8 +6,8 @@ from django.db import transaction
 from django.utils.timezone import now
 
 from booking.guests.lookup import count_tries, throttle
-from booking.messages.links import send_links
-from booking.models import Reservation
+from booking.messages.links import send_links, send_waitlist_link
+from booking.models import Reservation, WaitlistEntry
 from festivals.catalog import Catalog
 from festivals.typed import read_phone
 from tenants.jobs.queue import enqueue, jobs_of
@@ -30,3 +30,6 @@ def mail_links(catalog: Catalog, *, phone: str, address: str) -> None:
         lately = jobs_of(send_links).filter(due__gt=now() - _A_SECOND_PRESS)
         if not lately.filter(arguments__reservation_ids=ids).exists():
             enqueue(send_links, reservation_ids=ids)
+    waiting = WaitlistEntry.objects.filter(phone=number, state=WaitlistEntry.State.WAITING)
+    for entry in waiting.filter(slot__day_sitting__day__date__gte=now().date()).exclude(email=""):
+        enqueue(send_waitlist_link, entry_id=entry.pk)

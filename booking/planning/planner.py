@@ -70,6 +70,7 @@ _WISHES = {
     "date": Text("the day", "日期"),
     "dietary": Text("the dietary needs", "饮食要求"),
 }
+_AND, _OR = Text(" and ", "和"), Text(" or ", "或")
 
 
 def plan(catalog: Catalog, party: Party) -> Plan:
@@ -95,12 +96,18 @@ def _advice(catalog: Catalog, compromises: list[Compromise]) -> Text:
             "No table for a party of this size can be booked online. Please call {phone}.",
             "网上没有适合这个人数的桌位，请致电 {phone}。",
         ).fill(phone=catalog.phone)
-    first = [text for name, text in _WISHES.items() if _alias(name) in compromises[0].without]
-    wishes = Text(" and ".join(each.en for each in first), "和".join(each.zh for each in first))
+    ways = dict.fromkeys(
+        _joined([text for name, text in _WISHES.items() if _alias(name) in way.without], _AND)
+        for way in compromises[:MOST_OPTIONS]
+    )
     return Text(
         "Nothing meets every wish. Try changing {wishes}.",
         "没有完全符合的桌位，请试试更改{wishes}。",
-    ).fill(wishes=wishes)
+    ).fill(wishes=_joined(list(ways), _OR))
+
+
+def _joined(texts: list[Text], word: Text) -> Text:
+    return Text(word.en.join(each.en for each in texts), word.zh.join(each.zh for each in texts))
 
 
 def _alias(name: str) -> str:

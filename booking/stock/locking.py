@@ -20,6 +20,11 @@ _BOUGHT = """
     LEFT JOIN booking_extra ON booking_extra.reservation_id = party.id
     WHERE party.id = %s
 """
+_ADD_ONS = """
+    SELECT 1 FROM festivals_addon
+    WHERE id = ANY(%s::bigint[]) OR (festival_id = %s AND stock IS NOT NULL)
+    ORDER BY id FOR NO KEY UPDATE
+"""
 
 
 def lock_rows(table: str, ids: Iterable[int]) -> None:
@@ -30,10 +35,21 @@ def lock_rows(table: str, ids: Iterable[int]) -> None:
         rows(sql, [wanted])
 
 
+def lock_add_ons(festival_id: int, ids: Iterable[int] = ()) -> None:
+    """These, and with them every one that has a limit.
+
+    Freeing a table may offer it, with add-ons, to a waiting party. Whoever does so then holds
+    all the limited ones or none, and can lock them late without breaking the order.
+    """
+    assert connection.in_atomic_block, "a lock ends with its transaction"
+    rows(_ADD_ONS, [list(ids), festival_id])
+
+
 def lock_stock(festival_id: int, *, slots: Iterable[int], add_ons: Iterable[int] = ()) -> Catalog:
     """Lock these, and give the festival as PostgreSQL now has it."""
     lock_rows("festivals_slot", slots)
-    lock_rows("festivals_addon", add_ons)
+    if add_ons := list(add_ons):
+        lock_add_ons(festival_id, add_ons)
     refresh_restaurant()
     return catalog_of(festival_id)
 

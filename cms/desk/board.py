@@ -11,6 +11,7 @@ from booking.models import Reservation
 from booking.stock.availability import add_ons_left, levels
 from booking.stock.purchases import bought
 from cms.desk.order_form import OrderForm
+from cms.order_fields import ADD_ON
 from festivals.models import Day, DaySitting, Sitting
 
 _FEW = 3
@@ -99,7 +100,7 @@ class Board:
                 hint += " · " + _("%(count)s left") % {"count": left[add_on.pk]}
             offered[key] = (add_on.title, hint)
         return [
-            Choice(key, title.for_staff(), hint, chosen=self.form.data.get(f"addOn-{key}", ""))
+            Choice(key, title.for_staff(), hint, chosen=self.form.data.get(ADD_ON + key, ""))
             for key, (title, hint) in offered.items()
         ]
 

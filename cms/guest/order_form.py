@@ -10,22 +10,26 @@ from django.utils.functional import cached_property
 from django.utils.safestring import SafeString
 
 from booking.actions.change import propose_change
+from booking.actions.join_waitlist import can_wait
 from booking.actions.reserve import propose_booking
 from booking.actors import GUEST
 from booking.models import Reservation
 from booking.ordering.choices import one_of
 from booking.ordering.inputs import invalid, parse_form
 from booking.ordering.orders import Change, Order
-from booking.ordering.quotes import Proposal
+from booking.ordering.quotes import Proposal, Quote
+from booking.ordering.table_plans import other_count
 from booking.planning.layouts import layouts
 from booking.planning.planner import Party
 from booking.stock.availability import Level, levels
+from booking.stock.purchases import bought
 from cms.guest.forms import Form
 from cms.guest.grid import Grid, read_date, serves, stock_state
 from cms.guest.menus import MenuCard, menu_cards, quoted_price
-from cms.guest.order_fields import ADD_ON, CHOICES, COUNTS, codes, plan_of, read, set_plan
+from cms.guest.order_fields import codes, drop_outdated_tables
 from cms.guest.pages import part
-from cms.guest.summary import Choice, choice, party_text
+from cms.guest.summary import Choice, choice, party_text, unmet_needs
+from cms.order_fields import ADD_ON, CHOICES, COUNTS, plan_of, read, set_plan, tables_now
 from festivals.catalog import Catalog
 from festivals.dietary import DIETARY_TEXT
 from festivals.models import DaySitting, SetMenu
@@ -46,6 +50,7 @@ class OrderForm(Form):
     whole: bool = True  # the form is drawn anew, grid and all
     proposal: Proposal | None = field(default=None, init=False)
     objection: Refusal | None = field(default=None, init=False)
+    tables_dropped: bool = field(default=False, init=False)
 
     def __post_init__(self) -> None:
         """A link or an agent may spell a code in any case, and the form must still tick it."""
@@ -53,6 +58,7 @@ class OrderForm(Form):
             if (typed := self.typed.get(name)) and typed not in keys:
                 with suppress(Refusal):
                     self.typed[name] = one_of(keys, typed, name)
+        self.tables_dropped = drop_outdated_tables(self.typed)
 
     def suggest(self) -> None:
         """Fill in what a link left out, so that the usual party has little to do."""
@@ -107,7 +113,8 @@ class OrderForm(Form):
         """Obey a button that starts, lengthens, shortens or ends the table-by-table plan."""
         typed, plan = self.typed, plan_of(self.typed)
         if intent == "plan":
-            set_plan(typed, self._tables_now())
+            booked = self.reservation and bought(self.reservation)
+            set_plan(typed, tables_now(self.catalog, typed, booked))
         elif intent == "add":
             set_plan(typed, plan + plan[-1:])
         elif intent.startswith("remove-") and len(plan) > 1:
@@ -117,16 +124,6 @@ class OrderForm(Form):
             guests = [row["guests"] for row in plan if row["guests"].isdecimal()]
             typed["partySize"] = str(sum(int(each[:4]) for each in guests))
             set_plan(typed, [])
-
-    def _tables_now(self) -> list[dict[str, Any]]:
-        trial = OrderForm(self.typed, catalog=self.catalog, reservation=self.reservation)
-        trial.price()
-        if trial.proposal is None:
-            return [self.values("setId", "seatingType") | {"guests": self.typed.get("partySize")}]
-        return [
-            {"setId": table.set_id, "guests": table.guests, "seatingType": table.seating}
-            for table in trial.proposal.quote.tables
-        ]
 
     @cached_property
     def when(self) -> DaySitting | None:
@@ -231,7 +228,25 @@ class OrderForm(Form):
     def may_wait(self) -> bool:
         refusal = self.objection
         full = refusal and (refusal.code, refusal.field) == (Code.SOLD_OUT, "sitting")
-        return bool(full and self.catalog.festival.waitlist and not self.reservation)
+        return bool(full and not self.reservation and can_wait(self.catalog, self.order()))
+
+    @property
+    def unmet(self) -> Text:
+        return unmet_needs(self.proposal.quote) if self.proposal else Text()
+
+    @cached_property
+    def table_choice(self) -> list[Quote]:
+        """The party at crowded tables and at roomy ones, where it can have either."""
+        if self.proposal is None or self.plan:
+            return []
+        if not (count := other_count(self.catalog, self.proposal.quote)):
+            return []
+        typed = self.typed.copy()
+        typed["tables"] = str(count)
+        other = OrderForm(typed, catalog=self.catalog, reservation=self.reservation, whole=False)
+        other.price()
+        both = [self.proposal.quote, other.proposal.quote] if other.proposal else []
+        return sorted(both, key=lambda quote: len(quote.tables))
 
     @property
     def party(self) -> Text:

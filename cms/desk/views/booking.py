@@ -13,22 +13,23 @@ from wagtail.admin import messages
 from booking.actions.book_at_desk import Deposit, book_at_desk, booked_by_form
 from booking.actions.change import change, propose_change
 from booking.actions.correct_contact import CallerDetails
-from booking.actions.join_waitlist import join_waitlist, leave_waitlist
+from booking.actions.join_waitlist import can_wait, join_waitlist, leave_waitlist
 from booking.actions.reserve import propose_booking
 from booking.actions.staleness import require_revision
 from booking.actors import Actor
 from booking.desk.search import bookings_by
 from booking.models import Reservation, WaitlistEntry
-from booking.ordering.amendments import order_of
-from booking.ordering.inputs import invalid, parse, parse_form
+from booking.ordering.inputs import invalid, parse_form
 from booking.ordering.orders import Change, Contact, Order
 from booking.ordering.quotes import PricedExtra, Proposal
 from booking.ordering.staff_lines import agreed_price
+from booking.ordering.table_plans import other_count
 from booking.stock.purchases import bought
 from cms.desk.board import Board
 from cms.desk.festival import catalog_named, chosen_catalog, screen
-from cms.desk.order_form import MENU_LATER, OrderForm, filled_from
+from cms.desk.order_form import OrderForm, filled_from
 from cms.desk.wording import said
+from cms.order_fields import MENU_LATER, as_booked
 from cms.staff.access import actor_of, requires
 from cms.staff.roles import WORK_DESK
 from festivals.catalog import Catalog, catalog_of
@@ -47,8 +48,7 @@ def new(request: HttpRequest) -> HttpResponse:
     if entry := _waiting(request.GET):
         catalog = catalog_of(entry.festival_id)
         contact = {"name": entry.name, "phone": phone_text(entry.phone), "email": entry.email}
-        order, sitting_id = parse(Order, entry.wishes), entry.slot.day_sitting_id
-        data = filled_from(order, sitting_id, (), waiting=entry.pk, tables=order.tables, **contact)
+        data = filled_from(entry.wishes, entry.slot.day_sitting_id, (), waiting=entry.pk, **contact)
         return _show(request, OrderForm(catalog, data))
     chosen = catalog_named(request.GET["of"]) if "of" in request.GET else chosen_catalog(request)
     if chosen is None:
@@ -63,8 +63,8 @@ def amend(request: HttpRequest, pk: int) -> HttpResponse:
     if request.method == "POST":
         return _handle(request, OrderForm(catalog, request.POST), reservation)
     quote = bought(reservation)
-    order, revision = order_of(catalog, quote), str(reservation.revision)
-    data = filled_from(order, quote.day_sitting_id, quote.staff_lines, revision=revision)
+    wishes, revision = as_booked(catalog, quote), str(reservation.revision)
+    data = filled_from(wishes, quote.day_sitting_id, quote.staff_lines, revision=revision)
     return _show(request, OrderForm(catalog, data), reservation)
 
 
@@ -180,17 +180,24 @@ def _summary(
         return context | {
             "obstacle": said(refusal),
             "refused": refusal.code != Code.INVALID_INPUT,
-            "may_wait": full and form.catalog.festival.waitlist and not reservation,
+            "may_wait": full and not reservation and can_wait(form.catalog, form.wishes(Order)),
         }
+    if not form.plan and (count := other_count(form.catalog, proposal.quote)):
+        with suppress(Refusal):  # then there is no choice
+            other = _proposed(request, form.with_tables(count), reservation)[1].quote
+            both = sorted([proposal.quote, other], key=lambda quote: len(quote.tables))
+            context["table_choice"] = both
     return context | {"proposal": proposal, "agreed": _figures(proposal)}
 
 
 def _look(request: HttpRequest, form: OrderForm, reservation: Reservation | None) -> HttpResponse:
     summary, known = _summary(request, form, reservation), _known(form.catalog, form.data)
     upcoming = [each for each in known if each.upcoming]
+    board = Board(form, reservation)
     return JsonResponse(
         {
-            "hints": Board(form, reservation).hints(),
+            "hints": board.hints(),
+            "tables": form.tables_now(board.bought),
             "summary": render_to_string("desk/summary.html", summary),
             "agreed": summary["agreed"],
             "caller": {"name": known[0].name, "email": known[0].email} if known else None,

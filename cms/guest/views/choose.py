@@ -7,7 +7,8 @@ from django.views.decorators.gzip import gzip_page
 from django.views.decorators.http import require_safe
 
 from booking.ordering.inputs import parse_form
-from booking.planning.planner import Party, plan
+from booking.planning.planner import Option, Party, plan
+from cms.guest.compromises import given_up
 from cms.guest.forms import Form
 from cms.guest.grid import days_to_come, short_date
 from cms.guest.order_form import USUAL_PARTY
@@ -18,6 +19,7 @@ from festivals.catalog import Catalog
 from festivals.dietary import DIETARY_TEXT
 from festivals.prices import currency_sign
 from festivals.refusals import Refusal
+from festivals.text import Text
 from festivals.typed import plain, read_sum
 
 
@@ -68,7 +70,8 @@ def _party(form: Form, currency: str) -> Party:
 
 def _answer(catalog: Catalog, party: Party, *, for_assistant: bool) -> str:
     found = plan(catalog, party)
-    options = found.options or [way.option for way in found.compromises]
+    options: list[tuple[Option, list[Text]]] = [(option, []) for option in found.options]
+    options += [(way.option, given_up(catalog, party, way)) for way in found.compromises]
     carried = {"partySize": party.party_size, "dietary": party.dietary}
     carried |= {"wheelchair": "on"} if party.wheelchair else {}
     return part(
@@ -76,6 +79,6 @@ def _answer(catalog: Catalog, party: Party, *, for_assistant: bool) -> str:
         base=page_path(catalog),
         advice=found.advice,
         party=party.party_size,
-        choices=[choice(catalog, option.as_json() | carried) for option in options],
+        choices=[(choice(catalog, each.as_json() | carried), lost) for each, lost in options],
         for_assistant=for_assistant,
     )

@@ -9,15 +9,15 @@ from booking.actions.reviews import find_review, review_booking, review_change
 from booking.actors import GUEST
 from booking.guests.lookup import by_token
 from booking.models import Review
-from booking.ordering.amendments import order_of
 from booking.ordering.orders import Change, Wishes
 from booking.stock.purchases import bought
-from cms.guest.order_fields import decoded, fill, follow_link, link_query, read
+from cms.guest.order_fields import decoded, follow_link, link_query, take_up
 from cms.guest.order_form import OrderForm
 from cms.guest.pages import page, part, private_view, public_view, reservation_path
 from cms.guest.showcase import why_not_selling
 from cms.guest.views.review import show_review
 from cms.guest.views.waitlist import waitlist_form
+from cms.order_fields import as_booked, fill, read
 from festivals.catalog import Catalog
 from festivals.refusals import Refusal
 
@@ -31,7 +31,7 @@ _methods = require_http_methods(["GET", "HEAD", "POST"])
 def book(request: HttpRequest, catalog: Catalog) -> HttpResponse:
     if closed := why_not_selling(catalog):
         return page(request, "not_open", catalog, closed=closed)
-    form = OrderForm(_typed(request, {}), catalog=catalog, whole=not _in_passing(request))
+    form = OrderForm(_typed(request, catalog, {}), catalog=catalog, whole=not _in_passing(request))
     if request.method != "POST" or "use" in request.POST or "wishes" in request.POST:
         form.suggest()
     response = _answer(request, form)
@@ -47,11 +47,7 @@ def change(request: HttpRequest, _: Catalog, token: str) -> HttpResponse:
     if not reservation.upcoming:
         raise reservation.refuse_as_it_stands()
     catalog, quote = reservation.catalog, bought(reservation)
-    wishes = order_of(catalog, quote).as_json()
-    del wishes["tables"]
-    if len({(table.set_id, table.seating) for table in quote.tables}) == 1:
-        del wishes["tablePlan"]
-    typed = _typed(request, {"setId": ""} | wishes)
+    typed = _typed(request, catalog, {"setId": ""} | as_booked(catalog, quote))
     form = OrderForm(
         typed, catalog=catalog, reservation=reservation, whole=not _in_passing(request)
     )
@@ -64,23 +60,21 @@ def _in_passing(request: HttpRequest) -> bool:
     return request.POST.get("intent") in ("total", "selection")
 
 
-def _typed(request: HttpRequest, initial: dict[str, object]) -> QueryDict:
+def _typed(request: HttpRequest, catalog: Catalog, initial: dict[str, object]) -> QueryDict:
     if request.method != "POST":
         typed = QueryDict(mutable=True)
         fill(typed, initial)
         if "review" in request.GET:
-            fill(typed, find_review(request.GET["review"]).wishes)
-        follow_link(typed, request.GET)
+            take_up(catalog, typed, find_review(request.GET["review"]).wishes)
+        follow_link(catalog, typed, request.GET)
         return typed
     typed = request.POST.copy()
     if when := typed.get("when"):
         typed["date"], _, typed["sitting"] = when.partition("/")
     if "use" in typed:  # the button of an alternative
-        follow_link(typed, QueryDict(typed.get("use", "")[:500]))
+        follow_link(catalog, typed, QueryDict(typed.get("use", "")[:500]))
     if "wishes" in typed:  # what the guest's agent asked about
-        fill(typed, decoded(Wishes, typed.get("wishes", "")).as_json())
-        if typed.get("tables") == "1":  # it would only stop the party from growing
-            del typed["tables"]
+        take_up(catalog, typed, decoded(Wishes, typed.get("wishes", "")).as_json())
     return typed
 
 

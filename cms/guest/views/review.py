@@ -16,6 +16,7 @@ from booking.ordering.inputs import invalid
 from booking.stock.purchases import bought
 from cms.guest.forms import Form
 from cms.guest.pages import page, page_path, part, private_view, reservation_path, wants_json
+from cms.guest.remembered import forgetting, recalled, remembering
 from cms.guest.summary import choice, facts, unmet_needs
 from festivals.catalog import Catalog
 from festivals.refusals import Code, Refusal
@@ -54,10 +55,10 @@ def review_view(request: HttpRequest, _: Catalog, token: str) -> HttpResponse:
             reviews.require_open(review)
     except Refusal as refusal:
         form.refusal = refusal
-        return _refused(request, review, form)
+        return remembering(request, _refused(request, review, form))
     if outcome:
-        return _confirmed(request, outcome)
-    return _shown(request, review, Form(QueryDict(urlencode(review.prefill))))
+        return forgetting(request, _confirmed(request, outcome))
+    return _shown(request, review, Form(QueryDict(urlencode(review.prefill)) or recalled(request)))
 
 
 def _browser(request: HttpRequest) -> str:

@@ -14,6 +14,7 @@ from booking.ordering.pricing import quote
 from cms.guest.forms import Form
 from cms.guest.order_fields import decoded
 from cms.guest.pages import page, page_path, private_view, reservation_path
+from cms.guest.remembered import recalled
 from cms.guest.summary import counted, facts
 from festivals.catalog import Catalog, catalog_of
 from festivals.refusals import Refusal
@@ -23,8 +24,8 @@ from tenants.addresses import client_address
 def waitlist_form(
     request: HttpRequest, catalog: Catalog, order: Order, form: Form | None = None
 ) -> HttpResponse:
-    form = form or Form()
-    priced = quote(catalog, order.model_copy(update={"add_ons": []}))
+    form = form or Form(recalled(request))
+    priced = quote(catalog, order)
     context = {"facts": facts(catalog, priced), "quote": priced, "form": form}
     context["refunds"] = priced.terms.refund_text()
     wishes = json.dumps(order.as_json())

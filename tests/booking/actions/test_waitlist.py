@@ -101,8 +101,8 @@ def test_with_no_deposit_an_offer_is_accepted_by_a_click(full):
 
 def test_one_waits_once_and_only_for_what_is_full(full):
     contact = guest()
-    wait(contact)
-    assert refusal(wait, contact).field == "phone"
+    assert wait(contact) == wait(contact)
+    assert refusal(wait, contact, partySize=9).field == "phone"
     assert refusal(wait, sitting="dinner-2").field == "sitting"
 
 

@@ -152,15 +152,15 @@ def test_the_change_screen_starts_as_the_reservation_stands(desk_client):
         notes="靠窗",
         babyChairs="2",
         wheelchair="on",
-        **{f"addOn-{add_on}": "2"},
+        **{f"addOn.{add_on}": "2"},
     )
     assert "Nothing would change" in resubmit(desk_client, url(made, "change/")).context["error"]
     emptied = {
         "notes": "",
         "dietary": [],
         "babyChairs": "",
-        f"addOn-{add_on}": "",
-        "planGuests": [],
+        f"addOn.{add_on}": "",
+        **{name: [] for name in ("planSet", "planGuests", "planSeating")},
     }
     resubmit(desk_client, url(made, "change/"), partySize="10", wheelchair=[], **emptied)
     after = bought(fresh(made))

@@ -171,7 +171,9 @@ def test_help_me_choose_leads_to_a_filled_in_form(jixing_client):
     assert "Try changing the budget" in words(tight)
     wrong = jixing_client.get(path("choose/"), asked | {"maxTotal": "a lot"})
     assert faulty(wrong) == ["maxTotal"]
-    assert faulty(jixing_client.get(path("choose/"), asked | {"maxTotal": "15,00"})) == ["maxTotal"]
+    assert faulty(jixing_client.get(path("choose/"), asked | {"maxTotal": "S$1500"})) == [
+        "maxTotal"
+    ]
     assert soup(wrong).select_one("#maxTotal")["value"] == "a lot"
 
 

@@ -23,13 +23,16 @@ function fillCaller(caller) {
   }
 }
 
-async function look() {
-  const turn = ++asked;
+async function ask() {
   const body = new URLSearchParams(new FormData(form));
   body.set("look", "1");
-  const text = await deskFetch(form.action, body);
-  if (text === null || turn !== asked) return;
-  const answer = JSON.parse(text);
+  return JSON.parse(await deskFetch(form.action, body));
+}
+
+async function look() {
+  const turn = ++asked;
+  const answer = await ask();
+  if (answer === null || turn !== asked) return;
   for (const [id, [hint, state]] of Object.entries(answer.hints)) {
     const element = document.getElementById(id);
     if (element && element.textContent !== hint) element.textContent = hint;
@@ -42,8 +45,7 @@ async function look() {
 }
 
 function showWhatApplies() {
-  const planned = [...form.querySelectorAll("[name=planGuests]")].some((field) => field.value.trim());
-  document.getElementById("alike").hidden = planned;
+  document.getElementById("alike").hidden = Boolean(lastTable());
   if (fields.deposit) document.getElementById("received").hidden = !["cash", "transfer"].includes(fields.deposit.value);
 }
 
@@ -62,11 +64,39 @@ form.addEventListener("input", ({ target }) => {
   edited();
 });
 
+function addRow(button, values = []) {
+  const template = button.previousElementSibling;
+  template.before(template.content.cloneNode(true));
+  const row = template.previousElementSibling;
+  values.forEach((value, n) => value && (row.children[n].value = value));
+  return row;
+}
+
+function lastTable() {
+  return [...form.querySelectorAll("#plan .desk-row")].at(-1);
+}
+
+// The rows replace the choices above them, so they start as the tables that those come to.
+async function addTable(button) {
+  if (!lastTable()) {
+    const answer = await ask();
+    if (answer === null || lastTable()) return;
+    for (const table of answer.tables) addRow(button, [table.setId, table.guests, table.seatingType]);
+  }
+  const [set, , seating] = lastTable()?.children ?? [];
+  addRow(button, [set?.value, "", seating?.value]).firstElementChild.focus();
+  edited();
+}
+
 form.addEventListener("click", ({ target }) => {
-  if (target.matches("[data-add-row]")) {
-    const template = target.previousElementSibling;
-    template.before(template.content.cloneNode(true));
-    template.previousElementSibling.firstElementChild.focus();
+  if (target.matches("#plan [data-add-row]")) {
+    addTable(target);
+  } else if (target.matches("[data-add-row]")) {
+    addRow(target).firstElementChild.focus();
+  } else if (target.matches("[data-tables]")) {
+    fields.tables.value = target.dataset.tables;
+    fields.partySize.value = target.dataset.guests;
+    edited();
   } else if (target.matches("[data-remove-row]")) {
     target.closest("details").querySelector("[data-add-row]").focus();
     target.parentElement.remove();
