@@ -113,7 +113,7 @@ class OrderForm(Form):
         """Obey a button that starts, lengthens, shortens or ends the table-by-table plan."""
         typed, plan = self.typed, plan_of(self.typed)
         if intent == "plan":
-            booked = self.reservation and bought(self.reservation)
+            booked = bought(self.reservation) if self.reservation else None
             set_plan(typed, tables_now(self.catalog, typed, booked))
         elif intent == "add":
             set_plan(typed, plan + plan[-1:])
