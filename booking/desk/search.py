@@ -1,30 +1,41 @@
 """Finding a reservation from whatever a caller remembers."""
 
 import re
-import unicodedata
 from functools import reduce
 from operator import and_
 
-from django.db.models import Q
+from django.db.models import Case, Q, When
 from phonenumbers import COUNTRY_CODE_TO_REGION_CODE
 
 from booking.desk.pinyin import pattern_for
+from booking.desk.variants import any_spelling
 from booking.guests.references import reference_spellings
 from booking.models import Reservation
+from festivals.typed import plain
 
 MOST_FOUND = 30
 LONGEST_QUERY = 80
 _MOST_WORDS = 6
 
 _PHONE = re.compile(r"\+?[\d\s().\-‐-―/]+", re.ASCII)
+_BETWEEN_WORDS = re.compile(r"[-,()、]")
+_TITLES = re.compile(
+    r"(?<![\w'’-])(?:mrs?|ms|miss|mdm|madam|dr|dat(?:o['’]?|uk|in)|encik|puan)(?:\.|(?![\w'’-]))"
+    r"|\(?(?:先生|小姐|女士|太太)\)?",
+    re.IGNORECASE,
+)
 _COUNTRY_CODE = rf"^\+(?:{'|'.join(map(str, COUNTRY_CODE_TO_REGION_CODE))})"
 
 
 def search(typed: str) -> list[Reservation]:
     """The newest that match, and one more if there are more. With no query, the newest of all."""
-    plain = unicodedata.normalize("NFKC", typed[:LONGEST_QUERY])
-    query = " ".join("".join(c for c in plain if c.isprintable() or c.isspace()).split())
+    query = "".join(each for each in plain(typed[:LONGEST_QUERY]) if each.isprintable()).strip()
     found = Reservation.objects.defer("kept_terms").order_by("-id")
+    untitled = _TITLES.sub(" ", query).strip()
+    if untitled and untitled != query and "@" not in query:
+        # A caller's title may not be in the book. Names that do have it come first.
+        found = found.order_by(Case(When(_matching(query), then=0), default=1), "-id")
+        query = untitled
     return list((found.filter(_matching(query)) if query else found)[: MOST_FOUND + 1])
 
 
@@ -32,7 +43,7 @@ def _matching(query: str) -> Q:
     if "@" in query:
         return Q(email__icontains=query)
     reference = _by_reference(query)
-    return reference | (_by_phone(query) if _PHONE.fullmatch(query) else _by_name(query))
+    return reference | (_by_phone(query) if _PHONE.fullmatch(query) else _by_words(query))
 
 
 def _by_reference(query: str) -> Q:
@@ -58,12 +69,14 @@ def _by_phone(query: str) -> Q:
     return found
 
 
-def _by_name(query: str) -> Q:
-    """Every word must be in the name, in any order, as typed or as pinyin."""
+def _by_words(query: str) -> Q:
+    """Every word must be in the name, in any order, as typed or as pinyin; or in the phone."""
     words = []
-    for word in query.replace(",", " ").replace("-", " ").split()[:_MOST_WORDS] or [query]:
-        pattern = pattern_for(word) if len(word) > 1 else ""
-        words.append(Q(name__icontains=word) | (Q(name__regex=pattern) if pattern else Q()))
+    for word in _BETWEEN_WORDS.sub(" ", query).split()[:_MOST_WORDS] or [query]:
+        patterns = (any_spelling(word), pattern_for(word) if len(word) > 1 else "")
+        pattern = "|".join(filter(None, patterns))
+        named = Q(name__iregex=pattern) if pattern else Q(name__contains=word)
+        words.append(named | _by_phone(word) if _PHONE.fullmatch(word) else named)
     return reduce(and_, words)
 
 

@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 
 from booking.actors import Actor
 from booking.editing.editing import editing
-from booking.editing.objections import Objection, Refused, place_name, refuse_if
+from booking.editing.objections import Objection, place_name, refuse_if
 from festivals.catalog import Catalog
 from festivals.models import DaySitting, Slot
 
@@ -85,12 +85,12 @@ def save_grid(
     hours: Mapping[Place, Edit[Hours]],
     actor: Actor,
 ) -> None:
-    """Make all of these edits or none. Closing a sitting takes away its tables."""
+    """Make all of these edits or none. A closed sitting keeps its tables, to reopen with."""
     with editing(festival_id, actor=actor) as catalog:
         sheet = Sheet(catalog)
         if not all(map(sheet.has, [*counts, *hours])):
             gone = _("A colleague has deleted a day, sitting or seating that you changed.")
-            raise Refused(Objection(gone))
+            raise Objection(gone)
         wanted = {place[:2]: sheet.hours(place[:2]) for place in counts}
         wanted |= {place: edit.wanted for place, edit in hours.items()}
         refuse_if([*_hours_objections(sheet, hours), *_count_objections(sheet, counts, wanted)])
@@ -168,7 +168,6 @@ def _write_counts(
         for seating_id in sheet.seatings:
             place = (*when, seating_id)
             count = counts[place].wanted if place in counts else sheet.count(place)
-            count = Count() if row.closed else count
             slots.append(Slot(day_sitting=row, seating_id=seating_id, **count._asdict()))
     Slot.objects.bulk_create(
         slots,

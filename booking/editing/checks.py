@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from itertools import pairwise
 
+from django.utils.timezone import now
 from django.utils.translation import gettext as _
 
 from booking.editing.objections import Objection, in_the_way, place_name
@@ -18,10 +19,25 @@ _MOST_OF_A_KIND = 5
 
 
 def objections_to(before: Catalog, after: Catalog) -> Iterator[Objection]:
+    yield from _closed_on_parties(before, after)
     yield from _below_what_is_sold(before, after)
+    yield from _no_longer_fit(before, after)
     yield from _add_ons_oversold(after)
     yield from list(_too_long(after))[:_MOST_OF_A_KIND]
     yield from list(_overlaps(after))[:_MOST_OF_A_KIND]
+
+
+def _closed_on_parties(before: Catalog, after: Catalog) -> Iterator[Objection]:
+    for pk, when in after.day_sittings.items():
+        if when.closed and not before.day_sittings.get(pk, when).closed:
+            parties = Reservation.objects.standing().filter(day_sitting=when)
+            if parties.exists():
+                message = _("%(place)s cannot close while it has reservations. Move them first.")
+                yield in_the_way(
+                    message % {"place": place_name(when.day, when.sitting)},
+                    parties,
+                    (when.day_id, when.sitting_id),
+                )
 
 
 def _below_what_is_sold(before: Catalog, after: Catalog) -> Iterator[Objection]:
@@ -30,24 +46,41 @@ def _below_what_is_sold(before: Catalog, after: Catalog) -> Iterator[Objection]:
     ]
     short = {pk: level for pk, level in levels(after, lowered).items() if level.used > level.tables}
     standing = Reservation.objects.standing()
-    for when in dict.fromkeys(after.slots[pk].day_sitting for pk in short):
-        if when.closed:
-            message = _("%(place)s cannot close while it has reservations. Move them first.")
-            yield in_the_way(
-                message % {"place": place_name(when.day, when.sitting)},
-                standing.filter(day_sitting=when),
-                (when.day_id, when.sitting_id),
-            )
     for pk, level in short.items():
         slot = after.slots[pk]
-        if not (when := slot.day_sitting).closed:
-            message = _("%(place)s cannot go down to %(tables)d: %(used)d are sold or held.")
-            place = place_name(when.day, when.sitting, slot.seating)
-            yield in_the_way(
-                message % {"place": place, "tables": level.tables, "used": level.used},
-                standing.filter(claims__slot=pk),
-                (when.day_id, when.sitting_id, slot.seating_id),
+        when = slot.day_sitting
+        message = _("%(place)s cannot go down to %(tables)d: %(used)d are sold or held.")
+        place = place_name(when.day, when.sitting, slot.seating)
+        yield in_the_way(
+            message % {"place": place, "tables": level.tables, "used": level.used},
+            standing.filter(claims__slot=pk),
+            (when.day_id, when.sitting_id, slot.seating_id),
+        )
+
+
+def _no_longer_fit(before: Catalog, after: Catalog) -> Iterator[Objection]:
+    """Parties to come whom a seating, as it is now described, could not seat."""
+    old = {seating.pk: seating for seating in before.seatings.values()}
+    ahead = [pk for pk, when in after.day_sittings.items() if when.ends_at > now()]
+    coming = Reservation.objects.standing().filter(day_sitting__in=ahead)
+    for seating in after.seatings.values():
+        was = old.get(seating.pk, seating)
+        facts = {"seating": seating.title.for_staff(), "guests": seating.max_guests}
+        if seating.max_guests < was.max_guests:
+            crowded = coming.filter(
+                tables__slot__seating=seating, tables__guests__gt=seating.max_guests
             )
+            if crowded.exists():
+                message = _(
+                    "These parties have more than %(guests)d at a table in %(seating)s. "
+                    "Give them more tables, or move them, first."
+                )
+                yield in_the_way(message % facts, crowded)
+        if seating.has_steps and not was.has_steps:
+            wheeled = coming.filter(tables__slot__seating=seating, wheelchair=True)
+            if wheeled.exists():
+                message = _("These parties in %(seating)s have a wheelchair. Move them first.")
+                yield in_the_way(message % facts, wheeled)
 
 
 def _add_ons_oversold(after: Catalog) -> Iterator[Objection]:

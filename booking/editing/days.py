@@ -5,9 +5,10 @@ from collections.abc import Iterable
 
 from django.utils.translation import gettext as _
 
-from booking.editing.objections import Objection, Refused
+from booking.editing.objections import Objection
+from booking.editing.slots import copy_slots
 from festivals.calendar import day_names
-from festivals.models import Day, DaySitting, Festival, Slot
+from festivals.models import Day, DaySitting, Festival
 
 MOST_DAYS = 120
 
@@ -21,7 +22,7 @@ def add_days(festival: Festival, dates: Iterable[dt.date]) -> list[Day]:
     present = set(festival.days.values_list("date", flat=True))
     new = sorted(set(dates) - present)
     if len(present) + len(new) > MOST_DAYS:
-        raise Refused(Objection(_("A festival has at most %(most)d days.") % {"most": MOST_DAYS}))
+        raise Objection(_("A festival has at most %(most)d days.") % {"most": MOST_DAYS})
     named = ((date, day_names(festival.kind, date)) for date in new)
     return Day.objects.bulk_create(
         Day(festival=festival, date=date, name=en, name_zh=zh) for date, (en, zh) in named
@@ -37,13 +38,4 @@ def copy_tables(model: Day, days: Iterable[Day]) -> None:
         for each in originals
     ]
     DaySitting.objects.bulk_create(copy for copy, _original in copies)
-    Slot.objects.bulk_create(
-        Slot(
-            day_sitting=copy,
-            seating_id=slot.seating_id,
-            tables=slot.tables,
-            kept_back=slot.kept_back,
-        )
-        for copy, original in copies
-        for slot in original.slots.all()
-    )
+    copy_slots((slot, copy.pk) for copy, original in copies for slot in original.slots.all())

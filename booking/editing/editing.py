@@ -40,7 +40,7 @@ def lock_festival(festival_id: int) -> Catalog:
 def editing(festival_id: int, *, actor: Actor) -> Iterator[Catalog]:
     """Give the festival as it stands, let the block write, then judge the outcome.
 
-    If the outcome would wrong a guest, all of it is undone, and Refused says why.
+    If the outcome would wrong a guest, all of it is undone, and an Objection says why.
     """
     with transaction.atomic():
         before = lock_festival(festival_id)

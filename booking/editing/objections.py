@@ -1,36 +1,36 @@
 """Why an owner's edit was not made, in the language of whoever is signed in."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field
 
 from django.db.models import QuerySet
 
 from booking.models import Reservation
 from festivals.models import Day, DaySitting, Seating, Sitting
-from festivals.text import date_text
+from festivals.refusals import Code, Refusal
+from festivals.text import Text, date_text
 
 MOST_LISTED = 50
 
 
-@dataclass(frozen=True)
-class Objection:
-    message: str
-    place: tuple[int, ...] = ()  # on the grid: the ids of a day, a sitting and perhaps a seating
-    reservations: list[Reservation] = field(default_factory=list)  # those in the way
-    unlisted: int = 0
-    to_move: list[DaySitting] = field(default_factory=list)
-    stale: bool = False  # it tells of a colleague's edit, which the editor has now seen
+class Objection(Refusal):
+    """A refusal that can point to a place on the grid, and to the parties in the way."""
 
+    def __init__(self, message: str, place: tuple[int, ...] = (), *, stale: bool = False) -> None:
+        super().__init__(Code.STALE_REVIEW if stale else Code.INVALID_INPUT, Text(message))
+        self.place = place  # the ids of a day, a sitting and perhaps a seating
+        self.stale = stale  # it tells of a colleague's edit, which the editor has now seen
+        self.reservations: list[Reservation] = []
+        self.unlisted = 0
 
-class Refused(Exception):
-    def __init__(self, *objections: Objection) -> None:
-        super().__init__(" ".join(each.message for each in objections))
-        self.objections = objections
+    @property
+    def to_move(self) -> list[DaySitting]:
+        return list(dict.fromkeys(each.when for each in self.reservations if each.upcoming))
 
 
 def refuse_if(objections: Iterable[Objection]) -> None:
     if found := list(objections):
-        raise Refused(*found)
+        found[0].others = list(found[1:])
+        raise found[0]
 
 
 def in_the_way(
@@ -38,14 +38,10 @@ def in_the_way(
 ) -> Objection:
     """An objection that lists the reservations, and the sittings from which they could move."""
     rows = reservations.distinct().order_by("day_sitting", "name", "id")
-    listed = list(rows[:MOST_LISTED])
-    return Objection(
-        message,
-        place,
-        reservations=listed,
-        unlisted=rows.count() - len(listed),
-        to_move=list(dict.fromkeys(each.when for each in listed if each.upcoming)),
-    )
+    objection = Objection(message, place)
+    objection.reservations = list(rows[:MOST_LISTED])
+    objection.unlisted = rows.count() - len(objection.reservations)
+    return objection
 
 
 def place_name(day: Day, *more: Sitting | Seating) -> str:

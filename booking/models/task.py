@@ -1,5 +1,6 @@
 from django.db import models
-from django.db.models import Q
+from django.db.models import Q, Value
+from django.db.models.functions import Concat, Trim
 from django.utils.timezone import now
 from django.utils.translation import gettext_lazy as _
 
@@ -34,6 +35,11 @@ class Task(models.Model):
 
     @staticmethod
     def open(reservation: Reservation, kind: Kind, *, about: str = "", note: str = "") -> None:
-        """Add it, unless the same task is open already."""
+        """Add it, unless the same task is open already. That one then gains the note."""
         task = Task(reservation=reservation, kind=kind, about=about, note=note)
         Task.objects.bulk_create([task], ignore_conflicts=True)
+        if note:
+            same = reservation.tasks.filter(kind=kind, about=about, done_at=None)
+            same.exclude(note__endswith=note).update(
+                note=Trim(Concat("note", Value(f" {note}"), output_field=models.TextField()))
+            )

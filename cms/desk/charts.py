@@ -68,7 +68,8 @@ def fullness(catalog: Catalog, sittings: Iterable[DaySitting]) -> dict[int, Full
     found = {}
     for sitting, ids in slots.items():
         own = [counted[pk] for pk in ids if pk in counted]
-        sums = (sum(getattr(level, name) for level in own) for name in ("used", "held", "tables"))
+        on_offer = "used" if sitting.closed else "tables"  # a closed one's are only remembered
+        sums = (sum(getattr(level, name) for level in own) for name in ("used", "held", on_offer))
         found[sitting.pk] = Fullness(sitting, *sums)
     return found
 

@@ -12,7 +12,7 @@ from django.utils.timezone import now
 
 from booking.stock.availability import Level, levels
 from cms.guest.pages import page_path, part
-from festivals.calendar import anchor
+from festivals.calendar import anchor, year_of
 from festivals.catalog import Catalog
 from festivals.models import DaySitting, Seating
 from festivals.text import Text, date_text
@@ -95,7 +95,8 @@ class Grid:
 
     def _feast(self, dates: list[dt.date]) -> dt.date:
         """The eve, which is what most guests come for."""
-        return anchor(self.catalog.festival.kind, dates[-1].year) - dt.timedelta(days=1)
+        kind = self.catalog.festival.kind
+        return anchor(kind, year_of(kind, dates[-1])) - dt.timedelta(days=1)
 
     @property
     def address(self) -> str:

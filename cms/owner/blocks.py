@@ -62,11 +62,23 @@ class PhotoBlock(blocks.StructBlock):
 class PhotosBlock(Section):
     photos = blocks.ListBlock(PhotoBlock(label=_("Photo")), label=_("Photos"), max_num=12)
 
+    def to_python(self, value: Values) -> Any:
+        return self.bulk_to_python([value])[0]
+
+    def bulk_to_python(self, values: list[Values]) -> Any:
+        """A deleted photo goes, or its empty place would stop the page from being published."""
+        galleries = super().bulk_to_python(values)
+        for kept, gallery in zip(values, galleries, strict=True):
+            for n, item in reversed(list(enumerate(kept.get("photos", [])))):
+                if item.get("value", item).get("image") and not gallery["photos"][n]["image"]:
+                    del gallery["photos"][n]
+        return galleries
+
     def as_copy(self, values: Values) -> copy.Photos:
         photos = [
             copy.Photo(image=each["image"].pk, caption=_text(each, "caption"))
             for each in values["photos"]
-            if each["image"]  # it may have been deleted since
+            if each["image"]  # a draft may have none yet
         ]
         return copy.Photos(heading=_text(values, "heading"), photos=photos)
 

@@ -8,6 +8,7 @@ from django.db import models, transaction
 from django.utils.text import slugify
 
 from booking.editing.editing import lock_festival
+from booking.editing.slots import copy_slots
 from cms.owner.models import FestivalPage
 from cms.owner.naming import new_code, new_slug
 from festivals.calendar import Kind, day_names, same_day_in, year_of
@@ -102,13 +103,8 @@ def _copy_grid(
         (each for each in source.day_sittings.values() if each.day_id in days),
         lambda row: {"day_id": days[row.day_id], "sitting_id": sittings[row.sitting_id]},
     )
-    _copy_all(
-        (slot for slot in source.slots.values() if slot.day_sitting_id in served),
-        lambda row: {
-            "day_sitting_id": served[row.day_sitting_id],
-            "seating_id": seatings[row.seating_id],
-        },
-    )
+    slots = (slot for slot in source.slots.values() if slot.day_sitting_id in served)
+    copy_slots(((slot, served[slot.day_sitting_id]) for slot in slots), seatings)
     return days
 
 

@@ -11,6 +11,7 @@ from booking.stock.availability import Level, levels
 from cms.owner.forms.grid import hours_json, place_key
 from festivals.catalog import Catalog
 from festivals.models import Day
+from festivals.refusals import Refusal
 from festivals.text import date_text
 
 
@@ -25,11 +26,13 @@ class GridRows:
     """`typed` is what a refused form sent, which is shown again in place of what is stored."""
 
     def __init__(
-        self, catalog: Catalog, typed: Mapping[str, Any], objections: Sequence[Objection]
+        self, catalog: Catalog, typed: Mapping[str, Any], objections: Sequence[Refusal]
     ) -> None:
         self.sheet, self.levels, self.typed = Sheet(catalog), levels(catalog), typed
-        self.faulty = {each.place for each in objections}
-        self.stale = {each.place for each in objections if each.stale}
+        self.open = [pk for pk, slot in catalog.slots.items() if not slot.day_sitting.closed]
+        placed = [each for each in objections if isinstance(each, Objection)]
+        self.faulty = {each.place for each in placed}
+        self.stale = {each.place for each in placed if each.stale}
         self.sittings, self.seatings = self.sheet.sittings.values(), self.sheet.seatings.values()
 
     def rows(self) -> Iterator[Row]:
@@ -44,7 +47,7 @@ class GridRows:
             )
 
     def totals(self) -> dict[str, int]:
-        counted = self.levels.values()
+        counted = [level for pk in self.open if (level := self.levels.get(pk))]
         return {
             "tables": sum(level.tables for level in counted),
             "sold": sum(level.used - level.held for level in counted),

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from django.db import transaction
 
 from booking.editing.days import add_days, copy_tables, dates_between
+from booking.editing.slots import serve
 from cms.owner.models import FestivalPage, Theme
 from cms.owner.naming import new_code, new_slug
 from festivals.calendar import Kind, anchor, year_of
@@ -130,7 +131,7 @@ def start_festival(
     first_day, *others = add_days(festival, dates_between(first, last))
     for key, en, zh, starts, ends in starter.sittings:
         sitting = festival.sittings.create(key=key, name=en, name_zh=zh, starts=starts, ends=ends)
-        first_day.sittings.create(sitting=sitting).slots.create(seating=hall, tables=tables)
+        serve(first_day, sitting, hall, tables)
     copy_tables(first_day, others)
     FestivalPage.start(
         festival,

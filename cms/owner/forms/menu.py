@@ -11,6 +11,7 @@ from django.utils.translation import gettext_lazy as _
 from wagtail.admin.panels import FieldPanel, FieldRowPanel, MultiFieldPanel, ObjectList
 
 from booking.editing.objections import place_name
+from cms.owner.comparing import ComparedPanel
 from cms.owner.dishes import Unpaired, dishes_text, read_dishes
 from cms.owner.forms.base import Keyed
 from cms.owner.forms.fields import formfield_for
@@ -141,10 +142,10 @@ def menu_panels() -> ObjectList:
     return ObjectList(
         [
             MultiFieldPanel([_row("name", "name_zh"), *price], _("Name and price")),
-            FieldPanel("dishes", icon="list-ol"),
+            ComparedPanel("dishes", icon="list-ol"),
             MultiFieldPanel(more, _("Description and photo")),
             MultiFieldPanel(
-                [FieldPanel("sold_on")], _("Days, and prices by day"), classname="collapsed"
+                [ComparedPanel("sold_on")], _("Days, and prices by day"), classname="collapsed"
             ),
             MultiFieldPanel(
                 [_row("extra_chairs", "extra_guest_price"), FieldPanel("key")],

@@ -8,10 +8,11 @@ from django.utils.text import slugify
 from django.utils.translation import gettext_lazy as _
 
 from booking.editing.cells import MOST_TABLES
+from booking.editing.slots import give_tables
 from booking.models import WaitlistEntry
 from cms.owner.forms.base import EditForm, Keyed
 from cms.owner.naming import shadows_a_route
-from festivals.models import AddOn, DaySitting, Festival, Seating, Sitting, Slot
+from festivals.models import AddOn, Festival, Seating, Sitting
 
 
 class NameForm(EditForm):
@@ -116,11 +117,7 @@ class SeatingForm(PartForm):
     def save(self, commit: bool = True) -> Seating:
         seating: Seating = super().save()
         if "tables" in self.fields:
-            tables = self.cleaned_data["tables"] or 0
-            Slot.objects.bulk_create(
-                Slot(day_sitting=each, seating=seating, tables=0 if each.closed else tables)
-                for each in DaySitting.objects.filter(day__festival=seating.festival_id)
-            )
+            give_tables(seating, self.cleaned_data["tables"] or 0)
         return seating
 
 

@@ -94,6 +94,8 @@ class Overview(FestivalScreen):
             ready=all(item.done or not item.needed for item in items),
             page=page,
             goes_live=waiting and self.to_come(waiting.approved_go_live_at),
+            ends=self.to_come(page.expire_at if page and page.live else None),
+            next_ends=waiting and self.to_come(waiting.as_object().expire_at),
             opens=self.to_come(catalog.festival.opens_at),
             link=page_url(catalog),
             dates=_span(catalog.days),

@@ -9,12 +9,12 @@ from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 from wagtail.admin import messages
 
-from booking.editing.objections import Refused
 from booking.editing.removal import Part, objections_to_removing, remove
 from cms.owner.forms.seasons import AddDaysForm
 from cms.owner.models import FestivalPage
 from cms.owner.views.screens import FestivalForm, FestivalScreen
 from festivals.models import Festival
+from festivals.refusals import Refusal
 
 
 class EditPart(FestivalForm):
@@ -70,7 +70,7 @@ class Delete(FestivalScreen):
                     for page in FestivalPage.objects.filter(festival=part):
                         page.delete()
                 remove(part)
-        except Refused:
+        except Refusal:
             return self.get(request)
         messages.success(request, _("%(name)s was deleted.") % {"name": part.title.for_staff()})
         return redirect(

@@ -15,10 +15,11 @@ from wagtail.admin import messages
 from wagtail.admin.views.generic import WagtailAdminTemplateMixin
 
 from booking.editing.editing import editing
-from booking.editing.objections import Refused
+from booking.editing.objections import Objection
 from cms.staff.access import actor_of
 from festivals.catalog import Catalog, catalog_of, festival_ids
 from festivals.models import Festival
+from festivals.refusals import Refusal
 from tenants.versions import refresh_restaurant
 
 MEDIA = Media(css={"all": ["owner/owner.css"]}, js=["owner/owner.js"])
@@ -146,15 +147,16 @@ class FormScreen(Screen):
         return self.show(self.get_form())
 
     def post(self, request: HttpRequest, **kwargs: Any) -> HttpResponse:
+        unsaved = str(_("Nothing was saved. Please see below."))
         try:
             with self.guard():
                 form = self.get_form(request.POST)
                 if not form.is_valid():
-                    raise Refused
+                    raise Objection(unsaved)
                 saved = form.save()
-        except Refused as refused:
-            messages.error(request, _("Nothing was saved. Please see below."))
-            return self.show(form, objections=refused.objections)
+        except Refusal as refusal:
+            messages.error(request, unsaved)
+            return self.show(form, objections=[] if form.errors else [refusal, *refusal.others])
         messages.success(request, self.done)
         return redirect(self.next_url(saved))
 

@@ -9,18 +9,19 @@ from django.utils.translation import gettext_lazy as _
 from wagtail.admin import messages
 
 from booking.editing.cells import Sheet, save_grid
-from booking.editing.objections import Objection, Refused, refuse_if
+from booking.editing.objections import refuse_if
 from cms.owner.forms.grid import GridForm, HoursForm
 from cms.owner.grid import GridRows
 from cms.owner.views.screens import FestivalScreen, being_set_up, fresh_catalog
 from cms.staff.access import actor_of
+from festivals.refusals import Refusal
 
 
 class Tables(FestivalScreen):
     tab = "tables"
     template_name = "owner/tables.html"
 
-    def show(self, typed: Mapping[str, Any], objections: Sequence[Objection] = ()) -> HttpResponse:
+    def show(self, typed: Mapping[str, Any], objections: Sequence[Refusal] = ()) -> HttpResponse:
         context = self.get_context_data(
             grid=GridRows(self.catalog, typed, objections),
             hours_form=HoursForm(),
@@ -38,10 +39,10 @@ class Tables(FestivalScreen):
         try:
             refuse_if(form.objections)
             save_grid(festival.pk, counts=form.counts, hours=form.hours, actor=actor_of(request))
-        except Refused as refused:
+        except Refusal as refusal:
             self.catalog = fresh_catalog(festival.pk)
             messages.error(request, _("Nothing was saved. Please see below."))
-            return self.show(request.POST, refused.objections)
+            return self.show(request.POST, [refusal, *refusal.others])
         messages.success(request, _("Your tables are saved."))
         if "continue" in request.POST and being_set_up(festival):
             return redirect(self.url("menus"))

@@ -10,11 +10,10 @@ from booking.actions.cancel import cancel
 from booking.actions.join_waitlist import join_waitlist
 from booking.actors import Actor, Channel
 from booking.editing.cells import Count, Edit, save_grid
-from booking.editing.objections import Refused
 from booking.messages.reminders import remind
 from booking.models import Task
 from booking.ordering.orders import Contact
-from festivals.refusals import Code
+from festivals.refusals import Code, Refusal
 from tenants.context import entered
 from tenants.jobs.queue import jobs_of
 from tenants.jobs.running import run_due
@@ -247,7 +246,7 @@ def test_an_edit_waits_for_a_booking_in_progress_and_then_counts_it(committed, j
         try:
             with entered(jixing):
                 save_grid(festival_id, counts={at: Edit(Count(1), Count(0))}, hours={}, actor=DESK)
-        except Refused as refused:
+        except Refusal as refused:
             outcome.append(str(refused))
         finally:
             connection.close()
