@@ -5,7 +5,7 @@ from django.http import HttpRequest, HttpResponse
 
 from tenants.middleware import Handler
 
-MOST_BYTES = 30_000_000  # as in the Caddyfile
+MOST_BYTES = 45_000_000  # as in the Caddyfile
 
 
 def limit_bodies(get_response: Handler) -> Handler:

@@ -51,7 +51,7 @@ def doors(jixing, standin):
 
 def test_a_huge_body_is_refused_with_at_most_64_kb_of_it_read(doors):
     for client, path, kind in doors:
-        size = 30_000_001 if kind == MULTIPART_CONTENT else 2_700_000
+        size = 45_000_001 if kind == MULTIPART_CONTENT else 2_700_000
         body = Endless()
         sent = {"wsgi.input": body, "CONTENT_LENGTH": str(size)}
         assert client.generic("POST", path, "-", kind, **sent).status_code == 400, path

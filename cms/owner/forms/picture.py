@@ -1,25 +1,40 @@
 """The form behind every upload of a photo."""
 
+from pathlib import PurePath
 from typing import Any
 
+from django import forms
 from django.core.exceptions import ValidationError
-from PIL import Image
+from django.core.files.uploadedfile import SimpleUploadedFile
 from wagtail.images.fields import WagtailImageField
 from wagtail.images.forms import BaseImageForm
 
+from festivals.pictures import LARGE, as_jpeg, opened
+from festivals.refusals import Refusal
+
+LONGEST_SIDE = 4000
+_KEPT_AS = {"JPEG": ".jpg", "PNG": ".png", "WEBP": ".webp", "AVIF": ".avif", "GIF": ".gif"}
+
 
 class WholePictureField(WagtailImageField):
-    """Wagtail reads only the header, so a file cut short would break each page that shows it."""
+    """Wagtail trusts the name, and reads only the header. It is given a file that deserves that."""
 
     def to_python(self, data: Any) -> Any:
+        if forms.FileField.to_python(self, data) is None:
+            return None
+        self.check_image_file_size(data)
+        data.seek(0)
+        content = data.read()
         try:
-            file = super().to_python(data)
-            if file:
-                Image.open(file).load()
-                file.seek(0)
-        except (OSError, SyntaxError, ValueError) as error:
-            raise ValidationError(self.error_messages["invalid_image"], "invalid_image") from error
-        return file
+            with opened(content, most_pixels=self.max_image_pixels) as picture:
+                suffix = _KEPT_AS.get(picture.format or "")
+                if suffix and picture.width * picture.height <= LARGE:
+                    picture.load()  # a file cut short would break each page that shows it
+                else:
+                    content, suffix = as_jpeg(picture, LONGEST_SIDE), ".jpg"
+        except Refusal as refusal:
+            raise ValidationError(f"{data.name}: {refusal.message.for_staff()}") from None
+        return super().to_python(SimpleUploadedFile(PurePath(data.name).stem + suffix, content))
 
 
 class PictureForm(BaseImageForm):

@@ -152,7 +152,7 @@ BAD_FILES = {
     "empty": (lambda: b"", "Choose the receipt"),
     "script": (lambda: b"<svg onload='alert(1)'/>", "cannot be read"),
     "cut short": (lambda: photo()[:100], "cannot be read"),
-    "too many pixels": (lambda: photo((6000, 6000)), "cannot be read"),
+    "too many pixels": (lambda: photo((6000, 6000)), "too many pixels"),
     "too large": (lambda: b"%PDF-" + bytes(11 * 2**20), "under 10 MB"),
 }
 
