@@ -9,6 +9,7 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils.timezone import now
 
 from booking.actors import Actor
+from booking.desk.printings import forget_requests
 from booking.guests.references import reference_spellings
 from booking.models import Event, Extra, Refund, Reservation, Review, Task, WaitlistEntry
 from booking.models.reservation import new_token
@@ -80,6 +81,7 @@ def erase(*, reservation_ids: Collection[int], entry_ids: Collection[int], actor
     _forget_mail(ids, [each.pk for each in left])
     _forget_what_staff_wrote(ids)
     forget_papers(ids)
+    forget_requests([each.reference for each in gone])
     ImportedRow.objects.filter(reservation__in=ids).delete()
     WaitlistEntry.objects.filter(pk__in=[each.pk for each in left]).delete()
 

@@ -1,6 +1,7 @@
 """What the chef's sheet said when it was last printed, and what has changed since."""
 
 import datetime as dt
+from collections.abc import Collection
 from dataclasses import dataclass
 from functools import lru_cache
 from hashlib import blake2b
@@ -8,8 +9,9 @@ from typing import Any
 
 from django.utils.timezone import now
 
-from booking.desk.kitchen import NOTHING, Amount, Sheet
+from booking.desk.kitchen import NOTHING, Amount, Request, Service, Sheet
 from booking.desk.models import Printing
+from booking.models import Reservation
 from festivals.catalog import Catalog
 from festivals.models import DaySitting
 from festivals.text import Text
@@ -18,11 +20,20 @@ Snapshot = dict[str, Any]
 
 
 @dataclass(frozen=True)
+class Withdrawn:
+    """What a party's line on the paper says, and the kitchen should no longer do."""
+
+    reference: str
+    name: str
+    asked: list[str]
+
+
+@dataclass(frozen=True)
 class Difference:
     sitting: DaySitting
     amounts: list[tuple[Text, Amount, Amount]]  # as printed, and now
     asking: list[str]  # the names of parties with a new or changed request
-    withdrawn: list[str]  # by reference, as a printing keeps no names
+    withdrawn: list[Withdrawn]
 
 
 @dataclass(frozen=True)
@@ -42,7 +53,13 @@ def snapshot_of(sheet: Sheet) -> Snapshot:
         )
         requests[str(pk)] = {request.reference: request.digest for request in service.requests}
     named = {_code(title): title for title in titles}
-    return {"titles": named, "amounts": amounts, "requests": requests}
+    asked = {r.reference: _asked(r) for each in sheet.services.values() for r in each.requests}
+    return {"titles": named, "amounts": amounts, "requests": requests, "asked": asked}
+
+
+def _asked(request: Request) -> list[str]:
+    said = [*map(str, request.dietary), *map(str, request.lines), request.notes]
+    return [each for each in said if each]
 
 
 @lru_cache(maxsize=1024)
@@ -75,13 +92,39 @@ def changes_since_printing(
     printed, changes = printing.snapshot, Changes(printing.at, [])
     for pk, service in sheet.services.items():
         amounts = _moved(printed, shown, str(pk))
-        asked = printed["requests"].get(str(pk), {}) if sheet.lists_requests else {}
+        digests = printed["requests"].get(str(pk), {}) if sheet.lists_requests else {}
         for request in service.requests:
-            request.changed = asked.pop(request.reference, None) != request.digest
+            request.changed = digests.get(request.reference) != request.digest
         asking = [request.name for request in service.requests if request.changed]
-        if amounts or asking or asked:
-            changes.services.append(Difference(service.sitting, amounts, asking, list(asked)))
+        withdrawn = _withdrawn(service, digests, printed.get("asked", {}))
+        if amounts or asking or withdrawn:
+            changes.services.append(Difference(service.sitting, amounts, asking, withdrawn))
     return changes
+
+
+def _withdrawn(
+    service: Service, references: Collection[str], printed: dict[str, list[str]]
+) -> list[Withdrawn]:
+    """Of the parties that were printed for this sitting, those that now ask for less."""
+    standing = {request.reference: _asked(request) for request in service.requests}
+    gone = {}
+    for reference in references:
+        lost = [
+            each for each in printed.get(reference, ()) if each not in standing.get(reference, ())
+        ]
+        if lost or reference not in standing:
+            gone[reference] = lost
+    names = Reservation.objects.filter(reference__in=gone).values_list("reference", "name")
+    return [Withdrawn(reference, name, gone[reference]) for reference, name in sorted(names)]
+
+
+def forget_requests(references: Collection[str]) -> None:
+    """Erase these guests' words from what was printed. Call it in a transaction."""
+    theirs = Printing.objects.filter(snapshot__asked__has_any_keys=list(references))
+    for printing in theirs.select_for_update() if references else ():
+        for reference in references:
+            printing.snapshot["asked"].pop(reference, None)
+        printing.save(update_fields=["snapshot"])
 
 
 def record_printing(catalog: Catalog, date: dt.date | None, snapshot: Snapshot) -> None:

@@ -1,15 +1,18 @@
 """The chef's sheet."""
 
 import datetime as dt
+from typing import Any
 
 from django.core import signing
 from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import render
 from django.utils.timezone import now
 from django.views.decorators.http import require_POST
 
 from booking.desk.kitchen import chefs_sheet
 from booking.desk.printings import changes_since_printing, record_printing, snapshot_of
 from cms.desk.festival import catalog_named, chosen_catalog, next_sittings, screen
+from cms.desk.views.reservation import is_script
 from cms.staff.access import requires
 from cms.staff.roles import VIEW_KITCHEN
 from tenants.context import current_restaurant
@@ -36,19 +39,19 @@ def sheet(request: HttpRequest) -> HttpResponse:
     snapshot = snapshot_of(found)
     # The page carries what it shows, so that what is remembered is just what went on paper.
     shown = [str(catalog.festival.pk), date and date.isoformat(), snapshot]
-    return screen(
-        request,
-        "kitchen",
-        catalog,
-        days=days,
-        day=day,
-        sheet=found,
-        changes=changes_since_printing(catalog, date, found, snapshot),
-        services=[each for each in found.services.values() if each.sets],
-        dishes=dict(sorted(found.dishes.items(), key=lambda pair: -pair[1].number)),
-        shown=signing.dumps(shown, salt=_salt(), compress=True),
-        now=now(),
-    )
+    context: dict[str, Any] = {
+        "days": days,
+        "day": day,
+        "sheet": found,
+        "changes": changes_since_printing(catalog, date, found, snapshot),
+        "services": [each for each in found.services.values() if each.sets],
+        "dishes": dict(sorted(found.dishes.items(), key=lambda pair: -pair[1].number)),
+        "shown": signing.dumps(shown, salt=_salt(), compress=True),
+        "now": now(),
+    }
+    if is_script(request):
+        return render(request, "desk/kitchen.html#sheet", context | {"catalog": catalog})
+    return screen(request, "kitchen", catalog, **context)
 
 
 @requires(VIEW_KITCHEN)

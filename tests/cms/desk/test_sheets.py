@@ -169,7 +169,8 @@ def test_the_sheet_lists_what_changed_since_what_was_on_the_paper(kitchen_client
     [changes] = page.context["changes"].services
     moved = {(title.en.split()[0], was.number, now.number) for title, was, now in changes.amounts}
     assert moved == {("10a", 1, 0), ("10b", 0, 1)}
-    assert (changes.asking, changes.withdrawn) == ([swapped.name], [leaving.reference])
+    assert changes.asking == [swapped.name]
+    assert [each.name for each in changes.withdrawn] == [leaving.name]
     assert b"No abalone" in page.content and staying.reference.encode() in page.content
     assert kitchen_client.get(f"{KITCHEN}?day=all").context["changes"] is None
     kitchen_client.post(f"{KITCHEN}printed/", fields_of(page))

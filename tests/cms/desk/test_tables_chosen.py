@@ -21,5 +21,5 @@ def test_a_row_without_guests_is_asked_about_and_kept(desk_client):
 
 def test_eighty_guests_are_shown_seven_and_eight_tables(desk_client):
     summary = desk_client.post(BOOK, typed(partySize=80, look="1")).json()["summary"]
-    assert "7 tables of up to 12 · RM" in summary
-    assert "8 tables of up to 10 · RM 10,096.64" in summary
+    assert "7 tables of up to 12 <span>RM" in summary
+    assert "8 tables of up to 10 <span>RM 10,096.64" in summary

@@ -95,11 +95,12 @@ def test_each_compromise_names_what_it_gives_up(client):
 
 
 def test_eighty_guests_choose_between_seven_and_eight_tables(client):
+    edit(catalog().menus["10a"], extra_guest_price=50)
     form = booking_form(client, partySize=80)
     seven, eight = soup(form).select("#verdict button")
     assert "7 tables" in seven.text and seven["aria-pressed"] == "true"
     assert "8 tables" in eight.text and "RM 10,096.64" in eight.text
-    assert seven.strong.text in words(form, "#total")
+    assert "RM 9,414.56" in seven.text and "RM 9,414.56" in words(form, "#total")
     chosen = words(submit(client, form, use=eight["value"]), "#total")
     assert "RM 10,096.64" in chosen and "8 tables" in chosen
 
