@@ -14,7 +14,9 @@ class Country:
     spellings: tuple[str, ...] = ()  # how people write the currency, in small letters
     time_zone: str = "UTC"
     tax_rate: Decimal = Decimal(0)  # per cent
+    drinks_tax_rate: Decimal | None = None  # on drinks and corkage, where that differs
     tax_on_service: bool = False
+    tax_in_prices: str = ""  # its name, where a price with no service charge must include it
     stripe_methods: tuple[str, ...] = ()  # none: no online deposits
     smallest_charge: Decimal = Decimal("0.00")  # that Stripe will make
 
@@ -27,6 +29,7 @@ COUNTRIES = frozendict(
         spellings=("rm", "myr", "令吉", "马币"),
         time_zone="Asia/Kuala_Lumpur",
         tax_rate=Decimal(6),
+        drinks_tax_rate=Decimal(8),
         stripe_methods=("card", "fpx"),
         smallest_charge=Decimal("2.00"),
     ),
@@ -38,6 +41,7 @@ COUNTRIES = frozendict(
         time_zone="Asia/Singapore",
         tax_rate=Decimal(9),
         tax_on_service=True,
+        tax_in_prices="GST",
         stripe_methods=("card", "paynow"),
         smallest_charge=Decimal("0.50"),
     ),

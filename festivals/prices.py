@@ -1,8 +1,10 @@
 """From quoted prices to a bill, to the cent."""
 
+from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 from decimal import ROUND_HALF_UP, Decimal
+from typing import NamedTuple
 
 from django.db import models
 from django.utils.translation import gettext_lazy as _
@@ -26,6 +28,12 @@ class Rates:
     tax_on_service: bool
 
 
+class Charge(NamedTuple):
+    amount: Decimal
+    basis: str
+    tax_rate: Decimal | None = None  # its own, in place of the restaurant's
+
+
 @dataclass(frozen=True)
 class Bill:
     subtotal: Decimal
@@ -45,14 +53,22 @@ def percent_of(amount: Decimal, percent: Decimal | int) -> Decimal:
     return cents(amount * percent / 100)
 
 
-def bill(lines: Iterable[tuple[Decimal, str]], rates: Rates) -> Bill:
-    """Service and tax are each rounded once, on the sum of the lines that bear them."""
-    sums = {"++": ZERO, "+": ZERO, "nett": ZERO}
-    for amount, basis in lines:
-        sums[basis] += amount
-    service = percent_of(sums["++"], rates.service)
-    taxed = sums["++"] + sums["+"] + (service if rates.tax_on_service else ZERO)
-    return Bill(cents(sum(sums.values(), ZERO)), service, percent_of(taxed, rates.tax))
+def bill(lines: Iterable[Charge | tuple[Decimal, str]], rates: Rates) -> Bill:
+    """Service is rounded once, and tax once for each rate, on the lines that bear them."""
+    subtotal = served = service = ZERO
+    taxed: dict[Decimal, Decimal] = defaultdict(Decimal)
+    for amount, basis, own_rate in (Charge(*line) for line in lines):
+        rate = rates.tax if own_rate is None else own_rate
+        subtotal += amount
+        if basis != Basis.NETT:
+            taxed[rate] += amount
+        if basis == Basis.PLUS_PLUS:
+            served += amount
+            share = percent_of(served, rates.service) - service
+            service += share
+            taxed[rate] += share if rates.tax_on_service else ZERO
+    tax = sum((percent_of(amount, rate) for rate, amount in taxed.items()), ZERO)
+    return Bill(cents(subtotal), service, tax)
 
 
 def currency_sign(currency: str) -> str:

@@ -1,7 +1,7 @@
 """The terms on which a day is sold. A reservation keeps its own copy."""
 
 import datetime as dt
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import Decimal
 
 from django.db import models
@@ -34,19 +34,44 @@ class Terms:
     cutoff_minutes: int
     menu_later_deposit: Decimal
     menu_deadline_days: int
+    other_deposits: tuple[tuple[str, Decimal], ...] = ()  # of days moved to; the largest applies
 
     def deposit(self, *, total: Decimal, tables: int, menu_chosen: bool = True) -> Decimal:
         if not menu_chosen:
             return cents(self.menu_later_deposit * tables)
-        if self.deposit_kind == DepositKind.PERCENT:
-            return percent_of(total, self.deposit_value)
-        if self.deposit_kind == DepositKind.PER_TABLE:
-            return min(cents(self.deposit_value * tables), total)
-        return ZERO
+        return max(_deposit(kind, value, total, tables) for kind, value in self._deposit_rules)
+
+    @property
+    def _deposit_rules(self) -> tuple[tuple[str, Decimal], ...]:
+        return ((self.deposit_kind, self.deposit_value), *self.other_deposits)
 
     def refund_percent(self, *, starts_at: dt.datetime, at: dt.datetime) -> int:
-        hours_left = (starts_at - at) / dt.timedelta(hours=1)
+        return self._percent_at((starts_at - at) / dt.timedelta(hours=1))
+
+    def _percent_at(self, hours_left: float) -> int:
         return next((tier.percent for tier in self.refund_tiers if hours_left >= tier.hours), 0)
+
+    def no_kinder_than(self, other: Terms) -> Terms:
+        """With the larger deposit of the two and, at each moment, the smaller refund."""
+        rules = dict.fromkeys((*self._deposit_rules, *other._deposit_rules))
+        asking = [rule for rule in rules if rule[0] != DepositKind.NONE] or list(rules)[:1]
+        (kind, value), *others = asking
+        hours = sorted({tier.hours for tier in (*self.refund_tiers, *other.refund_tiers)})
+        tiers = [RefundTier(n, min(self._percent_at(n), other._percent_at(n))) for n in hours]
+        stricter = self._refunding(tiers)
+        return replace(stricter, deposit_kind=kind, deposit_value=value, other_deposits=(*others,))
+
+    def refunding_at_most(self, percent: int) -> Terms:
+        latest_first = reversed(self.refund_tiers)
+        return self._refunding([RefundTier(t.hours, min(t.percent, percent)) for t in latest_first])
+
+    def _refunding(self, latest_first: list[RefundTier]) -> Terms:
+        """Itself if these tiers change nothing. A tier that repeats the next one is left out."""
+        if all(self._percent_at(tier.hours) == tier.percent for tier in latest_first):
+            return self
+        later = [0, *(tier.percent for tier in latest_first)]
+        tiers = [t for t, then in zip(latest_first, later, strict=False) if t.percent != then]
+        return replace(self, refund_tiers=tuple(reversed(tiers)))
 
     @property
     def all_tiers(self) -> tuple[RefundTier, ...]:
@@ -79,6 +104,12 @@ class Terms:
             f"Cancelling: {'; '.join(tier.en for tier in tiers)}; then none.",
             f"{'；'.join(tier.zh for tier in tiers)}；其后恕不退款。",
         )
+
+
+def _deposit(kind: str, value: Decimal, total: Decimal, tables: int) -> Decimal:
+    if kind == DepositKind.PERCENT:
+        return percent_of(total, value)
+    return min(cents(value * tables), total) if kind == DepositKind.PER_TABLE else ZERO
 
 
 def _tier_text(tier: RefundTier) -> Text:

@@ -1,7 +1,7 @@
-"""Changing a reservation: all or nothing, with the same reference, status, terms and money."""
+"""Changing a reservation: all or nothing, with the same reference, status and money."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from decimal import Decimal
 
 from django.db import transaction
@@ -40,11 +40,15 @@ def propose_change(
     *,
     actor: Actor,
     staff_lines: Sequence[PricedExtra] | None = None,
+    price: Decimal | None = None,
+    forced: bool = False,
 ) -> Proposal:
     """Price a change and look at the stock. `staff_lines`, if given, replace the present ones."""
     catalog, before = reservation.catalog, bought(reservation)
     with offering_alternatives(catalog, amended(catalog, before, wishes), actor, before):
-        proposal = _priced(reservation, before, wishes, actor, staff_lines)
+        proposal = _priced(
+            reservation, before, wishes, actor, staff_lines, price=price, forced=forced
+        )
         claims_for(catalog, proposal.quote, actor=actor, replacing=reservation)
     return proposal
 
@@ -57,6 +61,7 @@ def change(
     actor: Actor,
     revision: int | None = None,
     note: Text | None = None,
+    forced: bool = False,
 ) -> Reservation:
     """Carry out a proposed change, and mail the guest, with the `note`."""
     catalog, before, after = reservation.catalog, bought(reservation), agreed.quote
@@ -71,15 +76,12 @@ def change(
         require_revision(reservation, revision)
         catalog, before = reservation.catalog, bought(reservation)
         staff_lines = after.staff_lines if actor.staff else None
-        fresh = _priced(reservation, before, wishes, actor, staff_lines)
+        fresh = _priced(reservation, before, wishes, actor, staff_lines, forced=forced)
         require_as_agreed(catalog, fresh, agreed)
         if not actor.staff:
             offer_free_tables(catalog, after.slot_ids)
 
-        # A note for the kitchen is not a change that worsens the guest's refund.
         reordered = (before.tables, before.extras) != (after.tables, after.extras)
-        if reordered and not actor.override:
-            reservation.refund_cap = reservation.refund_percent()
         reservation.revision += 1
         reservation.forfeited += agreed.forfeit
         reservation.told_at = now()
@@ -112,6 +114,9 @@ def _priced(
     wishes: Change,
     actor: Actor,
     staff_lines: Sequence[PricedExtra] | None,
+    *,
+    price: Decimal | None = None,
+    forced: bool,
 ) -> Proposal:
     catalog = reservation.catalog
     if not (reservation.upcoming or (actor.staff and reservation.status == Status.SEATED)):
@@ -119,7 +124,15 @@ def _priced(
     if not actor.staff:
         require_in_time(catalog, before.terms, before.starts_at, field="")
     order = amended(catalog, before, wishes)
-    after = quote(catalog, order, actor=actor, previous=before, staff_lines=staff_lines)
+    after = quote(
+        catalog,
+        order,
+        actor=actor,
+        previous=before,
+        staff_lines=staff_lines,
+        price=price,
+        forced=forced,
+    )
     if after == before:
         raise invalid("", "Nothing would change.", "没有任何更改。")
     if before.menu_chosen and not after.menu_chosen:
@@ -137,8 +150,36 @@ def _priced(
     counted = left - refund + account.incoming
     due = worth_asking(reservation, after.deposit - counted, credit=counted)
     return Proposal(
-        after, due=due, refund=refund, forfeit=forfeit, paid=credit, checking=account.incoming
+        after,
+        due=due,
+        refund=refund,
+        forfeit=forfeit,
+        paid=credit,
+        checking=account.incoming,
+        warnings=tuple(_harder_terms(reservation, before, after)),
     )
+
+
+def _harder_terms(reservation: Reservation, before: Quote, after: Quote) -> Iterator[Text]:
+    was, asked = (
+        q.terms.deposit(total=after.total, tables=len(after.tables)) for q in (before, after)
+    )
+    if after.menu_chosen and after.deposit and asked > was:
+        larger = Text("The new day asks a larger deposit: {sum}.", "新日期的订金较高，为{sum}。")
+        yield larger.fill(sum=reservation.catalog.money(after.deposit))
+    if after.terms.refund_tiers == before.terms.refund_tiers:
+        return
+    if not (after.deposit or before.deposit):
+        return
+    today = reservation.refund_percent()
+    if after.starts_at > before.starts_at and before.terms.refunding_at_most(today) != before.terms:
+        why = Text(
+            "Postponing does not improve a refund: if you cancel later, at most {n}% comes back.",
+            "延期不会提高退款：日后取消，最多退还{n}%。",
+        ).fill(n=today)
+    else:
+        why = Text("The new day's refunds are stricter.", "新日期的退款条款较严格。")
+    yield Text("{why} {terms}", "{why}{terms}").fill(why=why, terms=after.terms.refund_text())
 
 
 def _dropped(before: Quote, after: Quote) -> Decimal:
@@ -147,7 +188,8 @@ def _dropped(before: Quote, after: Quote) -> Decimal:
     if count <= 0:
         return ZERO
     by_value = before.menu_chosen and before.terms.deposit_kind == DepositKind.PERCENT
-    if not by_value or before.bill.subtotal <= 0:
+    undiscounted = before.bill.subtotal - sum(e.amount for e in before.extras if e.takes_off)
+    if not by_value or undiscounted <= 0:
         return Decimal(count) / len(before.tables)
     staying, unmatched = Counter(table.set_id for table in after.tables), []
     for table in before.tables:
@@ -155,7 +197,7 @@ def _dropped(before: Quote, after: Quote) -> Decimal:
         if staying[table.set_id] < 0:
             unmatched.append(table.amount)
     worth = sum(unmatched, ZERO) * count / len(unmatched)
-    return min(Decimal(1), worth / before.bill.subtotal)
+    return min(Decimal(1), worth / undiscounted)
 
 
 def _follow_up(reservation: Reservation, agreed: Proposal, actor: Actor, note: Text | None) -> None:

@@ -13,10 +13,8 @@ from booking.models.reservation import ReservationQuerySet
 from booking.ordering.choices import require_open
 from booking.ordering.inputs import invalid
 from booking.ordering.orders import Change
-from booking.ordering.staff_lines import price_kept
 from booking.payments.ledger import balance
 from booking.stock.locking import lock_stock, lock_with_stock
-from booking.stock.purchases import bought
 from festivals.catalog import Catalog
 from festivals.models import AddOn, DaySitting
 from festivals.refusals import Code, Refusal
@@ -83,12 +81,9 @@ def _close(sitting: DaySitting, *, leaving: list[int], why: Text) -> None:
 
 
 def _move(reservation: Reservation, to: DaySitting, why: Text, actor: Actor) -> None:
-    wishes, before = Change(date=to.day.date, sitting=to.sitting.key), bought(reservation)
-    agreed = propose_change(reservation, wishes, actor=actor)
-    if kept := price_kept(before, agreed.quote):
-        lines = [*before.staff_lines, *kept]
-        agreed = propose_change(reservation, wishes, actor=actor, staff_lines=lines)
-    change(reservation, wishes, agreed=agreed, actor=actor, note=why)
+    wishes = Change(date=to.day.date, sitting=to.sitting.key)
+    agreed = propose_change(reservation, wishes, actor=actor, forced=True)
+    change(reservation, wishes, agreed=agreed, actor=actor, note=why, forced=True)
 
 
 @contextmanager

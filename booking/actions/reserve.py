@@ -1,6 +1,7 @@
 """Booking a party's tables: all of them or none."""
 
 from collections.abc import Mapping, Sequence
+from decimal import Decimal
 
 from django.db import transaction
 
@@ -30,11 +31,12 @@ def propose_booking(
     *,
     actor: Actor,
     staff_lines: Sequence[PricedExtra] = (),
+    price: Decimal | None = None,
     counted: Mapping[int, Level] | None = None,
 ) -> Proposal:
     """Price an order and look at the stock, or at what the caller has `counted`. Hold nothing."""
     with offering_alternatives(catalog, order, actor):
-        priced = quote(catalog, order, actor=actor, staff_lines=staff_lines)
+        priced = quote(catalog, order, actor=actor, staff_lines=staff_lines, price=price)
         claims_for(catalog, priced, actor=actor, counted=counted)
     return Proposal(priced, due=priced.deposit)
 

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from booking.desk.named_tables import names_by_party
 from booking.desk.pinyin import spelled
 from booking.models import Extra, Reservation, Status, Table
+from booking.ordering.quotes import LineKind
 from booking.payments.account import Account, accounts_of
 from festivals.catalog import Catalog
 from festivals.models import DaySitting
@@ -78,7 +79,7 @@ def _tables(catalog: Catalog, ids: list[int]) -> dict[int, Counter[tuple[Text, s
 
 def _extras(ids: list[int]) -> dict[int, list[tuple[Text, int]]]:
     found = defaultdict(list)
-    extras = Extra.objects.filter(reservation__in=ids).order_by("id")
+    extras = Extra.objects.filter(reservation__in=ids, kind__in=(LineKind.ADD_ON, LineKind.REQUEST))
     for party, en, zh, n in extras.values_list("reservation", "name", "name_zh", "quantity"):
         found[party].append((Text(en, zh), n))
     return found

@@ -13,7 +13,7 @@ from django.db.models import Count, Q, QuerySet, Sum
 
 from booking.desk.named_tables import names_by_party
 from booking.models import Extra, Reservation, Status, Table
-from booking.ordering.quotes import NO_MENU
+from booking.ordering.quotes import NO_MENU, LineKind
 from booking.stock.purchases import sold_offers
 from festivals.catalog import Catalog
 from festivals.dietary import DIETARY_TEXT
@@ -50,7 +50,7 @@ class Request:
     table_names: list[str]
     dietary: list[Text]
     notes: str
-    lines: list[Text]  # swapped dishes, and whatever else staff wrote on the bill
+    lines: list[Text]  # swapped dishes, and whatever else staff asked of the kitchen
     changed: bool = False
 
     @property
@@ -134,7 +134,7 @@ def _count_add_ons(sheet: Sheet, parties: QuerySet[Reservation]) -> None:
 
 
 def _list_requests(sheet: Sheet, parties: QuerySet[Reservation], *, most: int | None) -> None:
-    written = Extra.objects.filter(add_on=None)
+    written = Extra.objects.filter(kind=LineKind.REQUEST)
     asking = parties.filter(~Q(dietary=[]) | ~Q(notes="") | Q(pk__in=written.values("reservation")))
     columns = ("id", "day_sitting", "reference", "name", "party_size", "dietary", "notes")
     rows = sorted(asking.values_list(*columns)[: most + 1 if most else None])

@@ -12,7 +12,7 @@ from django.utils.translation import gettext_lazy as _
 from pydantic import TypeAdapter
 
 from booking.actors import Actor, Channel
-from booking.ordering.quotes import Needs
+from booking.ordering.quotes import LineKind, Needs
 from festivals.catalog import Catalog, catalog_of
 from festivals.models import AddOn, DaySitting, Festival, SetMenu, Slot
 from festivals.models.fields import money_field
@@ -103,7 +103,6 @@ class Reservation(models.Model):
     deposit = money_field()
     forfeited = money_field(default=ZERO)
     forfeit_in_dispute = money_field(default=ZERO)  # forfeited too, if a dispute is won
-    refund_cap = models.PositiveSmallIntegerField(default=100)  # the worst tier at any change
 
     told_at = models.DateTimeField(null=True, blank=True)  # last confirmation, change or reminder
     for_digest = models.BooleanField(default=False)
@@ -189,8 +188,7 @@ class Reservation(models.Model):
         return waiting and self.hold_until is not None and self.hold_until <= now()
 
     def refund_percent(self) -> int:
-        today = self.terms.refund_percent(starts_at=self.when.starts_at, at=now())
-        return min(today, self.refund_cap)
+        return self.terms.refund_percent(starts_at=self.when.starts_at, at=now())
 
     def refuse_as_it_stands(self) -> Refusal:
         message = Text(
@@ -231,7 +229,7 @@ class Table(models.Model):
 
 
 class Extra(models.Model):
-    """An add-on as it was sold or, without one, a line that staff added."""
+    """A line of the bill as it was sold. `PricedExtra` says what each field is for."""
 
     reservation = models.ForeignKey(Reservation, models.PROTECT, "extras")
     add_on = models.ForeignKey(AddOn, models.PROTECT, "sales", null=True)
@@ -241,6 +239,10 @@ class Extra(models.Model):
     quantity = models.PositiveSmallIntegerField()
     price = money_field()
     basis = models.CharField(max_length=4)
+    kind = models.CharField(max_length=12, default=LineKind.REQUEST.value)
+    tax_rate = models.DecimalField(max_digits=5, decimal_places=2, null=True)
+    percent = models.DecimalField(max_digits=5, decimal_places=2, null=True)
+    given_for = money_field(default=ZERO)
 
     class Meta:
         ordering = ["id"]

@@ -7,15 +7,17 @@ from decimal import Decimal
 
 from django.utils.timezone import now
 
-from booking.actors import GUEST, Actor
+from booking.actors import GUEST, Actor, Channel
+from booking.ordering import discounts
 from booking.ordering.choices import one_of, require_open, sitting_of
 from booking.ordering.inputs import invalid
 from booking.ordering.orders import MOST_TABLES, Order
-from booking.ordering.quotes import Needs, PricedExtra, PricedTable, Quote
+from booking.ordering.quotes import Needs, PricedExtra, PricedTable, Quote, items_of
+from booking.ordering.staff_lines import recognised
 from booking.ordering.tables import Arrangement, check_access, check_limits
 from festivals.catalog import Catalog
 from festivals.models import DaySitting
-from festivals.prices import ZERO, bill
+from festivals.prices import ZERO, Charge, bill
 from festivals.refusals import Code, Refusal
 from festivals.terms import Terms
 from festivals.text import Text, moment_text
@@ -28,32 +30,47 @@ def quote(
     actor: Actor = GUEST,
     previous: Quote | None = None,
     staff_lines: Sequence[PricedExtra] | None = None,
+    price: Decimal | None = None,
+    forced: bool = False,
 ) -> Quote:
-    """Price an order, or refuse it. For a change, `previous` is what was bought before."""
+    """Price an order, or refuse it. For a change, `previous` is what was bought before.
+
+    `price` is one that a manager has agreed, before service and tax. A `forced` move is the
+    restaurant's own, and costs the party no more.
+    """
     if previous is None:
         require_selling(catalog, actor)
     day_sitting = sitting_of(catalog, order.date, order.sitting)
-    terms = previous.terms if previous else catalog.terms(order.date)
+    terms = _terms(catalog, day_sitting, actor, previous)
     if not actor.override:
         require_open(day_sitting)
     if not actor.staff:
         require_in_time(catalog, terms, day_sitting.starts_at)
 
-    # Only what stays on its day keeps its price.
-    kept = previous if previous and previous.starts_at.date() == order.date else None
+    same_day = previous is not None and previous.starts_at.date() == order.date
+    kept = previous if same_day else previous and _off_sale(catalog, previous)
     tables = _tables(catalog, order, day_sitting, actor, previous, kept)
-    if staff_lines is None:
-        staff_lines = previous.staff_lines if previous else []
-    add_ons = tuple(_add_ons(catalog, order, kept))
+    extras = tuple(_add_ons(catalog, order, kept))
     if not actor.override:
-        _check(catalog, order, tables, add_ons, previous)
+        _check(catalog, order, tables, extras, previous)
 
-    extras = (*add_ons, *staff_lines)
-    lines = [(table.amount, table.offer.basis) for table in tables if table.offer]
-    priced = bill(lines + [(extra.amount, extra.basis) for extra in extras], terms.rates)
+    items = items_of(tables, extras)
+    kept_prices = []
+    if previous and same_day:
+        kept_prices = discounts.prices_still_kept(previous, items)
+    elif previous and forced:
+        kept_prices = discounts.prices_to_keep(previous, items, terms.rates)
+    charges = [charge for _, charge in items] + [line.charge for line in kept_prices]
+    lines = _staff_lines(staff_lines, previous, charges, len(tables), actor)
+    chosen = all(table.offer for table in tables)
+    if price is not None:
+        _require_may_agree(actor, menu_chosen=chosen)
+        so_far = charges + [line.charge for line in lines]
+        lines += discounts.agreed_price(so_far, price, tables=len(tables))
+    extras = (*extras, *kept_prices, *lines)
+    priced = bill(charges + [line.charge for line in lines], terms.rates)
     if priced.total < 0:
         raise invalid("lines", "The total cannot be below zero.", "总额不能为负数。")
-    chosen = len(lines) == len(tables)
     choosing = previous is not None and not previous.menu_chosen
     if not chosen and not choosing and not actor.staff:
         _require_time_to_choose(terms, day_sitting, previous)
@@ -106,6 +123,54 @@ def require_in_time(
         raise Refusal(Code.TOO_LATE, message.fill(phone=catalog.phone), field=field)
 
 
+def _terms(catalog: Catalog, when: DaySitting, actor: Actor, previous: Quote | None) -> Terms:
+    """No move of the guest's own eases their terms. The restaurant's moves leave them alone."""
+    if previous is None:
+        return catalog.terms(when.day.date)
+    terms = previous.terms
+    if actor.override:
+        return terms
+    if when.starts_at > previous.starts_at:
+        today = terms.refund_percent(starts_at=previous.starts_at, at=now())
+        terms = terms.refunding_at_most(today)
+    if when.day.date != previous.starts_at.date():
+        terms = terms.no_kinder_than(catalog.terms(when.day.date))
+    return terms
+
+
+def _off_sale(catalog: Catalog, previous: Quote) -> Quote:
+    """What a party takes to another day at its old price, since there is no other to be had."""
+    return replace(
+        previous,
+        tables=tuple(table for table in previous.tables if table.set_id not in catalog.menus),
+        extras=tuple(extra for extra in previous.extras if extra.key not in catalog.add_ons),
+    )
+
+
+def _staff_lines(
+    typed: Sequence[PricedExtra] | None,
+    previous: Quote | None,
+    charges: list[Charge],
+    tables: int,
+    actor: Actor,
+) -> list[PricedExtra]:
+    had = previous.staff_lines if previous else []
+    carried = discounts.followed(had, charges, tables=tables)
+    if typed is None:
+        return carried
+    lines = discounts.followed(recognised(typed, had), charges, tables=tables)
+    if not actor.override and actor.channel != Channel.IMPORT:
+        discounts.require_nothing_new(lines, carried)
+    return lines
+
+
+def _require_may_agree(actor: Actor, *, menu_chosen: bool) -> None:
+    if not actor.override:
+        raise invalid("reason", "Give a reason for this price.", "请说明改价原因。")
+    if not menu_chosen:
+        raise invalid("price", "Choose a set before setting a price.", "请先选择套餐再定价。")
+
+
 def _layout(tables: Sequence[PricedTable]) -> list[tuple[str | None, int, str | None]]:
     return [(table.set_id, table.guests, table.seating) for table in tables]
 
@@ -151,12 +216,20 @@ def _add_ons(catalog: Catalog, order: Order, kept: Quote | None) -> Iterator[Pri
     for key, quantity in wished.items():
         lines = []
         for old in kept.extras if kept else ():
-            if old.key.casefold() == key and quantity:
+            if old.add_on_id and old.key.casefold() == key and quantity:
                 lines.append(replace(old, quantity=min(old.quantity, quantity)))
                 quantity -= lines[-1].quantity
         if quantity:
             item = one_of(catalog.add_ons, key, "addOns")
-            new = PricedExtra(item.title, item.price, item.basis, quantity, item.pk, item.key)
+            new = PricedExtra(
+                item.title,
+                item.price,
+                item.basis,
+                quantity,
+                item.pk,
+                item.key,
+                tax_rate=item.tax_rate,
+            )
             if lines and replace(lines[-1], quantity=quantity) == new:
                 new = replace(new, quantity=quantity + lines.pop().quantity)
             lines.append(new)

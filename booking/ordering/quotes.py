@@ -1,12 +1,14 @@
 """An order once it is priced: what a review shows, and a reservation keeps."""
 
 import datetime as dt
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal
+from enum import StrEnum
 
 from festivals.dietary import DIETARY_TEXT
 from festivals.offers import SetOffer
-from festivals.prices import ZERO, Bill
+from festivals.prices import ZERO, Bill, Charge
 from festivals.terms import Terms
 from festivals.text import Text, listed
 
@@ -29,20 +31,59 @@ class PricedTable:
         return self.offer.amount(self.guests) if self.offer else ZERO
 
 
+class LineKind(StrEnum):
+    ADD_ON = "addOn"
+    REQUEST = "request"  # to the kitchen, such as a swapped dish
+    DISCOUNT = "discount"  # or an agreed price, which may be above the menu's
+    KEPT_PRICE = "keptPrice"  # after the restaurant moved the party to a dearer day
+
+
 @dataclass(frozen=True)
 class PricedExtra:
-    """An add-on or, without one, a line that staff added."""
+    """A line of the bill that is not a table's set."""
 
     title: Text
     price: Decimal
     basis: str
     quantity: int = 1
     add_on_id: int | None = None
-    key: str = ""
+    key: str = ""  # its add-on's or, for a kept price, that of what it keeps the price of
+    kind: str = ""  # a LineKind; by default, the one that its add-on or its price implies
+    tax_rate: Decimal | None = None  # its own, in place of the restaurant's
+    percent: Decimal | None = None  # of the bill, for a discount that follows it
+    given_for: Decimal = ZERO  # a discount's tables, or the worth of what a kept price is for
+
+    def __post_init__(self) -> None:
+        if not self.kind:
+            typed = LineKind.DISCOUNT if self.price < 0 else LineKind.REQUEST
+            object.__setattr__(self, "kind", LineKind.ADD_ON if self.add_on_id else typed)
 
     @property
     def amount(self) -> Decimal:
         return self.price * self.quantity
+
+    @property
+    def charge(self) -> Charge:
+        return Charge(self.amount, self.basis, self.tax_rate)
+
+    @property
+    def takes_off(self) -> bool:
+        return self.kind in (LineKind.DISCOUNT, LineKind.KEPT_PRICE)
+
+    @property
+    def as_typed(self) -> tuple[str, str, str]:
+        """The description, amount and basis that staff would enter for it."""
+        if self.percent is None:
+            return str(self.title), f"{self.amount:.2f}", self.basis
+        return str(self.title), f"-{self.percent.normalize():f}%", ""
+
+
+def items_of(
+    tables: Sequence[PricedTable], extras: Sequence[PricedExtra]
+) -> list[tuple[str, Charge]]:
+    """The sets and add-ons, each with its key."""
+    sets = [(t.offer.key, Charge(t.amount, t.offer.basis)) for t in tables if t.offer]
+    return sets + [(extra.key, extra.charge) for extra in extras if extra.add_on_id]
 
 
 @dataclass(frozen=True)
@@ -105,7 +146,11 @@ class Quote:
 
     @property
     def staff_lines(self) -> list[PricedExtra]:
-        return [extra for extra in self.extras if not extra.add_on_id]
+        return [e for e in self.extras if e.kind in (LineKind.REQUEST, LineKind.DISCOUNT)]
+
+    @property
+    def items(self) -> list[tuple[str, Charge]]:
+        return items_of(self.tables, self.extras)
 
     @property
     def sets_text(self) -> Text:
@@ -126,9 +171,14 @@ class Quote:
                 add(offer.title, offer.price, table.guests if offer.per_head else 1)
                 chairs = Text("Extra guest ({set})", "{set}加位").fill(set=offer.title)
                 add(chairs, offer.extra_guest_price, offer.extra_guests(table.guests))
+        taken_off: dict[Text, Decimal] = {}
         for extra in self.extras:
-            add(extra.title, extra.price, extra.quantity)
-        return [BillLine(title, n, price * n) for (title, price), n in counts.items()]
+            if extra.takes_off:
+                taken_off[extra.title] = taken_off.get(extra.title, ZERO) + extra.amount
+            else:
+                add(extra.title, extra.price, extra.quantity)
+        lines = [BillLine(title, n, price * n) for (title, price), n in counts.items()]
+        return lines + [BillLine(title, 1, amount) for title, amount in taken_off.items()]
 
 
 @dataclass(frozen=True)

@@ -1,50 +1,56 @@
-"""Lines that staff add to a bill, and those that bring it to a price."""
+"""Lines that staff add to a bill, as they type them."""
 
-from collections import defaultdict
+import re
+from collections.abc import Sequence
 from decimal import Decimal
-from typing import Annotated
+from typing import Annotated, Any
 
-from pydantic import BeforeValidator, Field
+from pydantic import BeforeValidator, Field, model_validator
+from pydantic_core import PydanticCustomError
 
-from booking.ordering.inputs import Input, Name, invalid, typed_sum
-from booking.ordering.quotes import PricedExtra, Quote
+from booking.ordering.inputs import Input, Name, typed_sum
+from booking.ordering.quotes import LineKind, PricedExtra
 from festivals.prices import Basis
 from festivals.text import Text
+from festivals.typed import plain
 
 MOST_LINES = 20
+_PERCENT_OFF = re.compile(r"[-−–] ?(\d+(?:\.\d+)?) ?%", re.ASCII)
 
 Amount = Annotated[
     Decimal, Field(ge=-1_000_000, le=1_000_000, decimal_places=2), BeforeValidator(typed_sum)
 ]
 
 
+Percent = Annotated[Decimal, Field(gt=0, le=100, decimal_places=2)]
+
+
 class StaffLine(Input):
     description: Name
     amount: Amount = Decimal(0)
+    percent: Percent | None = None  # off the whole bill
     basis: Basis = Basis.PLUS_PLUS
 
+    @model_validator(mode="before")
+    @classmethod
+    def _percent_in_place_of_a_sum(cls, data: Any) -> Any:
+        typed = data.get("amount") if isinstance(data, dict) else None
+        if not isinstance(typed, str) or "%" not in plain(typed):
+            return data
+        if not (off := _PERCENT_OFF.fullmatch(plain(typed).strip())):
+            why = Text(
+                "To take a percentage off, write it like -10%.", "按百分比减价，请写成 -10%。"
+            )
+            raise PydanticCustomError("refused", "", {"why": why})
+        return data | {"amount": Decimal(0), "percent": off[1]}
+
     def priced(self) -> PricedExtra:
-        return PricedExtra(Text(self.description), self.amount, self.basis.value)
+        kind = "" if self.percent is None else LineKind.DISCOUNT
+        title, basis = Text(self.description), self.basis.value
+        return PricedExtra(title, self.amount, basis, kind=kind, percent=self.percent)
 
 
-def agreed_price(quote: Quote, subtotal: Decimal) -> list[PricedExtra]:
-    """The line that makes a quote come to `subtotal`, before service and tax."""
-    offer = quote.tables[0].offer
-    if offer is None:
-        raise invalid("price", "Choose a set before setting a price.", "请先选择套餐再定价。")
-    difference = subtotal - quote.bill.subtotal
-    return [PricedExtra(Text("Agreed price 议定价"), difference, offer.basis)] if difference else []
-
-
-def price_kept(before: Quote, after: Quote) -> list[PricedExtra]:
-    """The lines that spare a party a dearer day which it did not ask for."""
-    if after.total <= before.total:
-        return []
-    rise: dict[str, Decimal] = defaultdict(Decimal)
-    for quote, sign in ((after, 1), (before, -1)):
-        for table in quote.tables:
-            if table.offer:
-                rise[table.offer.basis] += sign * table.amount
-        for extra in quote.extras:
-            rise[extra.basis] += sign * extra.amount
-    return [PricedExtra(Text("Price kept 维持原价"), -n, basis) for basis, n in rise.items() if n]
+def recognised(typed: Sequence[PricedExtra], had: Sequence[PricedExtra]) -> list[PricedExtra]:
+    """A line that comes back from a form as it was shown is still the line that it was."""
+    known = {line.as_typed: line for line in had}
+    return [known.get(line.as_typed, line) for line in typed]

@@ -23,7 +23,8 @@ _TABLES = """
     WHERE reservation_id = %s ORDER BY position
 """
 _EXTRAS = """
-    SELECT name, name_zh, price, basis, quantity, add_on_id, key
+    SELECT name, name_zh, price, basis, quantity, add_on_id, key,
+           kind, tax_rate, percent, given_for
     FROM booking_extra WHERE reservation_id = %s ORDER BY id
 """
 
@@ -68,6 +69,7 @@ def copy_figures(reservation: Reservation, quote: Quote) -> None:
     reservation.infants = quote.needs.infants
     reservation.baby_chairs = quote.needs.baby_chairs
     reservation.wheelchair = quote.needs.wheelchair
+    reservation.terms = quote.terms
     reservation.kept_terms = TERMS.dump_python(quote.terms, mode="json")
     reservation.subtotal = quote.bill.subtotal
     reservation.service = quote.bill.service
@@ -107,6 +109,10 @@ def add_rows(sales: Sequence[tuple[Reservation, Quote]]) -> None:
             quantity=extra.quantity,
             price=extra.price,
             basis=extra.basis,
+            kind=extra.kind,
+            tax_rate=extra.tax_rate,
+            percent=extra.percent,
+            given_for=extra.given_for,
         )
         for reservation, quote in sales
         for extra in quote.extras

@@ -8,6 +8,7 @@ from typing import Annotated, Any, TypeVar
 from django.http import QueryDict
 from pydantic import Field
 
+from booking.ordering.discounts import once_each
 from booking.ordering.inputs import Input, Line, invalid, parse_form
 from booking.ordering.orders import Change, Order, Wishes
 from booking.ordering.quotes import PricedExtra, Quote
@@ -16,6 +17,8 @@ from cms.order_fields import MENU_LATER, fill, given, plan_of, read, tables_now
 from festivals.catalog import Catalog
 from festivals.models import DaySitting
 from festivals.refusals import Refusal
+
+_LINE_FIELDS = ("lineText", "lineAmount", "lineBasis")
 
 Wanted = TypeVar("Wanted", Order, Change)
 
@@ -46,7 +49,7 @@ class OrderForm:
 
     @property
     def lines(self) -> list[tuple[str, ...]]:
-        return [row for row in self._rows("lineText", "lineAmount", "lineBasis") if any(row[:2])]
+        return [row for row in self._rows(*_LINE_FIELDS) if any(row[:2])]
 
     def decisions(self) -> Decisions:
         names = ("description", "amount", "basis")
@@ -106,7 +109,7 @@ def filled_from(
         data, {"setId": MENU_LATER} | first | {name: wish for name, wish in wishes.items() if wish}
     )
     data.update({name: str(value) for name, value in {"when": sitting_id, **more}.items()})
-    data.setlist("lineText", [str(line.title) for line in lines])
-    data.setlist("lineAmount", [str(line.amount) for line in lines])
-    data.setlist("lineBasis", [line.basis for line in lines])
+    for line in once_each(lines):
+        for name, value in zip(_LINE_FIELDS, line.as_typed, strict=True):
+            data.appendlist(name, value)
     return data

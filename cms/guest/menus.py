@@ -4,15 +4,22 @@ from dataclasses import dataclass
 from decimal import Decimal
 
 from festivals.catalog import Catalog
+from festivals.countries import country_of
 from festivals.models import SetMenu
 from festivals.offers import SetOffer
-from festivals.prices import Basis
+from festivals.prices import Basis, Charge, bill
 from festivals.text import Text, listed
 from tenants.versions import per_version
 
 
-def quoted_price(catalog: Catalog, price: Decimal, basis: str) -> str:
-    """As a menu prints it: RM 1,288++."""
+def quoted_price(
+    catalog: Catalog, price: Decimal, basis: str, tax_rate: Decimal | None = None
+) -> str:
+    """As a menu prints it: RM 1,288++, or S$95.92 incl. GST where the law asks for that."""
+    priced = bill([Charge(price, basis, tax_rate)], catalog.profile.rates)
+    tax = country_of(catalog.restaurant.country).tax_in_prices
+    if tax and priced.tax and not priced.service:
+        return f"{catalog.money(priced.total).removesuffix('.00')} incl. {tax}"
     return catalog.money(price).removesuffix(".00") + (" nett" if basis == Basis.NETT else basis)
 
 

@@ -287,7 +287,11 @@ def _untouched_folds(catalog: Catalog) -> SafeString:
 
 def _folds(catalog: Catalog, form: Form, in_use: set[str], *, alike: bool) -> SafeString:
     add_ons = [
-        (item, quoted_price(catalog, item.price, item.basis), form.typed.get(ADD_ON + key, ""))
+        (
+            item,
+            quoted_price(catalog, item.price, item.basis, item.tax_rate),
+            form.typed.get(ADD_ON + key, ""),
+        )
         for key, item in catalog.add_ons.items()
     ]
     return part(

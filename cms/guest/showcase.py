@@ -47,7 +47,7 @@ def home_context(catalog: Catalog) -> dict[str, Any]:
         "dates": dates_text(catalog),
         "cards": menu_cards(catalog).values(),
         "add_ons": [
-            (item, quoted_price(catalog, item.price, item.basis))
+            (item, quoted_price(catalog, item.price, item.basis, item.tax_rate))
             for item in catalog.add_ons.values()
         ],
         "terms": [terms.deposit_text(catalog.currency), terms.refund_text()],

@@ -127,6 +127,15 @@ class AddOn(Priced):
         blank=True,
         help_text=_("Leave empty for no limit."),
     )
+    tax_rate = models.DecimalField(
+        _("its own tax, %"),
+        max_digits=5,
+        decimal_places=2,
+        null=True,
+        blank=True,
+        validators=[MinValueValidator(Decimal(0)), MaxValueValidator(Decimal(100))],
+        help_text=_("Leave empty for the tax on food. Malaysia takes 8% on corkage and drinks."),
+    )
     on_sale = models.BooleanField(_("on sale"), default=True)
 
     class Meta:

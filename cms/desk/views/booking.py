@@ -21,8 +21,7 @@ from booking.desk.search import bookings_by
 from booking.models import Reservation, WaitlistEntry
 from booking.ordering.inputs import invalid, parse_form
 from booking.ordering.orders import Change, Contact, Order
-from booking.ordering.quotes import PricedExtra, Proposal
-from booking.ordering.staff_lines import agreed_price
+from booking.ordering.quotes import Proposal
 from booking.ordering.table_plans import other_count
 from booking.stock.purchases import bought
 from cms.desk.board import Board
@@ -35,7 +34,7 @@ from cms.staff.roles import WORK_DESK
 from festivals.catalog import Catalog, catalog_of
 from festivals.dietary import DIETARY_CHOICES
 from festivals.phones import phone_text
-from festivals.prices import ZERO, Basis
+from festivals.prices import Basis
 from festivals.refusals import Code, Refusal
 from festivals.text import Text
 from festivals.typed import read_phone
@@ -100,19 +99,14 @@ def _proposed(
     if reservation and form.data.get("revision") != str(reservation.revision):
         require_revision(reservation, -1)
 
-    def propose(lines: list[PricedExtra]) -> Proposal:
-        if reservation:
-            return propose_change(reservation, form.wishes(Change), actor=actor, staff_lines=lines)
-        return propose_booking(form.catalog, form.wishes(Order), actor=actor, staff_lines=lines)
-
-    lines = [line.priced() for line in decided.lines]
-    if decided.price is None:
-        return actor, propose(lines)
-    if not actor.override:
-        raise invalid("reason", "Give a reason for this price.", "请说明改价原因。")
-    # A line of nothing is a change, so a new price may be the only thing that changes.
-    usual = propose([*lines, PricedExtra(Text(), ZERO, Basis.NETT)])
-    return actor, propose(lines + agreed_price(usual.quote, decided.price))
+    lines, price = [line.priced() for line in decided.lines], decided.price
+    if reservation:
+        wishes = form.wishes(Change)
+        return actor, propose_change(
+            reservation, wishes, actor=actor, staff_lines=lines, price=price
+        )
+    order = form.wishes(Order)
+    return actor, propose_booking(form.catalog, order, actor=actor, staff_lines=lines, price=price)
 
 
 def _figures(proposal: Proposal) -> str:

@@ -12,7 +12,10 @@ from booking.editing.slots import give_tables
 from booking.models import WaitlistEntry
 from cms.owner.forms.base import EditForm, Keyed
 from cms.owner.naming import shadows_a_route
-from festivals.models import AddOn, Festival, Seating, Sitting
+from festivals.countries import country_of
+from festivals.models import AddOn, Festival, Profile, Seating, Sitting
+from festivals.taxes import starting_tax_rate
+from tenants.context import current_restaurant
 
 
 class NameForm(EditForm):
@@ -124,10 +127,17 @@ class SeatingForm(PartForm):
 class AddOnForm(PartForm):
     most = 40
     layout = [
-        ("", ["name name_zh", "price basis", "stock", "on_sale"]),
+        ("", ["name name_zh", "price basis", "tax_rate", "stock", "on_sale"]),
         (_("Description"), ["description", "description_zh", "key"]),
     ]
 
     class Meta(EditForm.Meta):
         model = AddOn
         exclude = ["festival"]
+
+    def save(self, commit: bool = True) -> Any:
+        add_on, country = self.instance, country_of(current_restaurant().country)
+        if not add_on.pk and add_on.tax_rate is None:
+            usual = Profile.objects.get().tax_rate
+            add_on.tax_rate = starting_tax_rate(add_on.title, country, usual)
+        return super().save(commit)

@@ -148,4 +148,6 @@ def _add_menus(festival: Festival, data: Data) -> None:
         )
         menu.save_revision(log_action=True).publish()
     for each in data["add_ons"]:
-        AddOn.objects.create(festival=festival, **_some(each, *shared, "price", "stock"))
+        AddOn.objects.create(
+            festival=festival, **_some(each, *shared, "price", "stock", "tax_rate")
+        )

@@ -81,7 +81,7 @@ def test_a_reservation_keeps_its_terms():
     reservation = book()
     edit(catalog().festival, refund_tiers=[], deposit_value=100)
     edit(catalog().profile, tax_rate=20)
-    assert amend(reservation, date=day(1)).deposit == Decimal("631.04")
+    assert amend(reservation, sitting="dinner-2").deposit == Decimal("631.04")
     assert owed(cancelled(reservation)) == "631.04"
 
 

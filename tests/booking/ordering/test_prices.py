@@ -37,7 +37,7 @@ def test_each_item_bears_only_what_it_is_quoted_with(jixing):
     edit(catalog().add_ons["yeeSang"], basis="nett")
     add_ons = [{"id": "yeeSang", "quantity": 2}, {"id": "corkage", "quantity": 1}]
     priced = quote(catalog(), order(addOns=add_ons))
-    assert figures(priced) == "1374.00 3.00 67.08 1444.08 722.04"
+    assert figures(priced) == "1374.00 3.00 67.68 1444.68 722.34"
     assert sum(line.amount for line in priced.lines) == priced.bill.subtotal
 
 

@@ -249,7 +249,7 @@ def test_the_mail_accounts_for_a_refund_that_has_partly_gone_out(paid, standin):
     amend(paid, addOns=[{"id": "corkage", "quantity": 2}])
     pay_online(standin, fresh(paid))
     call_off(paid)
-    send_refund(refund_id=str(paid.refunds.get(amount=Decimal("34.80")).pk))
+    send_refund(refund_id=str(paid.refunds.get(amount=Decimal("35.40")).pk))
     said = unquote(whatsapp_url(fresh(paid), Notice.CANCELLED))
-    assert "Refunded 已退款: RM 34.80" in said
+    assert "Refunded 已退款: RM 35.40" in said
     assert "RM 747.04 is on its way back to you" in said

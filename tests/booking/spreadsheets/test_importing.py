@@ -163,8 +163,8 @@ def a_varied_book():
     twice = Contact("Twice", "+60162200000")
     book(contact=twice)
     discounted, lines = book(contact=twice), [PricedExtra(Text("Gift", "礼"), Decimal(-50), "++")]
-    agreed = propose_change(discounted, Change(), actor=DESK, staff_lines=lines)
-    change(discounted, Change(), agreed=agreed, actor=DESK)
+    agreed = propose_change(discounted, Change(), actor=MANAGER, staff_lines=lines)
+    change(discounted, Change(), agreed=agreed, actor=MANAGER)
 
 
 def without_origins(content):

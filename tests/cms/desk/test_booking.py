@@ -71,7 +71,7 @@ def test_a_deposit_in_hand_confirms_at_once(desk_client, mailoutbox):
         ({"price": "1"}, "Give a reason"),
         ({"lineText": "", "lineAmount": "5"}, "Bill lines: This is needed"),
         ({"lineText": "Tea", "lineAmount": "0.001"}, "whole cents"),
-        ({"lineText": "Off", "lineAmount": "-5000"}, "below zero"),
+        ({"lineText": "Off", "lineAmount": "-5000"}, "Only a manager"),
         ({"planSet": "10a", "planGuests": "x"}, "Tables that differ: Give a whole number"),
         ({"agreed": "1.00 1.00 0.00"}, "The sums have changed"),
     ],
@@ -138,10 +138,11 @@ def test_staff_see_why_a_waiting_party_would_be_passed_over(desk_client):
     assert "will not be offered" in listed and "Their set is no longer sold" in listed
 
 
-def test_the_change_screen_starts_as_the_reservation_stands(desk_client):
+def test_the_change_screen_starts_as_the_reservation_stands(desk_client, manager_client):
     add_on = next(iter(catalog().add_ons))
     made = save(
-        desk_client,
+        manager_client,
+        reason="A regular",
         planSet=["10a", "8b"],
         planGuests=["11", "7"],
         planSeating=["mainHall", "privateRoom"],
@@ -165,7 +166,7 @@ def test_the_change_screen_starts_as_the_reservation_stands(desk_client):
     resubmit(desk_client, url(made, "change/"), partySize="10", wheelchair=[], **emptied)
     after = bought(fresh(made))
     assert [(table.set_id, table.guests) for table in after.tables] == [("10a", 10)]
-    assert [extra.amount for extra in after.extras] == [0, -50]
+    assert [extra.amount for extra in after.extras] == [0, -25]
     assert after.needs == type(after.needs)()
 
 
@@ -271,9 +272,9 @@ def test_moving_a_sitting_is_all_or_nothing_and_costs_the_guest_no_more(manager_
     assert fresh(hall).when == sitting() and not sitting().closed
 
     clear(manager_client, outcome=target.pk, parties=hall.pk, close=[])
-    assert (fresh(hall).when, fresh(hall).total, fresh(hall).refund_cap) == (
+    assert (fresh(hall).when, fresh(hall).total, fresh(hall).terms) == (
         target,
         hall.total,
-        100,
+        hall.terms,
     )
     assert fresh(room).when == sitting()

@@ -302,7 +302,7 @@ def test_a_link_may_spell_its_codes_in_any_case(client):
     [
         ({"planSet": ["10a", "10b", "6a"], "planGuests": ["10", "10", "6"]}, "RM 3,554.24"),
         ({"tables": "2"}, "RM 2,524.16"),
-        ({"addOn.corkage": "2"}, "RM 1,331.68"),
+        ({"addOn.corkage": "2"}, "RM 1,332.88"),
     ],
 )
 def test_a_reload_keeps_all_that_sets_the_price_and_no_notes(client, typed, total):
