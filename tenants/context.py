@@ -50,4 +50,4 @@ def entered(restaurant: Restaurant | None) -> Iterator[None]:
     try:
         yield
     finally:
-        connection.set_tenant(previous)
+        _connection().set_tenant(previous)  # a job may have been lent another meanwhile

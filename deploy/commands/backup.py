@@ -2,7 +2,6 @@
 
 import json
 import os
-from datetime import timedelta
 from pathlib import Path
 
 from django.conf import settings
@@ -10,7 +9,7 @@ from django.contrib.auth.models import User
 from django.db import connection
 from django.utils import timezone
 
-from booking.actions.stripe.sweep import plan_sweep
+from booking.actions.stripe.sweep import plan_catch_up
 from deploy.backups import archive, database, uploads
 from deploy.commands.upgrade import migrate_everything
 from deploy.runtime.installation import Installation, OperatorError, write_private
@@ -67,7 +66,7 @@ def restore(*, file: Path, replace: bool) -> None:
     migrate_everything()
     for account in StripeAccount.objects.select_related("restaurant"):
         with entered(account.restaurant):
-            plan_sweep(account.account_id, timedelta())  # Stripe did not go back in time
+            plan_catch_up(account.account_id)
     # Running processes hold the old secret key, and the old database's content-type ids.
     if not Installation.from_environment().restart():
         terminal.print("If Reunion's web or worker roles run elsewhere, restart them.")

@@ -1,12 +1,14 @@
 """`reunion doctor --stripe`: the calls that Reunion makes, tried with a test key."""
 
 from decimal import Decimal
+from functools import partial
 
 from django.conf import settings
 
 from booking.payments.stripe import gateway
 from deploy.commands.checkups import Advice, Check
 from deploy.runtime.installation import OperatorError
+from festivals.countries import COUNTRIES
 from tenants.models import StripeAccount
 
 
@@ -15,10 +17,14 @@ def _require_test_key() -> None:
         raise OperatorError("This makes accounts and payment pages, so it needs a test key.")
 
 
-def connecting() -> str:
+def connecting(country: str) -> str:
+    """Whether a platform may open accounts in a country depends on its own."""
     _require_test_key()
     account = gateway.create_account(
-        name="Reunion doctor", email=settings.DEFAULT_FROM_EMAIL, country="MY", currency="MYR"
+        name="Reunion doctor",
+        email=settings.DEFAULT_FROM_EMAIL,
+        country=country,
+        currency=COUNTRIES[country].currency,
     )
     back = f"{settings.PLATFORM_URL}/"
     gateway.onboarding_url(account.id, refresh_url=back, return_url=back)
@@ -51,6 +57,10 @@ def checkout() -> str:
 
 _FIX = "Use an sk_test_ key of a Stripe account that has Connect turned on."
 CHECKS: list[tuple[str, Check, str]] = [
-    ("Stripe Connect", connecting, _FIX),
+    *(
+        (f"Stripe in {code}", partial(connecting, code), _FIX)
+        for code, country in COUNTRIES.items()
+        if country.stripe_methods
+    ),
     ("Stripe Checkout", checkout, _FIX),
 ]

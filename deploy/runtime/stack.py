@@ -118,16 +118,19 @@ class Stack(ExitStack):
             kept.write_text(str(port))
         key = f"sk_test_{self.installation.secret('standin_key')}"
         secret = f"whsec_{self.installation.secret('standin_webhook')}"
+        thin_secret = f"whsec_{self.installation.secret('standin_account_webhook')}"
         self.settings |= {
             "STRIPE_API_BASE": f"http://{LOOPBACK}:{port}",
             "STRIPE_SECRET_KEY": key,
             "STRIPE_WEBHOOK_SECRET": secret,
+            "STRIPE_ACCOUNT_WEBHOOK_SECRET": thin_secret,
         }
         self.start(
             "stripe",
             ["deploy.standin", "--port", port, "--data", kept.parent, "--secret-key", key],
             f"--webhook-url={self.settings['PLATFORM_URL']}/stripe/webhook",
             f"--webhook-secret={secret}",
+            f"--account-webhook-secret={thin_secret}",
         )
         return port
 

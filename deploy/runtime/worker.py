@@ -22,8 +22,7 @@ def work(width: int) -> int:
         close_old_connections()
         due = {lane} if lane else set(queue.waiting().values_list("lane", flat=True).distinct())
         for runner in runners:
-            if runner.lane in due:
-                runner.ring()
+            runner.ring(due)
         if monotonic() > tidied + TIDY_SECONDS:
             tidied = monotonic()
             queue.delete_old()

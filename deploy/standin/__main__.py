@@ -16,6 +16,7 @@ def main() -> None:
     parser.add_argument("--secret-key", required=True, help="the one API key to accept")
     parser.add_argument("--webhook-url", required=True)
     parser.add_argument("--webhook-secret", required=True)
+    parser.add_argument("--account-webhook-secret", default="", help="for thin account events")
     # Blocked before any thread starts, so that they all leave these signals to sigwait.
     signal.pthread_sigmask(signal.SIG_BLOCK, STOP_SIGNALS)
     with StandIn(**vars(parser.parse_args())) as standin:

@@ -9,14 +9,15 @@ from dataclasses import dataclass
 from email.message import Message
 from typing import Any
 
-from stripe.params import DisputeListParams, RefundCreateParams, RefundListParams
-from stripe.params.checkout import SessionCreateParams, SessionExpireParams, SessionRetrieveParams
+from stripe.params import DisputeListParams, PaymentMethodConfigurationListParams, PaymentMethodCreateParams, RefundCreateParams, RefundListParams
+from stripe.params.checkout import SessionCreateParams, SessionExpireParams, SessionListParams, SessionRetrieveParams
 from stripe.params.v2.core import (
     AccountCreateParams,
     AccountLinkCreateParams,
     AccountRetrieveParams,
 )
 
+from deploy.standin import cards
 from deploy.standin.books import Record
 from deploy.standin.errors import ApiError, missing
 from deploy.standin.params import checked, nest_form
@@ -48,10 +49,12 @@ def _page_of(kind: str, call: Call) -> Record:
     if intent is not None:
         books.get("payment_intent", intent, call.account)
     since = call.params.get("created", {}).get("gte", 0)
+    status = call.params.get("status")
     newest_first = [
         record
         for record in reversed(books.of_payment(kind, intent) if intent else books.all(kind))
         if record["account"] == call.account and record["created"] >= since
+        if status is None or record["status"] == status
     ]
     ids = [record["id"] for record in newest_first]
     after = call.params.get("starting_after")
@@ -59,18 +62,29 @@ def _page_of(kind: str, call: Call) -> Record:
     limit = call.params.get("limit", 10)
     return {
         "object": "list",
-        "url": f"/v1/{kind}s",
+        "url": f"/v1/{kind.replace('.', '/')}s",
         "data": rest[:limit],
         "has_more": len(rest) > limit,
     }
 
 
+def _refunds(call: Call) -> Record:
+    call.world.refunds.ripen()
+    return _page_of("refund", call)
+
+
+def _new_session(call: Call) -> Record:
+    origin = call.world.faults.checkout_origin or call.world.url
+    return call.world.checkout.create(call.account, call.params, origin)
+
+
 ROUTES: dict[str, tuple[Any, Callable[[Call], Record]]] = {
-    "POST /v1/checkout/sessions": (
-        SessionCreateParams,
-        lambda call: call.world.checkout.create(call.account, call.params, call.world.url),
+    "POST /v1/checkout/sessions": (SessionCreateParams, _new_session),
+    "GET /v1/checkout/sessions": (
+        SessionListParams,
+        lambda call: _page_of("checkout.session", call),
     ),
-    r"GET /v1/checkout/sessions/(\w+)": (
+    r"GET /v1/(?:checkout/sessions|payment_pages)/(\w+)": (
         SessionRetrieveParams,
         lambda call: call.world.checkout.get(call.key, call.account),
     ),
@@ -78,11 +92,23 @@ ROUTES: dict[str, tuple[Any, Callable[[Call], Record]]] = {
         SessionExpireParams,
         lambda call: call.world.checkout.expire(call.key, call.account),
     ),
+    "POST /v1/payment_methods": (
+        PaymentMethodCreateParams,
+        lambda call: cards.payment_method(call.world, call.account, call.params),
+    ),
+    r"POST /v1/payment_pages/(\w+)/confirm": (
+        cards.ConfirmParams,
+        lambda call: cards.confirm(call.world, call.account, call.key, call.params),
+    ),
+    "GET /v1/payment_method_configurations": (
+        PaymentMethodConfigurationListParams,
+        lambda call: call.world.accounts.configurations(call.account),
+    ),
     "POST /v1/refunds": (
         RefundCreateParams,
         lambda call: call.world.refunds.create(call.params, call.account),
     ),
-    "GET /v1/refunds": (RefundListParams, lambda call: _page_of("refund", call)),
+    "GET /v1/refunds": (RefundListParams, _refunds),
     "GET /v1/disputes": (DisputeListParams, lambda call: _page_of("dispute", call)),
     "POST /v2/core/accounts": (
         AccountCreateParams,
@@ -109,6 +135,7 @@ def answer(world: World, request: Request) -> tuple[int, Record]:
             account = request.headers.get("Stripe-Account", "platform")
             call = Call(world, account, checked(_sent(request), shape), "".join(match.groups()))
             with world.books.transaction():
+                world.accounts.require_access(account)
                 return _once(request, call, act)
     raise missing(f"route: {request.method} {request.path}")
 

@@ -27,8 +27,10 @@ PREFIXES = {
     "dispute": "dp",
     "event": "evt",
     "payment_intent": "pi",
+    "payment_method": "pm",
     "refund": "re",
     "v2.core.account": "acct",
+    "v2.core.event": "evt",
 }
 
 

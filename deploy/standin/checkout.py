@@ -12,6 +12,11 @@ SHORTEST_LIFE, LONGEST_LIFE = 30 * 60, 24 * 60 * 60
 SMALLEST_CHARGE = {"myr": 200, "sgd": 50}
 LARGEST_CHARGE = 99_999_999
 LARGEST_FPX = 3_000_000
+INTENT_STATUS = {
+    "succeeded": "succeeded",
+    "pending": "processing",
+    "failed": "requires_payment_method",
+}
 KEPT_AS_GIVEN = ("success_url", "cancel_url", "client_reference_id", "customer_email")
 
 
@@ -36,6 +41,10 @@ class Checkout:
         expires_at = params.get("expires_at", int(time.time()) + LONGEST_LIFE)
         if not SHORTEST_LIFE <= expires_at - int(time.time()) <= LONGEST_LIFE:
             raise ApiError("expires_at must be from 30 minutes to 24 hours after creation")
+        offered = self._accounts.offered(account)
+        methods = [method for method in methods_for(currency, amount) if method in offered]
+        if not methods:
+            raise ApiError("No valid payment method types for this Checkout Session")
         session = new_record(
             "checkout.session",
             account=account,
@@ -46,7 +55,7 @@ class Checkout:
             amount_total=amount,
             currency=currency,
             expires_at=expires_at,
-            payment_method_types=methods_for(currency, amount),
+            payment_method_types=methods,
             metadata=params.get("metadata", {}),
             product=product,
             **{key: params.get(key) for key in KEPT_AS_GIVEN},
@@ -74,6 +83,26 @@ class Checkout:
         session = self._open(session_id)
         intent = self._books.save(self._attempt(session, method, "failed"))
         self._outbox.announce("payment_intent.payment_failed", intent, copies)
+        return self._books.save(session)
+
+    def process(self, session_id: str, method: str = "fpx", copies: int | None = None) -> Record:
+        """The page is complete, and the bank will answer later, as with business FPX."""
+        session = self._open(session_id)
+        self._books.save(self._attempt(session, method, "pending"))
+        session.update(status="complete", url=None)
+        self._outbox.announce("checkout.session.completed", session, copies)
+        return self._books.save(session)
+
+    def finish(self, session_id: str, *, paid: bool, copies: int | None = None) -> Record:
+        session = self.get(session_id)
+        intent = self._books.get("payment_intent", session["payment_intent"] or "")
+        if intent["status"] != "processing":
+            raise ApiError("This payment is not processing")
+        status = "succeeded" if paid else "failed"
+        charge = self._books.get("charge", intent["latest_charge"])
+        self._books.save(_after(intent, self._books.save(charge | {"status": status})))
+        session["payment_status"] = "paid" if paid else "unpaid"
+        self._outbox.announce(f"checkout.session.async_payment_{status}", session, copies)
         return self._books.save(session)
 
     def _open(self, session_id: str, account: str | None = None) -> Record:
@@ -105,13 +134,15 @@ class Checkout:
             payment_method_details={"type": method, method: _made_up_details(method)},
             **sums,
         )
-        self._books.save(charge)
-        paid = status == "succeeded"
-        return intent | {
-            "latest_charge": charge["id"],
-            "status": "succeeded" if paid else "requires_payment_method",
-            "amount_received": sums["amount"] if paid else 0,
-        }
+        return _after(intent, self._books.save(charge))
+
+
+def _after(intent: Record, charge: Record) -> Record:
+    return intent | {
+        "latest_charge": charge["id"],
+        "status": INTENT_STATUS[charge["status"]],
+        "amount_received": charge["amount"] if charge["status"] == "succeeded" else 0,
+    }
 
 
 def _priced(params: Record) -> tuple[str, int, Record]:

@@ -10,10 +10,18 @@ class Faults(BaseModel):
     down: bool = False
     # Only the next so many are.
     fail_next: NonNegativeInt = 0
+    # The next so many get 403, as when a key lacks a permission for a while.
+    forbid_next: NonNegativeInt = 0
     # The next so many take effect, but the connection closes before the answer.
     lose_next: NonNegativeInt = 0
     # Seconds that each API call waits first. Lowering it lets waiting calls go.
     delay: NonNegativeFloat = 0
+    # And up to so many more, at random.
+    jitter: NonNegativeFloat = 0
+    # The address that Checkout's pages are given, in place of the stand-in's own.
+    checkout_origin: str = ""
+    # The platform may open no account in this country.
+    closed_country: str = ""
     # How often each webhook is sent: 0 drops it, 2 repeats it.
     webhook_copies: NonNegativeInt = 1
     webhook_delay: NonNegativeFloat = 0

@@ -90,8 +90,15 @@ def _onboarding(world: World, key: str, form: dict[str, str] | None) -> Page:
 def _dashboard(world: World, key: str, form: dict[str, str] | None) -> Page:
     if form is None:
         rows = map(_payment_row, world.statement()[::-1][:DASHBOARD_ROWS])
-        return _page("Payments", _fill("dashboard", rows=Html("".join(rows))))
+        waiting = [_processing_row(world, each) for each in world.books.all("checkout.session")]
+        return _page("Payments", _fill("dashboard", rows=Html("".join([*waiting, *rows]))))
     match form:
+        case {"clear": session}:
+            world.finish_payment(session)
+        case {"bounce": session}:
+            world.finish_payment(session, "declined")
+        case {"finish": refund}:
+            world.finish_refund(refund)
         case {"refund": payment}:
             world.refund(payment)
         case {"dispute": payment}:
@@ -105,28 +112,38 @@ def _dashboard(world: World, key: str, form: dict[str, str] | None) -> Page:
     return Page(status=303, location="/")
 
 
+def _processing_row(world: World, session: Record) -> Html:
+    intent = world.books.find("payment_intent", session["payment_intent"] or "")
+    if not intent or intent["status"] != "processing":
+        return Html()
+    actions = [("clear", session["id"], "Let it through"), ("bounce", session["id"], "Decline")]
+    sums = {"paid": "Processing", "refunded": "", "disputed": ""}
+    return _row(intent["id"], intent["account"], actions, sums)
+
+
 def _payment_row(payment: Record) -> Html:
     actions = []
     if payment["paid"] > payment["refunded"] + payment["disputed"]:
         actions += [("refund", payment["payment_intent"], "Refund")]
         actions += [("dispute", payment["payment_intent"], "Dispute")]
     for refund in payment["refunds"]:
+        if refund["status"] == "pending":
+            actions += [("finish", refund["id"], "Finish the refund")]
         if refund["status"] != "failed":
             actions += [("fail", refund["id"], "Fail the refund")]
     for dispute in payment["disputes"]:
         if dispute["status"] == "needs_response":
             actions += [("win", dispute["id"], "Win"), ("lose", dispute["id"], "Lose")]
+    sums = {
+        name: _money(payment[name], payment["currency"])
+        for name in ("paid", "refunded", "disputed")
+    }
+    return _row(payment["payment_intent"], payment["account"], actions, sums)
+
+
+def _row(intent: str, account: str, actions: list[tuple[str, str, str]], sums: Record) -> Html:
     buttons = (_fill("action", name=name, value=key, label=label) for name, key, label in actions)
-    return _fill(
-        "payment",
-        id=payment["payment_intent"],
-        account=payment["account"],
-        actions=Html("".join(buttons)),
-        **{
-            name: _money(payment[name], payment["currency"])
-            for name in ("paid", "refunded", "disputed")
-        },
-    )
+    return _fill("payment", id=intent, account=account, actions=Html("".join(buttons)), **sums)
 
 
 def _money(cents: int, currency: str) -> str:

@@ -5,6 +5,7 @@ import threading
 import time
 from contextlib import closing
 from dataclasses import dataclass
+from datetime import UTC, datetime
 from http.client import HTTPConnection, HTTPException
 from urllib.parse import urlsplit
 
@@ -24,11 +25,19 @@ class Webhook:
     signature: str
 
 
+@dataclass(frozen=True)
+class Secrets:
+    """Snapshot and thin events go to two destinations. With no secret, there is no second."""
+
+    snapshot: str
+    thin: str
+
+
 class Outbox:
-    def __init__(self, books: Books, faults: Faults, secret: str) -> None:
+    def __init__(self, books: Books, faults: Faults, secrets: Secrets) -> None:
         self._books = books
         self._faults = faults
-        self._secret = secret
+        self._secrets = secrets
         self._stirred = threading.Event()
         self._stopping = False
 
@@ -40,6 +49,16 @@ class Outbox:
             api_version=stripe.api_version,
             data={"object": record},
         )
+        self._post(event, copies)
+
+    def announce_account(self, event_type: str, account: str) -> None:
+        """A thin event, which names the account and says nothing of it."""
+        if self._secrets.thin:
+            about = {"id": account, "type": "v2.core.account", "url": f"/v2/core/accounts/{account}"}
+            event = new_record("v2.core.event", type=event_type, related_object=about)
+            self._post(event | {"created": datetime.now(UTC).isoformat()}, None)
+
+    def _post(self, event: Record, copies: int | None) -> None:
         due = time.time() + self._faults.webhook_delay
         for _ in range(self._faults.webhook_copies if copies is None else copies):
             self._books.save(new_record("delivery", event=event, due=due, attempts=0))
@@ -71,7 +90,8 @@ class Outbox:
 
     def _signed(self, event: Record) -> Webhook:
         body = json.dumps(event)
-        signature = stripe.WebhookSignature.generate_signature_header(body, self._secret)
+        secret = self._secrets.snapshot if event["object"] == "event" else self._secrets.thin
+        signature = stripe.WebhookSignature.generate_signature_header(body, secret)
         return Webhook(event["type"], body, signature)
 
     def _deliver(self, delivery: Record, url: str) -> None:

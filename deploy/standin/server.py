@@ -1,6 +1,7 @@
 """The stand-in's HTTP server: Stripe's API, its hosted pages, and the controls."""
 
 import json
+import random
 import sys
 import threading
 import time
@@ -13,6 +14,7 @@ from pydantic import ValidationError, validate_call
 
 from deploy.standin import api, hosted
 from deploy.standin.errors import ApiError, missing
+from deploy.standin.outbox import Secrets
 from deploy.standin.world import CONTROLS, World
 
 LARGEST_BODY = 1_000_000
@@ -30,13 +32,15 @@ class StandIn(World):
         data: Path,
         secret_key: str,
         webhook_secret: str,
+        account_webhook_secret: str = "",
         webhook_url: str | None = None,
         port: int = 0,
     ) -> None:
         self._server = Server(("127.0.0.1", port), Handler)
         self._server.world = self
         url = f"http://127.0.0.1:{self._server.server_port}"
-        super().__init__(data=data, url=url, secret_key=secret_key, webhook_secret=webhook_secret)
+        secrets = Secrets(snapshot=webhook_secret, thin=account_webhook_secret)
+        super().__init__(data=data, url=url, secret_key=secret_key, secrets=secrets)
         self._threads = [threading.Thread(target=self._server.serve_forever, args=[0.05])]
         if webhook_url:
             deliver = self.outbox.deliver_until_stopped
@@ -103,11 +107,13 @@ class Handler(BaseHTTPRequestHandler):
 
     def _serve_api(self, request: api.Request) -> None:
         faults = self.server.world.faults
-        arrived = time.monotonic()
-        while time.monotonic() < arrived + faults.delay:
+        arrived, luck = time.monotonic(), random.random()
+        while time.monotonic() < arrived + faults.delay + luck * faults.jitter:
             time.sleep(0.01)
         if faults.down or self._uses_up("fail_next"):
             raise ApiError("The stand-in was told to fail", status=503, kind="api_error")
+        if self._uses_up("forbid_next"):
+            raise ApiError("The provided key does not have the required permissions", status=403)
         status, body = api.answer(self.server.world, request)
         if self._uses_up("lose_next"):
             self.close_connection = True

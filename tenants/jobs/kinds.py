@@ -9,6 +9,7 @@ from typing import Any
 class Lane(StrEnum):
     """Each lane has workers of its own, so one that is stuck or full holds up no other."""
 
+    ERRANDS = "errands"  # a person is waiting for the result
     MONEY = "money"  # and whatever else is brief and must be on time
     MESSAGES = "messages"
     LONG = "long"
@@ -19,10 +20,10 @@ class Kind:
     name: str  # stored in the job's row, so changing one takes a migration
     lane: Lane
     seconds: float
-    function: Callable[..., None]
+    function: Callable[..., Any]  # what it gives is stored in the row, as JSON
 
-    def __call__(self, **arguments: Any) -> None:
-        self.function(**arguments)
+    def __call__(self, **arguments: Any) -> Any:
+        return self.function(**arguments)
 
 
 class GiveUp(Exception):
@@ -32,10 +33,10 @@ class GiveUp(Exception):
 KINDS: dict[str, Kind] = {}
 
 
-def job(name: str, lane: Lane, *, seconds: float) -> Callable[[Callable[..., None]], Kind]:
+def job(name: str, lane: Lane, *, seconds: float) -> Callable[[Callable[..., Any]], Kind]:
     """Declare a function as a job. After `seconds` a worker stops it, and it is tried again."""
 
-    def declare(function: Callable[..., None]) -> Kind:
+    def declare(function: Callable[..., Any]) -> Kind:
         assert name not in KINDS, f"Two jobs are named {name}."
         KINDS[name] = Kind(name, lane, seconds, function)
         return KINDS[name]

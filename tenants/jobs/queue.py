@@ -21,7 +21,7 @@ def enqueue(kind: Kind | str, *, due: datetime | None = None, **arguments: Any) 
 
     A module that lies below the job's own, and so cannot import it, gives its name.
     """
-    kind, moment = KINDS[kind] if isinstance(kind, str) else kind, now()
+    kind, moment = _named(kind), now()
     row = Job.objects.create(
         restaurant_id=current_restaurant().pk,
         name=kind.name,
@@ -34,12 +34,16 @@ def enqueue(kind: Kind | str, *, due: datetime | None = None, **arguments: Any) 
     return row
 
 
-def enqueue_once(kind: Kind, *, due: datetime | None = None, **arguments: Any) -> Job:
+def enqueue_once(kind: Kind | str, *, due: datetime | None = None, **arguments: Any) -> Job:
     """Like `enqueue`, unless the same call already waits to start, and no later than `due`."""
-    same = jobs_of(kind).filter(
+    same = jobs_of(_named(kind)).filter(
         state=Job.State.PENDING, attempts=0, arguments=arguments, due__lte=due or now()
     )
     return next(iter(same[:1]), None) or enqueue(kind, due=due, **arguments)
+
+
+def _named(kind: Kind | str) -> Kind:
+    return KINDS[kind] if isinstance(kind, str) else kind
 
 
 def jobs_of(*kinds: Kind) -> QuerySet[Job]:

@@ -71,7 +71,7 @@ def run(claimed: Job, *, stop: Callable[[], None] | None = None) -> None:
         with entered(claimed.restaurant), _watched(claimed, stop):
             if claimed.attempts > MAX_ATTEMPTS:
                 raise GiveUp("Its last attempt was interrupted.")
-            KINDS[claimed.name](**claimed.arguments)
+            result = KINDS[claimed.name](**claimed.arguments)
     except Exception as error:
         with entered(claimed.restaurant):
             _fail(claimed, error)
@@ -79,7 +79,8 @@ def run(claimed: Job, *, stop: Callable[[], None] | None = None) -> None:
         let_go(claimed)
         raise
     else:
-        _update(claimed, leased_until=None, state=Job.State.DONE, finished_at=now(), error="")
+        done = {"state": Job.State.DONE, "finished_at": now(), "error": "", "result": result}
+        _update(claimed, leased_until=None, **done)
     finally:
         _running.reset(token)
 
@@ -111,8 +112,12 @@ def _watched(claimed: Job, stop: Callable[[], None] | None) -> Iterator[None]:
     finished, seconds = threading.Event(), KINDS[claimed.name].seconds
     deadline = monotonic() + seconds
 
+    def pause() -> float:
+        left, usual = deadline - monotonic(), LEASE.total_seconds() / 3
+        return left if 0 < left < usual else usual
+
     def watch() -> None:
-        while not finished.wait(min(LEASE.total_seconds() / 3, seconds)):
+        while not finished.wait(pause()):
             try:
                 if stop and monotonic() >= deadline:
                     _fail(claimed, TimeoutError(f"It was stopped after {seconds:g} s."))

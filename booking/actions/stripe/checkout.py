@@ -9,13 +9,14 @@ from django.utils.timezone import now
 
 from booking.actions.holds import move_hold_end
 from booking.actions.stripe.settle import FIRST_LOOK, open_checkout_of, plan_watch, settle
-from booking.actions.stripe.sweep import plan_sweep
+from booking.actions.stripe.sweep import is_catching_up
 from booking.actors import GUEST
 from booking.guests.links import manage_url
-from booking.models import Reservation
+from booking.models import Checkout, Reservation
 from booking.payments.ledger import balance, due
 from booking.payments.stripe import gateway
-from booking.payments.stripe.accounts import current_account
+from booking.payments.stripe.accounts import current_account, plan_sweep
+from booking.payments.stripe.errands import Errand
 from booking.stock.locking import lock_with_stock
 from festivals.refusals import Refusal
 from festivals.text import Text
@@ -24,24 +25,20 @@ TIME_TO_PAY = dt.timedelta(minutes=5)
 OUTAGE_GRACE, LONGEST_GRACE = dt.timedelta(minutes=10), dt.timedelta(hours=3)
 
 
-class StillProcessing(Exception):
-    """The guest has finished on the page, and their bank has not yet answered."""
-
-
 def checkout_url(reservation: Reservation) -> str | None:
-    """Where to pay what is due, or None if nothing is. May raise `gateway.StripeTrouble`."""
+    """Where to pay what is due, or None if nothing is to pay. May raise `gateway.StripeTrouble`."""
     owing, account = due(reservation, balance(reservation)), current_account()
     if not owing:
         return None
     if account is None or not account.can_charge:
         raise gateway.StripeRefused("The restaurant has no account that can charge.")
+    if is_catching_up(account.account_id):
+        raise gateway.StripeUnavailable("Stripe's books are being read after a restore.")
     if earlier := open_checkout_of(reservation):
         same = (earlier.amount, earlier.account) == (owing, account.account_id)
         state = settle(earlier, close=not same or earlier.expires_at < now() + TIME_TO_PAY)
-        if state.pending and not state.url:
-            raise StillProcessing
         if state.pending:
-            return state.url
+            return state.url or None  # it has no address once the guest's bank has the payment
     elif url := _open(reservation, account.account_id, owing):
         return url
     return checkout_url(Reservation.objects.get(pk=reservation.pk))
@@ -89,3 +86,7 @@ def keep_through_outage(reservation: Reservation) -> Reservation:
             move_hold_end(fresh, until, actor=GUEST)
         return fresh
     return reservation
+
+
+opening = Errand("stripe.open_checkout", Reservation, checkout_url)
+checking = Errand("stripe.check_checkout", Checkout, lambda page: settle(page).processing)

@@ -5,6 +5,7 @@ from decimal import Decimal
 from uuid import UUID
 
 from django.db import transaction
+from django.db.models import Q
 
 from booking.models import LedgerEntry, Refund, Reservation, Task
 from booking.payments.ledger import balance, due, enter_against, give_up_forfeit, left_of
@@ -16,12 +17,12 @@ from booking.stock.locking import lock_with_stock
 from tenants.jobs.kinds import Lane
 
 Kind, State = LedgerEntry.Kind, Refund.State
-DECIDED = ("won", "lost")
+NEWS = ("won", "lost", "appeal_needs_response")
 
 
 @stripe_job("stripe.send_refund", Lane.MONEY, seconds=90)
 def send_refund(*, refund_id: str) -> None:
-    unsent = Refund.objects.filter(pk=refund_id, state=State.OWED, by_hand=False)
+    unsent = Refund.objects.filter(pk=refund_id, state=State.OWED, by_hand=False, pending="")
     for refund in unsent.select_related("payment"):
         payment = refund.payment
         try:
@@ -59,8 +60,8 @@ def record_reversals(
         return True
 
     for refund in refunds:
-        if enter_if_new(Kind.REFUND, refund):
-            _count_as_made(reservation, payment, refund)
+        if (refund.id, Kind.REFUND) not in known:
+            _follow_refund(reservation, payment, refund)
         if refund.failed and enter_if_new(Kind.REFUND_FAILED, refund):
             owe_from(payment, refund.amount, failure=refund.reason or "unknown")
     for dispute in disputes:
@@ -68,27 +69,36 @@ def record_reversals(
         if dispute.status == "won":
             enter_if_new(Kind.DISPUTE_WON, dispute)
         _tell_staff(reservation, dispute, opened=opened)
-    _owe_less(list(payment.refunds.filter(state=State.OWED)), -left_of(payment))
+    _owe_less(list(payment.refunds.filter(state=State.OWED, pending="")), -left_of(payment))
     give_up_forfeit(reservation)
 
 
 def _tell_staff(reservation: Reservation, dispute: DisputeState, *, opened: bool) -> None:
-    """Once when a dispute begins or takes the money, and once when it is decided."""
+    """Once when a dispute begins or takes the money, and once for each verdict or appeal."""
     told = reservation.tasks.filter(kind=Task.Kind.DISPUTE, about=dispute.id)
-    if told.filter(note__in=DECIDED).exists():
-        return
-    if opened or dispute.status in DECIDED or not told.exists():
+    is_news = not told.filter(note__in=["won", dispute.status]).exists()
+    if opened or (is_news and dispute.status in NEWS) or not told.exists():
         Task.open(reservation, Task.Kind.DISPUTE, about=dispute.id)
         told.update(note=dispute.status)
 
 
-def _count_as_made(reservation: Reservation, payment: LedgerEntry, refund: RefundState) -> None:
+def _follow_refund(reservation: Reservation, payment: LedgerEntry, refund: RefundState) -> None:
+    """While it is pending it stays owed. It enters the ledger once Stripe has done with it."""
     owed = reservation.refunds.filter(state=State.OWED)
-    if refund.key and owed.filter(pk=refund.key).update(state=State.MADE):
-        return
-    # Made elsewhere. It counts toward what is owed, so that nobody is refunded twice.
-    _owe_less(sorted(owed, key=lambda each: each.payment_id != payment.pk), refund.amount)
-    if due(reservation, balance(reservation)):
+    row = owed.filter(Q(stripe_id=refund.id) | Q(pk=refund.key or None)).first()
+    elsewhere = row is None
+    if row is None:
+        # It counts toward what is owed, so that nobody is refunded twice.
+        unsent = sorted(owed.filter(pending=""), key=lambda each: each.payment_id != payment.pk)
+        _owe_less(unsent, refund.amount)
+        row = Refund(reservation=reservation, payment=payment, amount=refund.amount)
+    row.stripe_id, row.pending, row.by_hand, row.failure = refund.id, refund.pending, False, ""
+    if not refund.pending:
+        row.state = State.MADE
+        enter_against(payment, Kind.REFUND, amount=refund.amount, stripe_id=refund.id)
+    if refund.pending or not elsewhere:
+        row.save()
+    if elsewhere and due(reservation, balance(reservation)):
         Task.open(reservation, Task.Kind.REFUNDED)
 
 

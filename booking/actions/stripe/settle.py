@@ -6,7 +6,8 @@ from django.db import transaction
 from django.utils.timezone import now
 
 from booking.actions.receive_payment import receive
-from booking.actions.stripe.sweep import plan_sweep
+from booking.actions.stripe.processing import bank_declined, wait_for_bank
+from booking.payments.stripe.accounts import plan_sweep
 from booking.actors import SYSTEM
 from booking.models import Checkout, LedgerEntry, Method, Reservation
 from booking.payments.ledger import awaits_money, balance, due
@@ -27,20 +28,36 @@ def settle(checkout: Checkout, *, close: bool = False) -> CheckoutState:
     """
     ask = gateway.expire_checkout if close else gateway.read_checkout
     state = ask(checkout.account, checkout.session_id)
-    if not state.pending:
-        with transaction.atomic():
-            if state.charge:
-                _take(checkout, state.charge)
-            _close(checkout)
+    act_on(checkout, state)
     return state
 
 
+def act_on(checkout: Checkout, state: CheckoutState) -> None:
+    if state.processing:
+        wait_for_bank(checkout)
+    elif state.charge:
+        _take(checkout, state.charge)
+    elif not state.pending:
+        _close_unpaid(checkout)
+
+
 def _close(checkout: Checkout) -> None:
-    Checkout.objects.filter(pk=checkout.pk, is_open=True).update(is_open=False)
+    Checkout.objects.filter(pk=checkout.pk, is_open=True).update(is_open=False, processing=False)
 
 
+@transaction.atomic
+def _close_unpaid(checkout: Checkout) -> None:
+    reservation = lock_with_stock(checkout.reservation_id)
+    declined = reservation.checkouts.filter(pk=checkout.pk, processing=True).first()
+    _close(checkout)
+    if declined:
+        bank_declined(declined)
+
+
+@transaction.atomic
 def _take(checkout: Checkout, charge: Charge) -> None:
     reservation = lock_with_stock(checkout.reservation_id)
+    _close(checkout)
     if LedgerEntry.objects.filter(reservation=reservation, stripe_id=charge.payment_intent):
         return
     payment = LedgerEntry(
@@ -78,10 +95,14 @@ def watch_checkout(*, session_id: str, again: bool = True) -> None:
         reservation = checkout.reservation
         unwanted = due(reservation, balance(reservation)) != checkout.amount
         try:
-            state = settle(checkout, close=unwanted)
-        except gateway.StripeRefused:  # the owner has cut the account off from the platform
-            _close(checkout)
-            return
-        if state.pending and again:
+            pending = settle(checkout, close=unwanted).pending
+        except gateway.StripeRefused:
+            # The account has shut the platform out, but its page can be paid until it expires.
+            # If it lets us back, the sweep finds that payment.
+            pending = now() < checkout.expires_at
+            if not pending:
+                _close(checkout)
+                plan_sweep(checkout.account)
+        if pending and again:
             # A bank may take days over a payment, long after its page has gone.
             plan_watch(checkout, reservation, max(NEXT_LOOK, (now() - checkout.expires_at) / 4))

@@ -1,14 +1,25 @@
 """The restaurant's own Stripe account: connecting it, reading its state, and leaving it."""
 
+import datetime as dt
+
 from django.db import transaction
+from django.utils.timezone import now
 
 from booking.payments.stripe import gateway
+from booking.payments.stripe.errands import Errand
 from booking.payments.stripe.facts import AccountState
 from festivals.countries import country_of
 from festivals.models import Profile
 from tenants.context import current_restaurant
-from tenants.models import StripeAccount
+from tenants.jobs.queue import enqueue_once
+from tenants.models import Restaurant, StripeAccount
 from tenants.versions import raise_version
+
+EVERY, SOON = dt.timedelta(hours=6), dt.timedelta(minutes=10)
+
+
+def plan_sweep(account: str, wait: dt.timedelta = EVERY) -> None:
+    enqueue_once("stripe.sweep", due=now() + wait, account=account)
 
 
 def current_account() -> StripeAccount | None:
@@ -59,7 +70,8 @@ def refresh(account: StripeAccount) -> None:
 
 def is_under_review(account: StripeAccount) -> bool:
     """The owner has done their part, and Stripe has not yet answered."""
-    return not account.can_charge and account.details.get("needs_owner") is False
+    approved = account.can_charge or account.details.get("approved")
+    return not approved and account.details.get("needs_owner") is False
 
 
 @transaction.atomic
@@ -70,4 +82,12 @@ def disconnect() -> None:
 
 
 def _details(state: AccountState) -> dict[str, object]:
-    return {"name": state.name, "methods": state.methods, "needs_owner": state.needs_owner}
+    return {key: getattr(state, key) for key in ("name", "approved", "methods", "needs_owner")}
+
+
+refreshing = Errand("stripe.read_account", StripeAccount, refresh)
+connecting = Errand(
+    "stripe.connect",
+    Restaurant,
+    lambda _, back: onboarding_url(refresh_url=back, return_url=back),
+)

@@ -1,35 +1,58 @@
-"""Keeps a slow service from using up a process's threads."""
+"""Keeps a slow Stripe from using up a web process's threads."""
 
 import threading
-import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from contextvars import ContextVar
+from time import monotonic
+
+SECONDS = 1.0  # that a request waits for Stripe
+AT_ONCE = 2  # of a process's threads
+QUEUE_SECONDS, REST_SECONDS = 0.2, 10
+
+_deadline: ContextVar[float | None] = ContextVar("deadline", default=None)
 
 
-class Crowded(Exception):
-    """Every place is taken by a call that is still waiting for its answer."""
+class TooSlow(Exception):
+    """A request may not wait any longer. A call that it had begun may yet take effect."""
 
 
 class Gate:
-    """Lets `width` calls through at a time.
+    """Lets a few requests call Stripe, for as long as it answers quickly.
 
-    Waiting at the gate uses a thread too. So callers queue, for `patience` seconds at most, only
-    while calls are coming back within that time; once they are not, the rest are refused at once.
+    Waiting at the gate uses a thread too. So requests queue only while others are passing in no
+    time, and after one has run out of time, none is let through for a while.
     """
 
-    def __init__(self, *, width: int, patience: float) -> None:
-        self._places = threading.BoundedSemaphore(width)
-        self._patience = patience
-        self._moving = True
+    def __init__(self) -> None:
+        self._places = threading.BoundedSemaphore(AT_ONCE)
+        self._moving, self._shut_until = True, 0.0
 
     @contextmanager
     def passage(self) -> Iterator[None]:
-        if not self._places.acquire(timeout=self._patience if self._moving else 0):
+        if monotonic() < self._shut_until:
+            raise TooSlow
+        if not self._places.acquire(timeout=QUEUE_SECONDS if self._moving else 0):
             self._moving = False
-            raise Crowded
-        entered = time.monotonic()
+            raise TooSlow
+        entered = monotonic()
+        token = _deadline.set(entered + SECONDS)
         try:
             yield
+        except TooSlow:
+            self._shut_until = monotonic() + REST_SECONDS
+            raise
         finally:
-            self._moving = time.monotonic() - entered < self._patience
+            _deadline.reset(token)
+            self._moving = monotonic() - entered < QUEUE_SECONDS
             self._places.release()
+
+
+def hurry() -> float | None:
+    """The longest that a call may wait, inside a gate. Raises once that time is used up."""
+    deadline = _deadline.get()
+    if deadline is None:
+        return None
+    if monotonic() >= deadline:
+        raise TooSlow
+    return SECONDS

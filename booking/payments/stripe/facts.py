@@ -10,7 +10,8 @@ from decimal import Decimal
 class AccountState:
     id: str
     name: str
-    methods: list[str]
+    approved: bool  # Stripe lets it charge
+    methods: list[str]  # those that Checkout offers, of which the owner may have turned some off
     needs_owner: bool
 
 
@@ -28,10 +29,24 @@ class Charge:
 class CheckoutState:
     id: str
     url: str
+    amount: Decimal
     expires_at: datetime
     # Whether money may still come through this page.
     pending: bool
     charge: Charge | None
+
+    @property
+    def processing(self) -> bool:
+        """The guest has finished on the page, and their bank has not yet answered."""
+        return self.pending and not self.url
+
+
+@dataclass(frozen=True)
+class ListedCheckout:
+    id: str
+    reference: str
+    payment_intent: str
+    opened_at: datetime
 
 
 @dataclass(frozen=True)
@@ -43,6 +58,8 @@ class RefundState:
     amount: Decimal
     failed: bool
     reason: str
+    # Why Stripe has not yet paid it out; empty once it has succeeded or failed.
+    pending: str
 
 
 @dataclass(frozen=True)
@@ -55,7 +72,8 @@ class DisputeState:
     @property
     def took_money(self) -> bool:
         """An inquiry, whose status is a `warning_…`, takes none."""
-        return self.status in ("needs_response", "under_review", "won", "lost")
+        stage = self.status.removeprefix("appeal_")
+        return stage in ("needs_response", "under_review", "won", "lost")
 
 
 @dataclass(frozen=True)
@@ -70,5 +88,5 @@ class Hint:
     reference: str
 
     def __post_init__(self) -> None:
-        if not all(re.fullmatch(r"[\w.-]{0,255}", field, re.ASCII) for field in astuple(self)):
+        if not all(re.fullmatch(r"[\w.\[\]-]{0,255}", field, re.ASCII) for field in astuple(self)):
             raise ValueError("An id has characters that Stripe's never do.")

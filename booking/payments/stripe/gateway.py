@@ -1,12 +1,13 @@
-"""The one module that talks to Stripe. Never call it inside a transaction that holds a lock."""
+"""The one module that calls Stripe. Never call it inside a transaction that holds a lock."""
 
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 from decimal import Decimal
 from functools import cache
-from typing import Any
+from typing import Any, Literal
 from uuid import UUID
 
 import stripe
@@ -14,24 +15,23 @@ from django.conf import settings
 from django.utils.timezone import now
 from stripe.params.checkout import SessionCreateParams
 
-from booking.payments.stripe.concurrency import Crowded, Gate
+from booking.payments.stripe.concurrency import hurry
 from booking.payments.stripe.facts import (
     AccountState,
     Charge,
     CheckoutState,
     DisputeState,
-    Hint,
+    ListedCheckout,
     RefundState,
 )
 from festivals.countries import country_of
+from tenants.jobs.connections import without_connection
 
 # Stripe's least is 30 minutes, by its own clock.
 CHECKOUT_LIFE = timedelta(minutes=32)
 CONNECT_SECONDS, READ_SECONDS = 3, 8
-CALLS_AT_ONCE = 2
 
 _UUID = re.compile(r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}")  # an owner can edit metadata
-_gate = Gate(width=CALLS_AT_ONCE, patience=1)
 
 
 class StripeTrouble(Exception):
@@ -44,10 +44,6 @@ class StripeUnavailable(StripeTrouble):
 
 class StripeRefused(StripeTrouble):
     """Stripe said no, and would say so again."""
-
-
-class NotAnEvent(Exception):
-    """A webhook that is malformed, not Stripe's, or from the other of live and test mode."""
 
 
 def is_configured() -> bool:
@@ -78,11 +74,22 @@ def create_account(*, name: str, email: str, country: str, currency: str) -> Acc
 
 def read_account(account: str) -> AccountState:
     with _calling() as client:
-        return _account_state(
-            client.v2.core.accounts.retrieve(
-                account, {"include": ["configuration.merchant", "requirements"]}
-            )
+        found = client.v2.core.accounts.retrieve(
+            account, {"include": ["configuration.merchant", "requirements"]}
         )
+    state = _account_state(found)
+    return replace(state, methods=_offered(account)) if state.approved else state
+
+
+def _offered(account: str) -> list[str]:
+    """A platform's Checkout follows the account's child of the platform's own configuration."""
+    with _calling() as client:
+        page = client.v1.payment_method_configurations.list(
+            {"limit": 100}, {"stripe_account": account}
+        )
+    defaults = [each.to_dict() for each in page.data if each.is_default and each.active]
+    followed: dict[str, Any] = max(defaults, key=lambda each: bool(each.get("parent")), default={})
+    return [name for name, each in followed.items() if isinstance(each, dict) and each.get("available")]
 
 
 def onboarding_url(account: str, *, refresh_url: str, return_url: str) -> str:
@@ -155,6 +162,21 @@ def expire_checkout(account: str, session_id: str) -> CheckoutState:
         return read_checkout(account, session_id)
 
 
+def list_checkouts(
+    account: str, status: Literal["open", "complete"], *, since: datetime
+) -> list[ListedCheckout]:
+    """The pages that Reunion opened. The owner may sell other things through the same account."""
+    with _calling() as client:
+        page = client.v1.checkout.sessions.list(
+            _listing("", since) | {"status": status}, {"stripe_account": account}
+        )
+        return [
+            ListedCheckout(each.id, reference, str(each.payment_intent or ""), _time(each.created))
+            for each in page.auto_paging_iter()
+            if (reference := (each.to_dict().get("metadata") or {}).get("reunion_reference"))
+        ][::-1]
+
+
 def create_refund(account: str, payment_intent: str, *, amount: Decimal, key: UUID) -> RefundState:
     with _calling() as client:
         refund = client.v1.refunds.create(
@@ -188,52 +210,31 @@ def list_disputes(
         ]
 
 
-def read_event(body: bytes, signature: str) -> Hint:
-    if not settings.STRIPE_WEBHOOK_SECRET:  # anyone could sign with an empty one
-        raise NotAnEvent("No webhook secret is set.")
-    try:
-        event = stripe.Webhook.construct_event(body, signature, settings.STRIPE_WEBHOOK_SECRET)
-        subject = event.data.object.to_dict()
-        is_session = subject["object"] == "checkout.session"
-        is_live = event.livemode
-        hint = Hint(
-            event_id=event.id,
-            type=event.type,
-            account=event.to_dict().get("account") or "",
-            session_id=subject["id"] if is_session else "",
-            payment_intent=subject.get("payment_intent") or "",
-            reference=(subject.get("metadata") or {}).get("reunion_reference", ""),
-        )
-    except stripe.SignatureVerificationError as error:
-        raise NotAnEvent("The signature is missing, wrong or old.") from error
-    except (ValueError, TypeError, AttributeError, KeyError, RecursionError) as error:
-        raise NotAnEvent("The body is not a snapshot event.") from error
-    if is_live != ("_live_" in settings.STRIPE_SECRET_KEY):
-        raise NotAnEvent("The event's livemode is not that of the secret key.")
-    return hint
-
-
 @contextmanager
 def _calling() -> Iterator[stripe.StripeClient]:
+    client = _client(settings.STRIPE_SECRET_KEY, settings.STRIPE_API_BASE, hurry())
     try:
-        with _gate.passage():
-            yield _client(settings.STRIPE_SECRET_KEY, settings.STRIPE_API_BASE)
-    except Crowded as error:
-        raise StripeUnavailable("Earlier calls are still waiting for Stripe.") from error
-    except (stripe.InvalidRequestError, stripe.CardError, stripe.PermissionError) as error:
+        with without_connection():
+            yield client
+    except stripe.PermissionError as error:
+        # Unless the account has shut the platform out, it is the key's lack, and that passes.
+        shut_out = getattr(error.error, "code", None) == "account_invalid"
+        raise (StripeRefused if shut_out else StripeUnavailable)(error.user_message) from error
+    except (stripe.InvalidRequestError, stripe.CardError) as error:
         raise StripeRefused(error.user_message) from error
     except stripe.StripeError as error:
+        hurry()
         raise StripeUnavailable(error.user_message) from error
 
 
 @cache
-def _client(secret_key: str, api_base: str) -> stripe.StripeClient:
+def _client(secret_key: str, api_base: str, seconds: float | None) -> stripe.StripeClient:
     # A retry here would keep a guest and a thread waiting. Jobs retry, and a guest can.
     return stripe.StripeClient(
         secret_key,
         base_addresses={"api": api_base.rstrip("/")} if api_base else {},
         max_network_retries=0,
-        http_client=stripe.RequestsClient(timeout=(CONNECT_SECONDS, READ_SECONDS)),
+        http_client=stripe.RequestsClient(timeout=seconds or (CONNECT_SECONDS, READ_SECONDS)),
     )
 
 
@@ -246,19 +247,21 @@ def _listing(payment_intent: str, since: datetime | None) -> Any:
 def _account_state(account: stripe.v2.core.Account) -> AccountState:
     fields = account.to_dict()
     merchant = (fields.get("configuration") or {}).get("merchant") or {}
-    active = [
-        name.removesuffix("_payments")
+    active = any(
+        name.endswith("_payments") and capability and capability["status"] == "active"
         for name, capability in (merchant.get("capabilities") or {}).items()
-        if name.endswith("_payments") and capability and capability["status"] == "active"
-    ]
+    )
+    # What is only eventually due blocks nothing, and the onboarding link does not ask for it.
     waiting_for = {
         entry["awaiting_action_from"]
         for entry in (fields.get("requirements") or {}).get("entries") or []
+        if entry["minimum_deadline"]["status"] != "eventually_due"
     }
     return AccountState(
         id=account.id,
         name=fields.get("display_name") or "",
-        methods=[] if fields.get("closed") else active,
+        approved=active and not fields.get("closed"),
+        methods=[],
         needs_owner="user" in waiting_for,
     )
 
@@ -274,7 +277,8 @@ def _checkout_state(session: stripe.checkout.Session) -> CheckoutState:
     return CheckoutState(
         id=session.id,
         url=session.url or "",
-        expires_at=datetime.fromtimestamp(session.expires_at, UTC),
+        amount=_amount(session.amount_total or 0),
+        expires_at=_time(session.expires_at),
         pending=pending,
         charge=charge,
     )
@@ -287,7 +291,7 @@ def _charge(payment_intent: str, charge: stripe.Charge) -> Charge:
     return Charge(
         payment_intent=payment_intent,
         amount=_amount(charge.amount),
-        paid_at=datetime.fromtimestamp(charge.created, UTC),
+        paid_at=_time(charge.created),
         details={"type": method["type"]} | {key: details[key] for key in shown if details.get(key)},
     )
 
@@ -295,6 +299,7 @@ def _charge(payment_intent: str, charge: stripe.Charge) -> Charge:
 def _refund_state(refund: stripe.Refund) -> RefundState:
     fields = refund.to_dict()
     key = (fields.get("metadata") or {}).get("reunion_refund", "")
+    waits = refund.status in ("pending", "requires_action")
     return RefundState(
         id=refund.id,
         payment_intent=str(refund.payment_intent),
@@ -302,7 +307,12 @@ def _refund_state(refund: stripe.Refund) -> RefundState:
         amount=_amount(refund.amount),
         failed=refund.status in ("failed", "canceled"),
         reason=fields.get("failure_reason") or "",
+        pending=(fields.get("pending_reason") or str(refund.status)) if waits else "",
     )
+
+
+def _time(seconds: int) -> datetime:
+    return datetime.fromtimestamp(seconds, UTC)
 
 
 def _cents(amount: Decimal) -> int:
