@@ -7,15 +7,14 @@ from enum import Enum, auto
 from django.db import transaction
 from django.utils.timezone import now
 
-from booking.actions.holds import move_hold_end
-from booking.actions.offer_tables import offer_end
 from booking.actions.receive_payment import receive
+from booking.actions.resume_hold import resume_hold
 from booking.actions.staleness import DONE_ALREADY
 from booking.actions.stripe.settle import review_checkout
 from booking.actors import Actor
 from booking.messages.notices import tell_guest
 from booking.messages.wording import Notice
-from booking.models import LedgerEntry, Method, Reservation, Status, TransferReceipt
+from booking.models import LedgerEntry, Method, Reservation, TransferReceipt
 from booking.payments.account import account_of
 from booking.payments.by_hand import (
     LARGEST_PAYMENT,
@@ -74,14 +73,8 @@ def reject_receipt(receipt: TransferReceipt, *, actor: Actor) -> None:
     """The hold runs again, with two waking hours at least for the guest to put it right."""
     reservation = _decide(receipt, State.REJECTED)
     reservation.record("receiptRejected", by=actor)
-    account = account_of(reservation)
-    until = reservation.hold_until if reservation.status == Status.HELD else None
-    unpaid = account.unsent and not (account.incoming or account.credit)
-    if until and unpaid and reservation.transfer_receipts.filter(paused_hold=True).exists():
-        reservation.lapses = True
-        grace = offer_end(now(), reservation.catalog.outlet.zone, reservation.when.starts_at)
-        move_hold_end(reservation, max(until, grace), actor=actor)
-    if account.rejected:
+    resume_hold(reservation, actor=actor)
+    if account_of(reservation).rejected:
         tell_guest(reservation, Notice.RECEIPT_REJECTED)
 
 

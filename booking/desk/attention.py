@@ -9,10 +9,17 @@ from django.db import transaction
 from django.db.models import Q, QuerySet
 from django.utils.timezone import now
 
-from booking.actions.stripe.webhooks import follow_event
 from booking.messages.notices import still_true
 from booking.messages.wording import Notice
-from booking.models import Refund, Reservation, Status, Task, TransferReceipt
+from booking.models import (
+    Checkout,
+    Refund,
+    Reservation,
+    Status,
+    StrayPayment,
+    Task,
+    TransferReceipt,
+)
 from booking.payments.account import Account, accounts_of
 from booking.payments.ledger import due
 from tenants.context import current_restaurant
@@ -27,6 +34,7 @@ KINDS = (
     "refundFailed",
     "refundByHand",
     "refundStuck",
+    "refundShort",
     "strayPayment",
     Task.Kind.LATE_PAYMENT,
     Task.Kind.REFUNDED,
@@ -34,6 +42,7 @@ KINDS = (
     Task.Kind.TELL_GUEST,
     "mail",
     Task.Kind.MENU_OVERDUE,
+    "refundPending",
 )
 MOST_OF_A_KIND = 200  # the oldest; the rest appear as these are dealt with
 STUCK_AFTER = dt.timedelta(hours=1)
@@ -45,13 +54,14 @@ class Matter:
     kind: str
     reservation: Reservation | None
     since: dt.datetime
-    subject: Any = None  # the receipt, refund, task or job
+    subject: Any = None  # the receipt, refund, payment, task or job
 
 
 def needs_attention(only: Reservation | None = None) -> list[Matter]:
     """The restaurant's matters, or one reservation's, in a fixed number of queries."""
     theirs = Q(reservation=only) if only else Q()
     found = [*_receipts(theirs), *_refunds(theirs), *_tasks(theirs), *_overdue(only), *_jobs(only)]
+    found += () if only else _strays()
     return sorted(found, key=lambda matter: (KINDS.index(matter.kind), matter.since))
 
 
@@ -62,12 +72,20 @@ def _receipts(theirs: Q) -> Iterator[Matter]:
 
 
 def _refunds(theirs: Q) -> Iterator[Matter]:
-    unsent = Q(by_hand=True) | Q(created_at__lt=now() - STUCK_AFTER)
+    unsent = Q(by_hand=True) | ~Q(pending="") | Q(created_at__lt=now() - STUCK_AFTER)
     owed = Refund.objects.filter(theirs, unsent, state=Refund.State.OWED)
+    owed = owed.order_by("-by_hand", "created_at")  # or pending ones could crowd those out
     for refund in owed.select_related("reservation", "payment")[:MOST_OF_A_KIND]:
         kind = "refundByHand" if refund.by_hand else "refundStuck"
         kind = "refundFailed" if refund.failure else kind
+        if refund.pending:
+            kind = "refundShort" if refund.pending == "insufficient_funds" else "refundPending"
         yield Matter(kind, refund.reservation, refund.created_at, refund)
+
+
+def _strays() -> Iterator[Matter]:
+    for stray in StrayPayment.objects.filter(done_at=None).order_by("paid_at")[:MOST_OF_A_KIND]:
+        yield Matter("strayPayment", None, stray.paid_at, stray)
 
 
 def _tasks(theirs: Q) -> Iterator[Matter]:
@@ -99,19 +117,20 @@ def _still_matters(task: Task, account: Account) -> bool:
 def _overdue(only: Reservation | None) -> Iterator[Matter]:
     held = Reservation.objects.filter(status=Status.HELD, lapses=False, hold_until__lte=now())
     held = held.exclude(transfer_receipts__state=TransferReceipt.State.WAITING)
+    with_bank = Checkout.objects.filter(is_open=True, processing=True)
+    held = held.exclude(pk__in=with_bank.values("reservation"))
     for each in (held.filter(pk=only.pk) if only else held).order_by("hold_until")[:MOST_OF_A_KIND]:
         yield Matter("overdue", each, each.hold_until or now())
 
 
 def troubled_jobs() -> QuerySet[Job]:
-    """Mail that has failed or keeps failing, and payments that match no reservation."""
+    """Mail that has failed or keeps failing."""
     failed, mail = Q(state=Job.State.FAILED), Q(lane=Lane.MESSAGES)
     failing = Q(
         state=Job.State.PENDING, attempts__gte=STUCK_ATTEMPTS, due__lte=now() + LONGEST_RETRY
     )
-    stray = failed & Q(name=follow_event.name)
     ours = Job.objects.filter(restaurant_id=current_restaurant().pk)
-    return ours.filter(mail & (failed | failing) | stray)
+    return ours.filter(mail & (failed | failing))
 
 
 def _jobs(only: Reservation | None) -> Iterator[Matter]:
@@ -119,13 +138,12 @@ def _jobs(only: Reservation | None) -> Iterator[Matter]:
     jobs = list(wanted.order_by("id")[:MOST_OF_A_KIND])
     whose = Reservation.objects.in_bulk([job.arguments.get("reservation_id", 0) for job in jobs])
     for job in jobs:
-        kind = "strayPayment" if job.name == follow_event.name else "mail"
         reservation = whose.get(job.arguments.get("reservation_id"))
-        yield Matter(kind, reservation, job.finished_at or now(), job)
+        yield Matter("mail", reservation, job.finished_at or now(), job)
 
 
-def finish_task(task: Task) -> None:
-    Task.objects.filter(pk=task.pk, done_at=None).update(done_at=now())
+def finish_task(task: Task | StrayPayment) -> None:
+    type(task).objects.filter(pk=task.pk, done_at=None).update(done_at=now())
 
 
 @transaction.atomic

@@ -50,6 +50,8 @@ def still_true(notice: Notice, account: Account) -> bool:
             return bool(account.due)
         case Notice.RECEIPT_REJECTED:
             return account.rejected
+        case Notice.PAYMENT_DECLINED:
+            return bool(account.declined)
         case Notice.REFUND_FAILED:
             return bool(account.failed)
         case Notice.REFUND_MADE:

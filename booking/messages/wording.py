@@ -19,6 +19,7 @@ class Notice(StrEnum):
     REMINDER = "reminder"
     CANCELLED = "cancelled"
     PAYMENT_RECEIVED = "paymentReceived"
+    PAYMENT_DECLINED = "paymentDeclined"
     RECEIPT_REJECTED = "receiptRejected"
     LATE_REFUND = "lateRefund"
     REFUND = "refund"
@@ -43,6 +44,7 @@ HEADINGS = {
     Notice.REMINDER: Text("Reminder: we will see you soon", "温馨提示：恭候光临"),
     Notice.CANCELLED: Text("Your booking is cancelled", "订位已取消"),
     Notice.PAYMENT_RECEIVED: Text("We have your payment", "已收到付款"),
+    Notice.PAYMENT_DECLINED: Text("Your payment did not go through", "付款未能完成"),
     Notice.RECEIPT_REJECTED: Text("We could not verify your transfer", "未能核实您的转账"),
     Notice.LATE_REFUND: Text("We are refunding your payment", "您的付款将全额退还"),
     Notice.REFUND: Text("We are sending you a refund", "我们将为您退款"),

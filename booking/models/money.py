@@ -114,7 +114,8 @@ class Checkout(models.Model):
     amount = money_field()
     expires_at = models.DateTimeField()
     is_open = models.BooleanField(default=True)
-    # The guest has finished on the page, and their bank has yet to answer. Only while it is open.
+    # The guest has finished on the page, and their bank has yet to answer. If this is still set
+    # on a closed page, the bank declined.
     processing = models.BooleanField(default=False)
     paused_hold = models.BooleanField(default=False)  # which would otherwise have lapsed meanwhile
 

@@ -26,6 +26,11 @@ _DETAILS = """
         SELECT reservation_id, amount, 'processing' FROM booking_checkout
         WHERE is_open AND processing
       UNION ALL
+        SELECT reservation_id, amount, 'declined' FROM booking_checkout page
+        WHERE processing AND NOT is_open AND NOT EXISTS (
+            SELECT FROM booking_checkout
+            WHERE reservation_id = page.reservation_id AND expires_at > page.expires_at)
+      UNION ALL
         SELECT reservation_id, amount, CASE WHEN repeats THEN 'repeat' ELSE 'waiting' END
         FROM booking_transferreceipt WHERE state = 'waiting'
       UNION ALL
@@ -128,6 +133,12 @@ class Account:
     def processing(self) -> Decimal:
         """Paid online, and not yet answered by the guest's bank."""
         return self._sum("processing")
+
+    @property
+    def declined(self) -> Decimal:
+        """What the bank then said no to, while that is the last word on it."""
+        declined = self._sum("declined")
+        return declined if declined == self.due or not self.stands else ZERO
 
     @property
     def receipt_waits(self) -> bool:

@@ -96,6 +96,11 @@ def _online(account: Account) -> list[Text]:
             "您的银行尚未确认{sum}的付款，请勿重复支付。",
         ),
         (
+            account.declined,
+            "Your bank declined your payment of {sum}, so we did not receive it.",
+            "您的银行拒绝了{sum}的付款，本店并未收到该款项。",
+        ),
+        (
             account.disputed,
             "A payment of {sum} is disputed with your bank, which holds it until it decides.",
             "{sum}的付款正在银行争议处理中，裁定前由银行保管。",

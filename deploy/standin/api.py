@@ -9,8 +9,19 @@ from dataclasses import dataclass
 from email.message import Message
 from typing import Any
 
-from stripe.params import DisputeListParams, PaymentMethodConfigurationListParams, PaymentMethodCreateParams, RefundCreateParams, RefundListParams
-from stripe.params.checkout import SessionCreateParams, SessionExpireParams, SessionListParams, SessionRetrieveParams
+from stripe.params import (
+    DisputeListParams,
+    PaymentMethodConfigurationListParams,
+    PaymentMethodCreateParams,
+    RefundCreateParams,
+    RefundListParams,
+)
+from stripe.params.checkout import (
+    SessionCreateParams,
+    SessionExpireParams,
+    SessionListParams,
+    SessionRetrieveParams,
+)
 from stripe.params.v2.core import (
     AccountCreateParams,
     AccountLinkCreateParams,

@@ -54,7 +54,8 @@ class Outbox:
     def announce_account(self, event_type: str, account: str) -> None:
         """A thin event, which names the account and says nothing of it."""
         if self._secrets.thin:
-            about = {"id": account, "type": "v2.core.account", "url": f"/v2/core/accounts/{account}"}
+            url = f"/v2/core/accounts/{account}"
+            about = {"id": account, "type": "v2.core.account", "url": url}
             event = new_record("v2.core.event", type=event_type, related_object=about)
             self._post(event | {"created": datetime.now(UTC).isoformat()}, None)
 

@@ -6,14 +6,22 @@ import json
 import re
 import select
 import threading
+import time
 from itertools import count
 from typing import NamedTuple
-from urllib.parse import urlencode, urlsplit
+from urllib.parse import urlencode, urljoin, urlsplit
 
 from deploy.runtime.services.processes import LOOPBACK
 
 _kept = threading.local()
 _numbers = count(1)
+
+
+def waited_for(url, refresh):
+    """Obey a Refresh header as a browser does, and give the address to ask next."""
+    seconds, _, onward = refresh.partition("; url=")
+    time.sleep(int(seconds))
+    return urljoin(url, onward)
 
 
 class Reply(NamedTuple):
@@ -95,10 +103,16 @@ class Client:
 
     def pay(self, held):
         """Through Checkout and back to the confirmation."""
-        checkout = self.send(held["paymentUrl"], expect=303).headers["Location"]
+        checkout = self.redirected(held["paymentUrl"])
         back = self.submit(checkout, {"outcome": "paid"}, expect=303).headers["Location"]
-        shown = self.send(back, expect=303).headers["Location"]
-        self.send(urlsplit(back)._replace(path=shown, query="").geturl())
+        self.send(self.redirected(back))
+
+    def redirected(self, url):
+        """Where it leads, after any page that refreshes itself."""
+        while refresh := (reply := self.send(url, expect=None)).headers["Refresh"]:
+            url = waited_for(url, refresh)
+        assert reply.status == 303, f"{url}: {reply.status}"
+        return urljoin(url, reply.headers["Location"])
 
     def sign_in(self, restaurant):
         url = f"{restaurant['admin']}login/"

@@ -10,6 +10,7 @@ from itertools import count
 
 import requests
 
+from tests.benchmarks.client import waited_for
 from tests.fixtures.commands import CONTACT, Visitor
 
 AT_ONCE = 8
@@ -56,6 +57,11 @@ class PatientVisitor(Visitor):
             self.guest.retries += 1
             time.sleep(PAUSE_SECONDS)
         raise GaveUp(f"no answer to {method} in {PATIENCE_SECONDS} s")
+
+    def get_past_waiting(self, url):
+        while refresh := (response := self.get(url, allow_redirects=False)).headers.get("Refresh"):
+            url = waited_for(url, refresh)
+        return response
 
     def confirm(self, review, **contact):
         """The review is fetched once, so that pressing again is the same browser's doing."""
@@ -117,7 +123,7 @@ class Rush:
 
     def _pay(self, visitor, guest, held, *, comes_back):
         """A guest who does not come back from Checkout leaves it all to the webhook."""
-        checkout = visitor.get(held["paymentUrl"], allow_redirects=False)
+        checkout = visitor.get_past_waiting(held["paymentUrl"])
         url = _had(checkout.headers, "Location")
         paying = visitor.post(url, data={"outcome": "paid"}, allow_redirects=False)
         guest.paid = True

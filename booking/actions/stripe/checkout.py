@@ -13,7 +13,7 @@ from booking.actions.stripe.sweep import is_catching_up
 from booking.actors import GUEST
 from booking.guests.links import manage_url
 from booking.models import Checkout, Reservation
-from booking.payments.ledger import balance, due
+from booking.payments.account import account_of
 from booking.payments.stripe import gateway
 from booking.payments.stripe.accounts import current_account, plan_sweep
 from booking.payments.stripe.errands import Errand
@@ -27,7 +27,7 @@ OUTAGE_GRACE, LONGEST_GRACE = dt.timedelta(minutes=10), dt.timedelta(hours=3)
 
 def checkout_url(reservation: Reservation) -> str | None:
     """Where to pay what is due, or None if nothing is to pay. May raise `gateway.StripeTrouble`."""
-    owing, account = due(reservation, balance(reservation)), current_account()
+    owing, account = account_of(reservation).due, current_account()
     if not owing:
         return None
     if account is None or not account.can_charge:
@@ -63,7 +63,7 @@ def _open(reservation: Reservation, account: str, amount: Decimal) -> str | None
         raise
     with transaction.atomic():
         fresh = Reservation.objects.select_for_update(no_key=True).get(pk=reservation.pk)
-        if due(fresh, balance(fresh)) == amount and not open_checkout_of(fresh):
+        if account_of(fresh).due == amount and not open_checkout_of(fresh):
             checkout = fresh.checkouts.create(
                 session_id=page.id,
                 account=account,
@@ -89,4 +89,4 @@ def keep_through_outage(reservation: Reservation) -> Reservation:
 
 
 opening = Errand("stripe.open_checkout", Reservation, checkout_url)
-checking = Errand("stripe.check_checkout", Checkout, lambda page: settle(page).processing)
+checking = Errand("stripe.check_checkout", Checkout, lambda page: settle(page).pending)

@@ -1,15 +1,13 @@
 """A payment that the guest has made, and that their bank has not yet answered."""
 
 from django.db import transaction
-from django.utils.timezone import now
 
-from booking.actions.holds import move_hold_end, revive
-from booking.actions.offer_tables import offer_end
+from booking.actions.holds import revive
+from booking.actions.resume_hold import resume_hold
 from booking.actors import SYSTEM
 from booking.messages.notices import tell_guest
 from booking.messages.wording import Notice
-from booking.models import Checkout, Status, TransferReceipt
-from booking.payments.ledger import awaits_money, balance
+from booking.models import Checkout, Status
 from booking.stock.locking import lock_with_stock
 
 
@@ -26,14 +24,6 @@ def wait_for_bank(checkout: Checkout) -> None:
 
 
 def bank_declined(checkout: Checkout) -> None:
-    """The hold runs again, with two waking hours at least to pay. The caller holds the lock."""
-    reservation = checkout.reservation
-    until = reservation.hold_until if reservation.status == Status.HELD else None
-    if until and checkout.paused_hold and not balance(reservation).credit:
-        receipts = reservation.transfer_receipts.filter(state=TransferReceipt.State.WAITING)
-        if not receipts.update(paused_hold=True):  # or the pause is now theirs
-            reservation.lapses = True
-            grace = offer_end(now(), reservation.catalog.outlet.zone, reservation.when.starts_at)
-            move_hold_end(reservation, max(until, grace), actor=SYSTEM)
-    if awaits_money(reservation):
-        tell_guest(reservation, Notice.HELD)
+    """The caller holds the lock, and has closed the page."""
+    resume_hold(checkout.reservation, actor=SYSTEM)
+    tell_guest(checkout.reservation, Notice.PAYMENT_DECLINED)

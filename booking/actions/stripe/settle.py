@@ -7,11 +7,12 @@ from django.utils.timezone import now
 
 from booking.actions.receive_payment import receive
 from booking.actions.stripe.processing import bank_declined, wait_for_bank
-from booking.payments.stripe.accounts import plan_sweep
 from booking.actors import SYSTEM
 from booking.models import Checkout, LedgerEntry, Method, Reservation
-from booking.payments.ledger import awaits_money, balance, due
+from booking.payments.account import account_of
+from booking.payments.ledger import awaits_money
 from booking.payments.stripe import gateway
+from booking.payments.stripe.accounts import plan_sweep
 from booking.payments.stripe.backoff import stripe_job
 from booking.payments.stripe.facts import Charge, CheckoutState
 from booking.stock.locking import lock_with_stock
@@ -48,8 +49,9 @@ def _close(checkout: Checkout) -> None:
 @transaction.atomic
 def _close_unpaid(checkout: Checkout) -> None:
     reservation = lock_with_stock(checkout.reservation_id)
-    declined = reservation.checkouts.filter(pk=checkout.pk, processing=True).first()
-    _close(checkout)
+    page = reservation.checkouts.filter(pk=checkout.pk, is_open=True)
+    declined = page.filter(processing=True).first()
+    page.update(is_open=False)
     if declined:
         bank_declined(declined)
 
@@ -93,7 +95,7 @@ def watch_checkout(*, session_id: str, again: bool = True) -> None:
     """Find a payment whose webhook was lost, and close a page when its hold ends."""
     for checkout in Checkout.objects.filter(pk=session_id, is_open=True):
         reservation = checkout.reservation
-        unwanted = due(reservation, balance(reservation)) != checkout.amount
+        unwanted = not checkout.processing and account_of(reservation).due != checkout.amount
         try:
             pending = settle(checkout, close=unwanted).pending
         except gateway.StripeRefused:

@@ -31,9 +31,10 @@ def sweep_account(*, account: str) -> None:
     accounts.refresh(row)
     _read_books(account, since=now() - LOOK_BACK, opened_before=now() - JUST_OPENED)
     used = Checkout.objects.filter(account=account, expires_at__gt=now() - WATCH_FOR)
+    paid = _payments(account).filter(at__gt=now() - WATCH_FOR)
     if row.current and accounts.is_under_review(row):
         accounts.plan_sweep(account, accounts.SOON)
-    elif row.current or used.exists() or _payments(account).filter(at__gt=now() - WATCH_FOR).exists():
+    elif row.current or used.exists() or paid.exists():
         accounts.plan_sweep(account)
 
 

@@ -8,6 +8,7 @@ from datetime import UTC, datetime, timedelta
 from decimal import Decimal
 from functools import cache
 from typing import Any, Literal
+from urllib.parse import urlsplit
 from uuid import UUID
 
 import stripe
@@ -50,6 +51,13 @@ def is_configured() -> bool:
     return bool(settings.STRIPE_SECRET_KEY)
 
 
+def is_stripes(url: str) -> bool:
+    """An account may have Checkout on a domain of its own instead."""
+    if settings.STRIPE_API_BASE:
+        return url.startswith(f"{settings.STRIPE_API_BASE}/")
+    return (urlsplit(url).hostname or "").endswith(".stripe.com")
+
+
 def create_account(*, name: str, email: str, country: str, currency: str) -> AccountState:
     """Open the restaurant's own account: it has the full dashboard, and pays Stripe's fees."""
     methods = country_of(country).stripe_methods
@@ -89,7 +97,9 @@ def _offered(account: str) -> list[str]:
         )
     defaults = [each.to_dict() for each in page.data if each.is_default and each.active]
     followed: dict[str, Any] = max(defaults, key=lambda each: bool(each.get("parent")), default={})
-    return [name for name, each in followed.items() if isinstance(each, dict) and each.get("available")]
+    return [
+        name for name, each in followed.items() if isinstance(each, dict) and each.get("available")
+    ]
 
 
 def onboarding_url(account: str, *, refresh_url: str, return_url: str) -> str:

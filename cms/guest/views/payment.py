@@ -6,14 +6,20 @@ from django.http import HttpRequest, HttpResponse, HttpResponseRedirect, QueryDi
 from django.views.decorators.http import require_http_methods, require_safe
 
 from booking.actions.send_receipt import choose_transfer, send_receipt, takes_receipt
-from booking.actions.stripe.checkout import StillProcessing, checkout_url, keep_through_outage
-from booking.actions.stripe.settle import open_checkout_of, settle
+from booking.actions.stripe.checkout import checking, keep_through_outage, opening
+from booking.actions.stripe.settle import open_checkout_of
 from booking.guests.lookup import by_token
 from booking.models import Company, Reservation
 from booking.ordering.inputs import parse_form
 from booking.payments.account import account_of
 from booking.payments.receipts import CompanyDetails, make_out_to, receipts_of
-from booking.payments.stripe.gateway import StripeRefused, StripeTrouble, StripeUnavailable
+from booking.payments.stripe.errands import Waiting
+from booking.payments.stripe.gateway import (
+    StripeRefused,
+    StripeTrouble,
+    StripeUnavailable,
+    is_stripes,
+)
 from booking.payments.wording import in_flight
 from cms.guest.forms import Form
 from cms.guest.pages import page, private_view, reservation_path
@@ -41,21 +47,21 @@ read_or_send = require_http_methods(["GET", "HEAD", "POST"])
 def pay(request: HttpRequest, _: Catalog, token: str) -> HttpResponse:
     """The one address for paying. Where there are two ways, the reservation's page offers both."""
     reservation = by_token(token)
-    catalog = reservation.catalog
+    catalog, ticket = reservation.catalog, request.GET.get("waiting", "")
     if catalog.profile.takes_transfers and not catalog.takes_cards:
         return _go(reservation, "transfer/")
-    if catalog.profile.takes_transfers and request.method != "POST":
+    if catalog.profile.takes_transfers and request.method != "POST" and not ticket:
         return reservation_page(request, reservation, "confirmation")
     try:
-        url = checkout_url(reservation)
-    except StillProcessing:
-        return _go(reservation, "paid/")
+        url = opening.ask(reservation, ticket)
+    except Waiting as waiting:
+        return _wait(request, "opening", reservation, waiting)
     except StripeUnavailable:
         reservation, problem, status = keep_through_outage(reservation), STRIPE_IS_DOWN, 503
     except StripeRefused:
         problem, status = NOT_ONLINE, 409
     else:
-        return HttpResponseRedirect(url, status=303) if url else _go(reservation, "confirmation/")
+        return _leave_for(request, reservation, url) if url else _go(reservation, "confirmation/")
     problem = problem.fill(phone=catalog.phone)
     return reservation_page(request, reservation, "confirmation", status=status, problem=problem)
 
@@ -67,11 +73,11 @@ def paid(request: HttpRequest, _: Catalog, token: str) -> HttpResponse:
     reservation = by_token(token)
     if checkout := open_checkout_of(reservation):
         try:
-            state = settle(checkout)
+            checking.ask(checkout, request.GET.get("waiting", ""))
+        except Waiting as waiting:
+            return _wait(request, "paying", reservation, waiting)
         except StripeTrouble:
             return _page(request, "paying", keep_through_outage(reservation))
-        if state.pending and not state.url:
-            return _page(request, "paying", reservation)
     return _go(reservation, "confirmation/")
 
 
@@ -136,6 +142,25 @@ def _as_typed(company: Company | None) -> QueryDict:
 def _page(request: HttpRequest, name: str, reservation: Reservation, **more: Any) -> HttpResponse:
     manage = reservation_path(reservation)
     return page(request, name, reservation.catalog, reservation=reservation, manage=manage, **more)
+
+
+def _wait(
+    request: HttpRequest, name: str, reservation: Reservation, waiting: Waiting
+) -> HttpResponse:
+    """A page that asks again by itself, with no script. Most are done by the first time."""
+    again = f"{request.path}?waiting={waiting.ticket}"
+    response = _page(request, name, reservation, onward=again)
+    response["Refresh"] = f"{2 if 'waiting' in request.GET else 1}; url={again}"
+    return response
+
+
+def _leave_for(request: HttpRequest, reservation: Reservation, url: str) -> HttpResponse:
+    if request.method != "POST" or is_stripes(url):
+        return HttpResponseRedirect(url, status=303)
+    # Checkout is on the owner's own domain, where the CSP lets no form's redirect go.
+    response = _page(request, "opening", reservation, onward=url)
+    response["Refresh"] = f"0; url={url}"
+    return response
 
 
 def _go(reservation: Reservation, rest: str) -> HttpResponse:

@@ -15,7 +15,7 @@ from booking.actions.keep_refunded import keep_refunded
 from booking.desk import attention
 from booking.messages.whatsapp import whatsapp_url
 from booking.messages.wording import Notice
-from booking.models import Reservation, Task
+from booking.models import Reservation, StrayPayment, Task
 from cms.money.views.outcomes import answers, one_click, with_form
 from cms.staff.access import actor_of, requires
 from cms.staff.roles import WORK_DESK
@@ -72,6 +72,13 @@ def finish(request: HttpRequest, pk: int) -> HttpResponse:
         return _("The booking is kept.")
 
     return with_form(request, task.reservation, forms.Form(request.POST), keep, title=_("Keep it"))
+
+
+@requires(WORK_DESK)
+@require_POST
+def finish_stray(request: HttpRequest, pk: int) -> HttpResponse:
+    stray = get_object_or_404(StrayPayment, pk=pk)
+    return one_click(request, lambda: attention.finish_task(stray), _("Marked as done."))
 
 
 @requires(WORK_DESK)

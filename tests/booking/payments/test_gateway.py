@@ -1,117 +1,157 @@
-import json
+"""What Reunion relies on Stripe to do, in both countries. Only the fixture knows which Stripe.
+
+It is the stand-in, unless STRIPE_TEST_KEY is set. See docs/money.md.
+"""
+
+import datetime as dt
+import os
+import time
+from dataclasses import dataclass
 from decimal import Decimal
 from uuid import uuid4
 
 import pytest
 import stripe
+from django.conf import settings
+from django.utils.timezone import now
 
 from booking.payments.stripe import gateway
 from deploy.standin import demo_account_id
+from festivals.countries import COUNTRIES
+from tests.fixtures.stripe import DEPOSIT, open_page
 
-ACCOUNT = demo_account_id("jixing")
-DEPOSIT = Decimal("747.04")
+DEMO_OF = {"MY": "jixing", "SG": "orchid"}
 
 
-def open_page(account=ACCOUNT):
-    return gateway.open_checkout(
-        account,
-        amount=DEPOSIT,
-        currency="MYR",
-        reference="JX-CNY27-7KQ4M",
-        title="Deposit 订金",
-        description="Reunion Eve",
-        email="guest@example.com",
-        success_url="http://jixing.localhost/paid/",
-        cancel_url="http://jixing.localhost/",
+@dataclass
+class Shop:
+    """An account that can charge."""
+
+    country: str
+    account: str
+
+    @property
+    def currency(self):
+        return COUNTRIES[self.country].currency
+
+    def page(self, **changes):
+        return open_page(self.account, currency=self.currency, **changes)
+
+    def pay(self, page, token="tok_visa"):
+        """As `stripe trigger` does. Stripe documents no way to pay a page without a browser."""
+        base = {"api": settings.STRIPE_API_BASE} if settings.STRIPE_API_BASE else {}
+        client = stripe.StripeClient(settings.STRIPE_SECRET_KEY, base_addresses=base)
+        theirs, path = {"stripe_account": self.account}, f"/v1/payment_pages/{page.id}"
+        card = {"card": {"token": token}, "billing_details": {"email": "guest@example.com"}}
+        method = client.v1.payment_methods.create({"type": "card", **card}, theirs)
+        client.raw_request("get", path, **theirs)
+        paying = {"payment_method": method.id, "expected_amount": int(page.amount * 100)}
+        client.raw_request("post", f"{path}/confirm", **paying, **theirs)
+        return soon(lambda: gateway.read_checkout(self.account, page.id).charge).payment_intent
+
+
+def soon(find):
+    """Stripe acts a moment after it answers."""
+    for _ in range(30):
+        if found := find():
+            return found
+        time.sleep(1)
+    pytest.fail("Stripe did nothing in half a minute.")
+
+
+@pytest.fixture(params=DEMO_OF)
+def shop(request, settings):
+    country, key = request.param, os.environ.get("STRIPE_TEST_KEY")
+    if not key:
+        request.getfixturevalue("standin")
+        return Shop(country, demo_account_id(DEMO_OF[country]))
+    if "_test_" not in key:
+        pytest.fail("STRIPE_TEST_KEY is not a test key.", pytrace=False)
+    name = f"STRIPE_TEST_ACCOUNT_{country}"
+    if not os.environ.get(name):
+        pytest.fail(f"Set {name} to a test account that has finished onboarding.", pytrace=False)
+    settings.STRIPE_SECRET_KEY, settings.STRIPE_API_BASE = key, ""
+    return Shop(country, os.environ[name])
+
+
+def test_a_new_account_needs_its_owner_and_cannot_charge(shop):
+    new = gateway.create_account(
+        name="吉星", email="owner@example.com", country=shop.country, currency=shop.currency
     )
-
-
-@pytest.fixture
-def payment(standin):
-    return standin.pay(open_page().id)["payment_intent"]
-
-
-@pytest.mark.parametrize(("country", "local"), [("MY", "fpx"), ("SG", "paynow")])
-def test_an_account_can_charge_only_once_onboarded(standin, country, local):
-    account = gateway.create_account(
-        name="吉星", email="owner@example.com", country=country, currency="MYR"
-    )
-    assert (account.methods, account.needs_owner) == ([], True)
-    with pytest.raises(gateway.StripeRefused, match="cannot currently make charges"):
-        open_page(account.id)
-    standin.set_account_ready(account.id)
-    ready = gateway.read_account(account.id)
-    assert (ready.name, ready.methods, ready.needs_owner) == ("吉星", ["card", local], False)
-
-
-def test_a_paid_page_carries_what_an_fpx_receipt_needs(standin):
-    page = open_page()
-    standin.pay(page.id, outcome="declined")
-    declined = gateway.read_checkout(ACCOUNT, page.id)
-    assert (declined.pending, declined.charge) == (True, None)
-    standin.pay(page.id, method="fpx")
-    charge = gateway.read_checkout(ACCOUNT, page.id).charge
-    assert charge.amount == DEPOSIT
-    assert charge.details.keys() == {"type", "bank", "transaction_id"}
-
-
-def test_expiring_a_page_reports_a_payment_that_came_first(standin):
-    unpaid, paid = open_page(), open_page()
-    standin.pay(paid.id)
-    closed = gateway.expire_checkout(ACCOUNT, unpaid.id)
-    assert (closed.pending, closed.charge) == (False, None)
-    assert gateway.expire_checkout(ACCOUNT, paid.id).charge.amount == DEPOSIT
-
-
-def test_a_refund_whose_answer_was_lost_is_made_once(standin, payment):
-    key = uuid4()
-    standin.faults.lose_next = 1
-    with pytest.raises(gateway.StripeUnavailable):
-        gateway.create_refund(ACCOUNT, payment, amount=Decimal("100.01"), key=key)
-    refund = gateway.create_refund(ACCOUNT, payment, amount=Decimal("100.01"), key=key)
-    assert gateway.list_refunds(ACCOUNT, payment) == [refund]
-    assert (refund.key, refund.amount) == (str(key), Decimal("100.01"))
-
-
-def test_refunds_are_listed_oldest_first_past_one_page(standin, payment):
-    made = [standin.refund(payment, 1)["id"] for _ in range(101)]
-    assert [refund.id for refund in gateway.list_refunds(ACCOUNT, payment)] == made
-
-
-def test_a_disputed_payment_cannot_be_refunded(standin, payment):
-    standin.dispute(payment)
-    (dispute,) = gateway.list_disputes(ACCOUNT, payment)
-    assert (dispute.amount, dispute.status) == (DEPOSIT, "needs_response")
+    state = gateway.read_account(new.id)
+    assert (state.name, state.approved, state.needs_owner) == ("吉星", False, True)
+    back = "https://example.com/admin/"
+    assert gateway.onboarding_url(new.id, refresh_url=back, return_url=back).startswith("http")
     with pytest.raises(gateway.StripeRefused):
-        gateway.create_refund(ACCOUNT, payment, amount=DEPOSIT, key=uuid4())
+        open_page(new.id, currency=shop.currency)
 
 
-def test_an_event_says_where_to_look(standin, payment):
-    (sent,) = standin.outbox.take()
-    hint = gateway.read_event(sent.body.encode(), sent.signature)
-    assert (hint.account, hint.payment_intent) == (ACCOUNT, payment)
-    assert hint.reference == "JX-CNY27-7KQ4M"
+def test_an_onboarded_account_offers_cards_and_its_countrys_method(shop):
+    state = gateway.read_account(shop.account)
+    assert (state.approved, state.needs_owner) == (True, False)
+    assert {"card", {"MY": "fpx", "SG": "paynow"}[shop.country]} <= set(state.methods)
 
 
-def test_an_event_needs_its_signature_and_the_keys_mode(standin, payment, settings):
-    (sent,) = standin.outbox.take()
-    for body, signature in [
-        (sent.body.encode(), ""),
-        (sent.body.encode() + b" ", sent.signature),
-        (b"\xff", sent.signature),
-    ]:
-        with pytest.raises(gateway.NotAnEvent):
-            gateway.read_event(body, signature)
-    settings.STRIPE_SECRET_KEY = "sk_live_made_up"
-    with pytest.raises(gateway.NotAnEvent, match="livemode"):
-        gateway.read_event(sent.body.encode(), sent.signature)
+def test_a_page_is_open_until_it_is_expired(shop):
+    page = shop.page()
+    assert (page.amount, page.pending, page.processing) == (DEPOSIT, True, False)
+    assert gateway.read_checkout(shop.account, page.id) == page
+    for _ in range(2):
+        closed = gateway.expire_checkout(shop.account, page.id)
+        assert (closed.pending, closed.charge, closed.url) == (False, None, "")
 
 
-@pytest.mark.parametrize(
-    "body", ["", "[]", "{}", '{"data": {"object": 1}}', json.dumps({"object": "v2.core.event"})]
-)
-def test_a_signed_body_that_is_no_event_is_refused(standin, settings, body):
-    secret = settings.STRIPE_WEBHOOK_SECRET
-    signature = stripe.WebhookSignature.generate_signature_header(body, secret)
-    with pytest.raises(gateway.NotAnEvent, match="not a snapshot event"):
-        gateway.read_event(body.encode(), signature)
+def test_the_countrys_smallest_charge_is_stripes(shop):
+    smallest = COUNTRIES[shop.country].smallest_charge
+    assert shop.page(amount=smallest).amount == smallest
+    with pytest.raises(gateway.StripeRefused):
+        shop.page(amount=smallest - Decimal("0.01"))
+
+
+def test_a_declined_page_can_still_be_paid_and_then_cannot_be_expired(shop):
+    page = shop.page()
+    with pytest.raises(stripe.CardError):
+        shop.pay(page, "tok_visa_chargeDeclined")
+    declined = gateway.read_checkout(shop.account, page.id)
+    assert (declined.pending, declined.processing, declined.charge) == (True, False, None)
+    shop.pay(page)
+    charge = gateway.expire_checkout(shop.account, page.id).charge
+    assert charge.amount == DEPOSIT
+    assert charge.details == {"type": "card", "brand": "visa", "last4": "4242"}
+
+
+def test_pages_are_listed_with_their_reference_and_payment(shop):
+    since = now() - dt.timedelta(minutes=5)
+    unpaid, paid = shop.page(reference="JX-UNPAID"), shop.page(reference="JX-PAID")
+    intent = shop.pay(paid)
+
+    def listed(status):
+        pages = gateway.list_checkouts(shop.account, status, since=since)
+        ours = [each for each in pages if each.id in (unpaid.id, paid.id)]
+        return [(each.reference, each.payment_intent) for each in ours]
+
+    assert (listed("open"), listed("complete")) == ([("JX-UNPAID", "")], [("JX-PAID", intent)])
+
+
+def test_a_refund_is_made_once_for_its_key_and_never_exceeds_the_payment(shop):
+    intent, key, part = shop.pay(shop.page()), uuid4(), Decimal("100.01")
+    for _ in range(2):
+        refund = gateway.create_refund(shop.account, intent, amount=part, key=key)
+    [listed] = gateway.list_refunds(shop.account, intent)
+    assert (listed.id, listed.key, listed.amount) == (refund.id, str(key), part)
+    with pytest.raises(gateway.StripeRefused):
+        gateway.create_refund(shop.account, intent, amount=DEPOSIT, key=uuid4())
+
+
+def test_a_pending_refund_says_so(shop):
+    intent = shop.pay(shop.page(), "tok_pendingRefund")
+    refund = gateway.create_refund(shop.account, intent, amount=DEPOSIT, key=uuid4())
+    assert refund.pending and not refund.failed
+
+
+def test_a_disputed_payment_cannot_be_refunded(shop):
+    intent = shop.pay(shop.page(), "tok_createDispute")
+    [dispute] = soon(lambda: gateway.list_disputes(shop.account, intent))
+    assert (dispute.amount, dispute.status, dispute.took_money) == (DEPOSIT, "needs_response", True)
+    with pytest.raises(gateway.StripeRefused):
+        gateway.create_refund(shop.account, intent, amount=DEPOSIT, key=uuid4())

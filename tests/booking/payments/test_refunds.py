@@ -49,11 +49,6 @@ def paid(jixing, standin):
     return reservation
 
 
-@pytest.fixture
-def hear(deliver_webhooks):
-    return lambda: (deliver_webhooks(), run_due())
-
-
 def call_off(reservation):
     return cancel(reservation_id=reservation.pk, actor=GUEST)
 

@@ -14,9 +14,8 @@ from booking.payments.stripe import gateway
 from deploy.standin import demo_account_id
 from tenants.jobs.queue import jobs_of
 from tenants.jobs.running import run_due
-from tests.booking.payments.test_gateway import open_page
 from tests.fixtures.bookings import fresh, hold
-from tests.fixtures.stripe import WEBHOOK_SECRET
+from tests.fixtures.stripe import WEBHOOK_SECRET, open_page
 
 
 @pytest.fixture
@@ -89,6 +88,12 @@ def test_a_signed_event_is_not_believed(post, claim, held):
 @pytest.mark.parametrize("change", [{"account": "acct_unknown"}, {"type": "payout.paid"}])
 def test_an_event_that_is_not_ours_is_accepted_and_dropped(post, claim, change):
     assert post(claim | change).status_code == 200
+    assert not jobs_of(follow_event).exists()
+
+
+def test_a_live_endpoint_accepts_and_drops_a_test_event(post, claim, settings):
+    settings.STRIPE_SECRET_KEY = "sk_live_made_up"
+    assert post(claim).status_code == 200
     assert not jobs_of(follow_event).exists()
 
 

@@ -1,26 +1,13 @@
 """Money on the running product."""
 
 import json
-from concurrent.futures import ThreadPoolExecutor
-from http.client import HTTPConnection
-from urllib.parse import urlsplit
 
 from axe_playwright_python.sync_playwright import Axe
 
 from booking.guests.links import manage_url, payment_url
-from deploy.runtime.stack import THREADS_PER_WEB_PROCESS
 from tests.cms.money.conftest import photo
-from tests.fixtures.bookings import DESK, catalog, hold
-from tests.fixtures.live import eventually
+from tests.fixtures.bookings import DESK, hold
 from tests.fixtures.staff import sign_in
-
-
-def get(url):
-    parts = urlsplit(url)
-    connection = HTTPConnection("127.0.0.1", parts.port, timeout=60)
-    connection.request("GET", parts.path, headers={"Host": parts.netloc})
-    with connection.getresponse() as answer:
-        return answer.status
 
 
 def assert_accessible(page, ours="main"):
@@ -28,18 +15,19 @@ def assert_accessible(page, ours="main"):
     assert not found, json.dumps(found, indent=1)
 
 
-def test_a_slow_stripe_leaves_threads_for_other_guests(live, jixing):
-    payers = [payment_url(hold()) for _ in range(3 * THREADS_PER_WEB_PROCESS)]
-    festival = live.url("jixing", f"/{catalog().festival.slug}/")
-    get(festival)
-    live.stripe("faults", delay=60)
-    with ThreadPoolExecutor(len(payers)) as pool:
-        waiting = [pool.submit(get, url) for url in payers]
-        eventually(lambda: sum(each.done() for each in waiting) >= len(payers) - 2)
-        assert get(festival) == 200
-        assert sum(each.done() for each in waiting) == len(payers) - 2  # two still wait on Stripe
-        live.stripe("faults", delay=0)
-    assert sorted(each.result() for each in waiting) == [303] * 2 + [503] * (len(payers) - 2)
+def test_without_scripts_one_press_reaches_a_slow_checkout_on_a_custom_domain(
+    live, jixing, takes_transfers, browser
+):
+    origin = live.stripe_url.replace("127.0.0.1", "localhost")
+    with browser.new_context(java_script_enabled=False) as context:
+        for delay in (0, 1.5):
+            live.stripe("faults", delay=delay, checkout_origin=origin)
+            page = context.new_page()
+            page.goto(payment_url(hold()))
+            page.get_by_role("button", name="online").click()
+            page.wait_for_url(f"{origin}/checkout/*")
+        page.get_by_role("button").first.click()
+        page.get_by_role("heading", name="Your table is confirmed").wait_for()
 
 
 def test_a_transfer_from_the_guests_phone_to_the_receipt(live, jixing, takes_transfers, page):

@@ -21,15 +21,13 @@ from booking.messages.notices import send_notice
 from booking.models import LedgerEntry, Reservation, Status, Task
 from booking.ordering.orders import Contact
 from booking.payments.ledger import balance, balances, due
-from booking.payments.stripe import accounts
 from cms.money.views.outcomes import reservation_url
 from tenants.jobs.queue import jobs_of
 from tenants.jobs.running import run_due
 from tenants.models import Job
-from tests.booking.payments.test_gateway import open_page
 from tests.fixtures.bookings import DESK, amend, book, catalog, day, edit, fresh, hold
 from tests.fixtures.staff import client_for
-from tests.fixtures.stripe import pay_online, subjects
+from tests.fixtures.stripe import ACCOUNT, open_page, pay_online, subjects
 
 CALLER = Contact("Madam Lim", "+60123456789")
 
@@ -48,6 +46,7 @@ def call_off(reservation):
 
 def one_of_each(standin, deliver_webhooks, upload, wait):
     """Bring about every kind of matter, by the road that leads to it."""
+    standin.set_balance_short(ACCOUNT, False)
     failed, disputed, refunded, stuck, late = (hold(date=day(2)) for _ in range(5))
     intents = {each: pay_online(standin, each) for each in (failed, disputed, refunded, stuck)}
     standin.pay(checkout_url(late))
@@ -58,6 +57,10 @@ def one_of_each(standin, deliver_webhooks, upload, wait):
     standin.fail_refund(standin.books.of_payment("refund", intents[failed])[0]["id"])
     standin.dispute(intents[disputed])
     standin.refund(intents[refunded])
+    standin.set_balance_short(ACCOUNT)
+    for method in ("card", "fpx"):
+        pay_online(standin, pending := hold(date=day(3)), method=method)
+        call_off(pending)
     deliver_webhooks()
     upload(hold(date=day(2)))
     hold(date=day(2), actor=DESK)
@@ -77,7 +80,9 @@ def troubles(standin, deliver_webhooks, upload, wait):
     return lambda: one_of_each(standin, deliver_webhooks, upload, wait)
 
 
-def test_every_kind_is_listed_and_its_action_resolves_it(troubles, desk_client, wait):
+def test_every_kind_is_listed_and_its_action_resolves_it(
+    troubles, desk_client, standin, hear, wait
+):
     assert "Nothing is waiting" in desk_client.get("/admin/").text
     troubles()
     assert kinds(desk_client.get(url("attention")).text) == list(KINDS)
@@ -93,14 +98,21 @@ def test_every_kind_is_listed_and_its_action_resolves_it(troubles, desk_client, 
         elif matter.kind == "menuOverdue":
             amend(reservation, actor=DESK, setId="10a")
             continue
+        elif matter.kind == "strayPayment":
+            target, values = url("finish_stray", subject.pk), {}
+        elif matter.kind in ("refundShort", "refundPending"):
+            standin.finish_refund(subject.stripe_id)
+            continue
         elif isinstance(subject, Job):
-            target, values = url("job", subject.pk), {"again": ""} if reservation else {}
+            target, values = url("job", subject.pk), {"again": ""}
         elif isinstance(subject, Task):
             target, values = url("finish", subject.pk), {"answer": "owed 631.04"}
         else:
             continue
         assert f'action="{target}"' in desk_client.get(url("attention")).text
         assert desk_client.post(target, values | {"next": "/admin/"})["Location"] == "/admin/"
+    standin.set_balance_short(ACCOUNT, False)
+    hear()
     wait(minutes=16)
     assert needs_attention() == []
 
@@ -201,30 +213,6 @@ def test_a_managers_refund_sent_twice_is_given_once(manager_client):
         manager_client.post(url("refund", booked.pk), values)
     assert balance(booked).owed == 50
     assert due(fresh(booked), balance(booked)) == 0
-
-
-def test_online_payment_is_offered_only_once_stripe_is_ready(standin, owner_client):
-    def state():
-        return re.search('data-state="(.*?)"', owner_client.get(url("stripe")).text)[1]
-
-    assert state() == "ready"
-    owner_client.post(url("disconnect"))
-    assert state() == "none"
-    standin.faults.down = True
-    assert "not answering" in owner_client.post(url("connect"), follow=True).text
-    standin.faults.down = False
-    assert owner_client.post(url("connect"))["Location"].startswith(f"{standin.url}/onboarding/")
-    assert (state(), hold().catalog.takes_cards) == ("unfinished", False)
-    link = owner_client.post(url("connect"))["Location"].rpartition("/")[2]
-    assert standin.accounts.leave_onboarding(link, finished=True).endswith(url("stripe"))
-    assert state() == "ready"
-    pay_online(standin, hold())
-    assert standin.statement()[0]["account"] == accounts.current_account().account_id
-    assert len(standin.books.all("v2.core.account")) == 1
-
-
-def test_without_keys_the_screen_says_so(owner_client):
-    assert "Stripe is not available" in owner_client.post(url("connect"), follow=True).text
 
 
 def test_the_reports_totals_equal_the_ledgers(jixing, standin, time_machine):

@@ -10,6 +10,6 @@ def try_again(apps, schema_editor):
 
 
 class Migration(migrations.Migration):
-    dependencies = [("tenants", "0004_job_result")]
+    dependencies = [("tenants", "0005_submissions_and_retired_domains")]
 
     operations = [migrations.RunPython(try_again)]
