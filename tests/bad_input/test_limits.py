@@ -109,4 +109,4 @@ def test_an_error_that_is_not_about_the_input_is_not_hidden():
 def test_a_photo_that_was_cut_short_is_refused(owner_client, end):
     before, file = Image.objects.count(), SimpleUploadedFile("a.png", picture().read()[:end])
     answer = owner_client.post("/admin/images/multiple/add/", {"files[]": file}).json()
-    assert ("valid image" in answer["error_message"], Image.objects.count()) == (True, before)
+    assert ("damaged" in answer["error_message"], Image.objects.count()) == (True, before)
