@@ -1,6 +1,8 @@
 """Made-up data of any size, written straight to the running demo's database."""
 
+import csv
 import datetime as dt
+import io
 import random
 from contextlib import contextmanager
 from functools import cache
@@ -42,6 +44,18 @@ def demo_festival(slug="jixing"):
 def set_tables(tables, **which):
     Slot.objects.filter(**which).update(tables=tables, kept_back=0)
     raise_version()
+
+
+def book_of(catalog, rows):
+    """A booking book as CSV, spread over the festival's slots and sets."""
+    writer = csv.writer(text := io.StringIO())
+    writer.writerow(["Date", "Sitting", "Seating", "Set", "Pax", "Name", "Phone", "Deposit"])
+    pairs = zip(cycle(catalog.slots.values()), cycle(catalog.menus.values()))
+    for n, (slot, menu) in enumerate(islice(pairs, rows)):
+        when, name, phone = slot.day_sitting, f"陈 Family {n}", f"012-{4_000_000 + n}"
+        where = [f"{when.day.date:%d %b %Y}", when.sitting.key, slot.seating.key]
+        writer.writerow([*where, menu.key, menu.size, name, phone, "RM 300"])
+    return text.getvalue().encode()
 
 
 def long_festival(slug, *, tables=200):

@@ -1,14 +1,12 @@
 """Staff screens, and books going in and out, at a crowded festival."""
 
-import csv
 import time
-from itertools import cycle, islice
 
 from booking.desk.kitchen import chefs_sheet
 from booking.desk.printings import record_printing, snapshot_of
 from booking.models import Reservation
 from tests.benchmarks.client import Client
-from tests.benchmarks.filling import inside, long_festival
+from tests.benchmarks.filling import book_of, inside, long_festival
 from tests.benchmarks.table import Work
 
 
@@ -50,14 +48,7 @@ def books(rig, rows):
     """Figures for a book of so many rows: in by the command, and out through the admin."""
     catalog = long_festival(f"book-{rows}")
     file = rig.reunion.data.with_name(f"book-{rows}.csv")
-    with file.open("w", newline="", encoding="utf-8") as opened:
-        writer = csv.writer(opened)
-        writer.writerow(["Date", "Sitting", "Seating", "Set", "Pax", "Name", "Phone", "Deposit"])
-        pairs = zip(cycle(catalog.slots.values()), cycle(catalog.menus.values()))
-        for n, (slot, menu) in enumerate(islice(pairs, rows)):
-            when, name, phone = slot.day_sitting, f"陈 Family {n}", f"012-{4_000_000 + n}"
-            where = [f"{when.day.date:%d %b %Y}", when.sitting.key, slot.seating.key]
-            writer.writerow([*where, menu.key, menu.size, name, phone, "RM 300"])
+    file.write_bytes(book_of(catalog, rows))
     goal, owner = rows // 500, _owner(rig)
     started = time.perf_counter()
     said = rig.reunion("import", "jixing", file, "--festival", catalog.festival.slug)

@@ -1,4 +1,4 @@
-"""One rush for each fault, then the checks, as a table."""
+"""One rush for each fault, then the checks, as a table. Then each bad day's figures."""
 
 import argparse
 import json
@@ -20,6 +20,7 @@ from festivals.models import Slot
 from tenants.context import entered
 from tenants.directory import REREAD_SECONDS
 from tenants.models import Restaurant
+from tests.drills.bad_day import BAD_DAYS
 from tests.drills.checks import CHECKS, Evidence, findings
 from tests.drills.faults import FAULTS, Demo
 from tests.drills.rush import Rush
@@ -37,9 +38,12 @@ def main():
     parser = argparse.ArgumentParser(prog="deploy/test --drills")
     parser.add_argument("words", nargs="*", help="run only the drills whose name has one of these")
     words = parser.parse_args().words or [""]
-    faults = [each for each in FAULTS if any(word.lower() in each.name.lower() for word in words)]
-    if not faults:
-        parser.error(f"the drills are: {', '.join(each.name for each in FAULTS)}")
+    names = [*(each.name for each in FAULTS), *BAD_DAYS]
+    chosen = {word: [name for name in names if word.lower() in name.lower()] for word in words}
+    if unknown := [word for word, found in chosen.items() if not found]:
+        parser.error(f"no drill is named “{unknown[0]}”. They are: {', '.join(names)}")
+    wanted = {name for found in chosen.values() for name in found}
+    faults = [each for each in FAULTS if each.name in wanted]
 
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that nothing is left stalled
     reunion = Reunion(Path(tempfile.mkdtemp(prefix="reunion-drills-"), "demo"))
@@ -52,7 +56,10 @@ def main():
         facts = json.loads((reunion.data / "demo.json").read_text())
         database = environ.Env.db_url_config(facts["database"])
         connection.settings_dict.update(database, ENGINE=connection.settings_dict["ENGINE"])
-        passed = _drill(Demo(demo.pid), facts, faults)
+        passed = not faults or _drill(Demo(demo.pid), facts, faults)
+        # Afterwards, since those checks account for every booking and payment.
+        for name in filter(wanted.__contains__, BAD_DAYS):
+            passed &= _bad_day(name, Demo(demo.pid), facts)
     if not passed:
         sys.exit(f"The logs are in {reunion.data / 'logs'}.")
     shutil.rmtree(reunion.data.parent)
@@ -74,6 +81,19 @@ def _drill(demo, facts, faults):
     for name, sentences in wrong.items():
         terminal.print(f"FAIL {name} ({len(sentences)}):", *sentences[:5], sep="\n  ")
     return not wrong
+
+
+def _bad_day(name, demo, facts):
+    """True if every figure is within its goal."""
+    terminal.print(f"Drill: {name}")
+    table, passed = Table("what", "measured", "at most", "", box=box.MARKDOWN), True
+    for what, value, unit, most in BAD_DAYS[name](demo, facts):
+        goal, verdict = ("", "") if most is None else (f"{most} {unit}", "ok")
+        if most is not None and value > most:
+            verdict, passed = "FAIL", False
+        table.add_row(what, f"{round(value, 2):g} {unit}", goal, verdict)
+    terminal.print(table)
+    return passed
 
 
 def _rush(facts):

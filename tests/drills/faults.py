@@ -32,13 +32,14 @@ class Demo:
 
         def caught():
             for process in self.service(word)[1:]:
-                process.suspend()
-                with connection.cursor() as cursor:
-                    cursor.execute(_LOCKERS)
-                    lockers = {port for (port,) in cursor}
-                if lockers & {each.laddr.port for each in process.net_connections("tcp")}:
-                    return process
-                process.resume()
+                with suppress(psutil.NoSuchProcess):  # a runner of long work comes and goes
+                    process.suspend()
+                    with connection.cursor() as cursor:
+                        cursor.execute(_LOCKERS)
+                        lockers = {port for (port,) in cursor}
+                    if lockers & {each.laddr.port for each in process.net_connections("tcp")}:
+                        return process
+                    process.resume()
             return None
 
         return eventually(caught, seconds=120)
@@ -82,10 +83,10 @@ def stall_one(demo, word):
 @contextmanager
 def hang_one(demo, word):
     """It is never let go on, so it must be replaced."""
-    before = len(demo.service(word))
     hung = demo.busy_process(word)
+    before = set(demo.service(word))
     yield
-    eventually(lambda: not hung.is_running() and len(demo.service(word)) == before, seconds=30)
+    eventually(lambda: not hung.is_running() and set(demo.service(word)) - before, seconds=30)
 
 
 @contextmanager

@@ -65,14 +65,16 @@ class Errand[M: Model, R]:
         return self._jobs(row, more).filter(pk=ticket, due__gt=now() - 2 * LONGEST_WAIT).first()
 
     def _outcome(self, sent: Job | None) -> R:
-        match sent and sent.result:
-            case {"answer": answer}:
-                return cast(R, answer)
-            case {"trouble": message, "refused": refused}:
-                raise (StripeRefused if refused else StripeUnavailable)(message)
-        if sent is None or sent.error or now() > sent.due + LONGEST_WAIT:
-            raise StripeUnavailable("No job finished the errand in time.")
-        raise Waiting(sent.pk)
+        if sent is None:
+            raise StripeUnavailable("No job has that errand.")
+        result = sent.result or {}
+        if "answer" in result:
+            return cast(R, result["answer"])
+        if not (result or sent.error) and now() <= sent.due + LONGEST_WAIT:
+            raise Waiting(sent.pk)
+        sent.delete()  # so that reloading the page tries afresh
+        trouble = StripeRefused if result.get("refused") else StripeUnavailable
+        raise trouble(result.get("trouble", "No job finished the errand in time."))
 
     def _run(self, **arguments: Any) -> dict[str, Any] | None:
         """It is tried once: the person is told of any trouble, and can ask again."""

@@ -65,6 +65,7 @@ def test_a_guest_who_waited_in_vain_is_told(
     answer = jixing_client.get(onward(waiting))
     assert answer.status_code == (409 if trouble == "restricted" else 503)
     assert "still held" in answer.text and "Refresh" not in answer
+    assert onward(jixing_client.get(onward(waiting))) != onward(waiting)  # a reload tries afresh
 
 
 def test_a_ticket_is_good_only_for_its_own_booking(held, slow, jixing_client):

@@ -1,0 +1,191 @@
+"""Drills in which nothing dies, but something is slow, beside another restaurant's guests.
+
+Each is given the demo and its facts, makes its trouble inside `with Bystanders(facts)`, and yields
+figures: a name, a value, a unit, and the most that it may be. Name a new one in `BAD_DAYS`.
+"""
+
+import json
+import statistics
+import threading
+import time
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from itertools import count, cycle
+from urllib.parse import quote
+
+from booking.models import Reservation, Status
+from booking.spreadsheets.models import Upload
+from booking.spreadsheets.uploads import begin
+from tenants.directory import REREAD_SECONDS
+from tests.benchmarks.client import Client
+from tests.benchmarks.filling import book_of, inside
+from tests.drills.faults import MAIL, stall
+from tests.fixtures.large import large_festival
+from tests.fixtures.live import call, eventually
+
+BYSTANDERS_A_SECOND = 10
+
+_festivals = count(1)
+
+
+class Shop:
+    """A new festival at one of the demo's restaurants, with tables to spare."""
+
+    def __init__(self, facts, slug, **size):
+        with inside(slug):
+            self.catalog = large_festival(slug=f"bad-day-{next(_festivals)}", tables=200, **size)
+        admin = facts["restaurants"][slug]["admin"]
+        self.page = admin.replace("admin", self.catalog.festival.slug)
+        self._sittings = cycle(self.catalog.day_sittings.values())
+        time.sleep(REREAD_SECONDS)  # until every web process knows of it
+
+    def hold(self):
+        when, guest = next(self._sittings), Client(self.page)
+        order = {"setId": "set-2", "partySize": 10, "seatingType": "mainHall"}
+        held = guest.hold(order | {"date": when.day.date.isoformat(), "sitting": when.sitting.key})
+        assert held.get("status") == "held", held
+        return guest, held
+
+    def pay(self):
+        """A guest who never comes back from Checkout. Gives them, their hold and when they paid."""
+        guest, held = self.hold()
+        guest.submit(guest.redirected(held["paymentUrl"]), {"outcome": "paid"}, expect=303)
+        return guest, held, time.monotonic()
+
+
+class Bystanders(ThreadPoolExecutor):
+    """Orchid's guests, who arrive at a steady rate while the block runs."""
+
+    def __init__(self, facts):
+        super().__init__(50)
+        self._page = facts["restaurants"]["orchid"]["page"]
+        self._visits, self._over = [], threading.Event()
+
+    def __enter__(self):
+        list(self.map(self._visit, range(16), cycle([0])))  # a process's first page is always slow
+        self._arrivals = self.submit(self._arrive)
+        return self
+
+    def __exit__(self, *details):
+        self._over.set()
+        self._arrivals.result()
+        return super().__exit__(*details)
+
+    def figures(self):
+        took = [each.result() for each in self._visits if not each.exception()]
+        p99 = statistics.quantiles(took, n=100, method="inclusive")[-1]
+        yield f"p99 of Orchid's {len(self._visits)} requests", p99, "s", 1
+        yield "those that failed", len(self._visits) - len(took), "", 0
+
+    def _arrive(self):
+        while not self._over.wait(1 / BYSTANDERS_A_SECOND):
+            self._visits.append(self.submit(self._visit, len(self._visits), time.monotonic()))
+
+    def _visit(self, n, arrived):
+        if n % 2:
+            Client(self._page).send("")
+        else:
+            Client(self._page).tool("planBanquet", {"partySize": 4})
+        return time.monotonic() - arrived
+
+
+@contextmanager
+def stripe_faults(facts, **faults):
+    control = f"{facts['stripe']}control/faults"
+    call(control, "POST", faults)
+    try:
+        yield
+    finally:
+        call(control, "POST", dict.fromkeys(faults, 0))
+
+
+def seconds_until(find, since):
+    eventually(find, seconds=120)
+    return time.monotonic() - since
+
+
+def slow_stripe(_, facts):
+    """Stripe takes 0.5 to 1.5 s a call, and 100 guests press Pay once within 3 s."""
+    shop = Shop(facts, "jixing", menus=4)
+    payers = [shop.hold() for _ in range(100)]
+
+    def press(n):
+        guest, held = payers[n]
+        time.sleep(max(0, began + n * 3 / len(payers) - time.monotonic()))
+        assert "/checkout/" in guest.redirected(held["paymentUrl"])
+        return time.monotonic() - began
+
+    with (
+        stripe_faults(facts, delay=0.5, jitter=1),
+        Bystanders(facts) as others,
+        ThreadPoolExecutor(len(payers)) as pool,
+    ):
+        began = time.monotonic()
+        presses = [pool.submit(press, n) for n in range(len(payers))]
+        arrived = [each.result() for each in presses if not each.exception()]
+    yield "guests refused, of 100", len(payers) - len(arrived), "", 0
+    yield "from the first press to the last guest at Checkout", max(arrived), "s", 15
+    yield from others.figures()
+
+
+def hung_mail(demo, facts):
+    """The mail server takes connections and says nothing, while guests pay and cancel."""
+    shop, settled, refunded = Shop(facts, "jixing", menus=4), [], []
+
+    def is_confirmed():
+        with inside("jixing"):
+            return Reservation.objects.get(reference=held["reference"]).status == Status.CONFIRMED
+
+    def is_refunded():
+        return json.loads(call(f"{facts['stripe']}control/books"))["payments"][-1]["refunded"]
+
+    with stall(demo, MAIL), Bystanders(facts) as others:
+        for _ in range(10):  # each leaves more mail waiting
+            guest, held, paid = shop.pay()
+            settled.append(seconds_until(is_confirmed, paid))
+            theirs = {"reference": held["reference"], "phone": guest.contact["phone"]}
+            review = guest.tool("cancelReservation", theirs).json()["confirmUrl"]
+            form, asked = guest.send(review).csrf | {"confirm": 1}, time.monotonic()
+            guest.submit(review, form, Accept="application/json")
+            refunded.append(seconds_until(is_refunded, asked))
+    yield "slowest of 10 payments to be settled", max(settled), "s", 10
+    yield "slowest of 10 refunds to reach Stripe", max(refunded), "s", 10
+    yield from others.figures()
+
+
+def two_imports(_, facts):
+    """Ji Xing imports two books of 20,000 rows at once, while Orchid's guests pay."""
+    shop, waits = Shop(facts, "orchid", menus=4), []
+    catalogs = [Shop(facts, "jixing").catalog for _ in range(2)]
+    books = [Upload(festival=each.festival, content=book_of(each, 20_000)) for each in catalogs]
+
+    def states():
+        with inside("jixing"):
+            ours = Upload.objects.filter(pk__in=[book.pk for book in books])
+            return list(ours.values_list("state", flat=True))
+
+    def is_mailed():
+        query = quote(f"to:{guest.contact['email']} subject:{held['reference']}")
+        return json.loads(call(f"{facts['mail']}api/v1/search?query={query}"))["messages"]
+
+    with Bystanders(facts) as others:
+        with inside("jixing"):
+            for book in books:
+                book.name, book.language, book.state = "book.csv", "en", Upload.State.IMPORTING
+                begin(book)
+        began = time.monotonic()
+        while Upload.State.IMPORTING in states():
+            guest, held, paid = shop.pay()
+            waits.append(seconds_until(is_mailed, paid))
+            time.sleep(2)
+    yield "books not imported", 2 - states().count(Upload.State.IMPORTED), "", 0
+    yield "both imports", time.monotonic() - began, "s", None
+    yield f"slowest of {len(waits)} confirmations, from payment to inbox", max(waits), "s", 5
+    yield from others.figures()
+
+
+BAD_DAYS = {
+    "bad day: slow Stripe": slow_stripe,
+    "bad day: hung mail": hung_mail,
+    "bad day: two imports": two_imports,
+}
