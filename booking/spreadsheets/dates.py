@@ -5,9 +5,8 @@ import re
 
 from django.utils.translation import gettext as _
 
-from booking.spreadsheets.cells import plain, with_digits
-from booking.spreadsheets.columns import bare
-from booking.spreadsheets.problems import Unreadable
+from booking.spreadsheets.reader.cells import bare, folded, with_digits
+from booking.spreadsheets.reader.problems import Unreadable
 from festivals.calendar import Kind, day_names, lunar_name
 from festivals.catalog import Catalog
 
@@ -32,6 +31,10 @@ _EVE = ["三十", "卅", "大年夜", "年夜", "除夕夜", "Eve", "Reunion Din
 _BEFORE_A_NAME = re.compile("^(?:cny|农历|農曆|大年(?!夜)|年(?!夜)|正月|腊月|臘月)+")
 
 
+class UnknownDay(Unreadable):
+    """Words that staff may say the meaning of, unlike a date that is plainly wrong."""
+
+
 def _key(name: str) -> str:
     return _BEFORE_A_NAME.sub("", bare(name)).replace("二十", "廿")
 
@@ -50,7 +53,7 @@ class Days:
 
     def read(self, cell: str) -> dt.date:
         """A date and a day's name may stand together, if they agree."""
-        text = plain(cell)
+        text = folded(cell)
         named = self.named.get(bare(text)) or self.named.get(_key(text))
         date, rest = (None, "") if named else self._date_in(text)
         words = re.split(r"[()\[\],/]|\s-\s", rest) + (rest.split() if not rest.isascii() else [])
@@ -76,17 +79,20 @@ class Days:
             if named
             else _("“%(value)s” is not a date, or a day of this festival.")
         )
-        raise Unreadable(message, value=cell, leftover=("date", cell))
+        raise UnknownDay(message, value=cell)
 
     def find(self, text: str) -> dt.date | None:
         """The festival day that a title or a sheet's name speaks of, if it is just one."""
         try:
-            return None if self._date_in(self._date_in(plain(text))[1])[0] else self.read(text)
+            return None if self._date_in(self._date_in(folded(text))[1])[0] else self.read(text)
         except Unreadable:
             return None
 
+    def is_a_name(self, text: str) -> bool:
+        return bare(text) in self.named or _key(text) in self.named
+
     def is_dated(self, text: str) -> bool:
-        return any(spelling.search(plain(text)) for spelling in _SPELLINGS)
+        return any(spelling.search(folded(text)) for spelling in _SPELLINGS)
 
     def _date_in(self, text: str) -> tuple[dt.date | None, str]:
         """The first date in the text, and what else the text says."""

@@ -2,8 +2,10 @@
 
 import datetime as dt
 import re
+from collections.abc import Callable
 from dataclasses import dataclass
 from decimal import Decimal
+from functools import partial
 from typing import Any
 
 from django.utils.translation import gettext as _
@@ -15,10 +17,12 @@ from booking.ordering.orders import Contact, Order
 from booking.ordering.pricing import quote
 from booking.ordering.quotes import PricedExtra, Quote
 from booking.payments.ledger import Balance
-from booking.spreadsheets.cells import is_nothing, plain, read_amount, read_count, read_phones
 from booking.spreadsheets.columns import COLUMNS
 from booking.spreadsheets.names import Names
-from booking.spreadsheets.problems import Place, Unreadable
+from booking.spreadsheets.reader.cells import folded, is_nothing, read_amount, read_count, read_tick
+from booking.spreadsheets.reader.phones import read_phones
+from booking.spreadsheets.reader.problems import Place, Question, Unreadable
+from booking.spreadsheets.reading import SUMS, Row
 from festivals.catalog import Catalog
 from festivals.prices import ZERO
 from festivals.refusals import Refusal
@@ -30,9 +34,15 @@ _ADJUSTMENT = Text("Price agreed in the book", "订位簿议定价格")
 _TABLE = re.compile(r"(?P<set>\S+) ?[×x] ?(?P<guests>\d+)(?: (?P<seating>.+))?")
 _ADD_ON = re.compile(r"(?:(\d+) ?[×x*] ?)?(.+?)(?: ?[×x*] ?(\d+))?")
 _LINE = re.compile(r"(.+) = (-?\d{1,9}\.\d\d) (\+\+|\+|nett)")
-_YES = {"yes", "y", "true", "1", "是", "有", "✓", "√"}
-_NO = {"no", "n", "false", "0", "否"}
-_COLUMN_OF = {"partySize": "guests", "babyChairs": "baby_chairs", "addOns": "add_ons"}
+_IN_TABLES = re.compile(r"tables?$|[桌席围]$")
+_COLUMN_OF = {
+    "partySize": "guests",
+    "babyChairs": "baby_chairs",
+    "addOns": "add_ons",
+    "setId": "set",
+    "seatingType": "seating",
+    "tablePlan": "plan",
+}
 
 
 class _Texts(Input):
@@ -43,123 +53,185 @@ class _Texts(Input):
 
 @dataclass(frozen=True)
 class Entry:
-    place: Place
+    row: Row
+    number: int  # its turn in the book
+    filled: set[str]  # the columns of which it says something
     reference: str
     status: Status
     contact: Contact
     order: Order
     money: Balance
+    total: Decimal | None
     override: str
-    priced: Quote | Refusal  # a broken rule matters only if the row turns out to be new
+    priced: Quote | Refusal  # a broken rule matters only if the row turns out to be new or moved
+
+    @property
+    def place(self) -> Place:
+        return self.row.place
 
     def as_json(self) -> dict[str, Any]:
-        return summary(self.order, self.contact, self.money.paid, self.status)
+        order = self.order
+        return {
+            "date": order.date.isoformat(),
+            "sitting": order.sitting,
+            "seatingType": order.seating_type,
+            "setId": order.set_id,
+            "partySize": order.party_size,
+            "name": self.contact.name,
+            "phone": self.contact.phone,
+            "paid": str(self.money.paid),
+            "notes": order.notes,
+        } | ({} if self.status == Status.CONFIRMED else {"status": str(self.status)})
 
 
-def summary(order: Order, contact: Contact, paid: Decimal, status: str) -> dict[str, Any]:
-    return {
-        "date": order.date.isoformat(),
-        "sitting": order.sitting,
-        "seatingType": order.seating_type,
-        "setId": order.set_id,
-        "partySize": order.party_size,
-        "name": contact.name,
-        "phone": contact.phone,
-        "paid": str(paid),
-        "notes": order.notes,
-    } | ({} if status == Status.CONFIRMED else {"status": str(status)})
+def fault_in(field: str, why: str) -> Unreadable:
+    """Names the column, given it or the field of an order that it fills."""
+    fault, column = Unreadable("%(why)s", why=why), _COLUMN_OF.get(field, field)
+    fault.column = column if column in COLUMNS else ""
+    return fault
 
 
-def read_entry(names: Names, place: Place, row: dict[str, str]) -> Entry:
-    """Raises `Unreadable`, or a group of them when several values are left over."""
-    catalog = names.catalog
-    row = {
-        column: cell for column, cell in row.items() if column == "notes" or not is_nothing(cell)
-    }
-    if "date" not in row:
-        raise Unreadable(_("It has no date."))
-    date = names.date(row["date"])
-    keys = _keys(names, row, date)
-    phone, others = (
-        read_phones(row["phone"], catalog.restaurant.country) if "phone" in row else ("", "")
-    )
-    wishes = _wishes(names, row, date, keys) | {"notes": f"{row.get('notes', '')}\n{others}"}
+class _Cells:
+    """Reads a row's cells, and keeps each fault with its column so that all are told at once."""
+
+    def __init__(self, row: Row) -> None:
+        self.cells = {c: x for c, x in row.cells.items() if c == "notes" or not is_nothing(x)}
+        self.faults: list[Unreadable] = []
+
+    def read[Value](self, column: str, reader: Callable[[str], Value]) -> Value | None:
+        try:
+            return reader(self.cells[column]) if column in self.cells else None
+        except Unreadable as fault:
+            fault.column = column
+            self.faults.append(fault)
+            return None
+
+    def each[Value](self, column: str, reader: Callable[[str], Value]) -> list[Value]:
+        return self.read(column, lambda cell: list(map(reader, _listed(cell)))) or []
+
+    def require_sound(self) -> None:
+        if self.faults:
+            raise ExceptionGroup("cells", self.faults)
+
+
+def read_entry(names: Names, row: Row, number: int) -> Entry:
+    """Raises `Unreadable`, or a group of them."""
+    catalog, read = names.catalog, _Cells(row)
+    cells, country = read.cells, catalog.restaurant.country
+    if "date" not in cells:
+        raise fault_in("date", _("It has no date."))
+    date = read.read("date", names.date)
+    status = Status(read.read("status", lambda x: names.key("status", x)) or Status.CONFIRMED)
+    phone, others = read.read("phone", lambda x: read_phones(x, country, names.answers)) or ("", "")
+    sums = {x: read.read(x, lambda cell: read_amount(cell, catalog.currency)) for x in SUMS}
+    lines = read.read("lines", _lines) or []
+    wishes = _wishes(names, read, date) if date else {}
+    read.require_sound()
+    if "is_paid" in row.layout.positions and not _is_paid(names, cells, sums["paid"]):
+        sums["paid"] = ZERO
+    name = " ".join(filter(None, (cells.get("name"), cells.get("surname")))) or None
     try:
-        texts = parse(_Texts, {name: row.get(name) for name in _Texts.model_fields})
-        order = parse(Order, wishes)
+        typed = {"name": name, "email": cells.get("email"), "override": cells.get("override")}
+        texts = parse(_Texts, typed)
+        order = parse(Order, wishes | {"notes": f"{cells.get('notes', '')}\n{others}"})
     except Refusal as refusal:
-        column = COLUMNS.get(_COLUMN_OF.get(refusal.field, refusal.field))
-        heading = column[0].for_staff() if column else refusal.field
-        raise Unreadable("%(a)s: %(b)s", a=heading, b=refusal.message.for_staff()) from None
-    sums = {
-        column: read_amount(row[column], catalog.currency)
-        for column in ("paid", "refunded", "owed", "forfeited", "total")
-        if column in row
-    }
-    total, status = sums.pop("total", None), Status(keys.get("status", Status.CONFIRMED))
-    money = Balance(**sums)
+        raise fault_in(refusal.field, refusal.message.for_staff()) from None
+    total = sums.pop("total")
+    money = Balance(**{column: amount or ZERO for column, amount in sums.items()})
     if money.refunded + money.owed + money.forfeited > money.paid:
-        raise Unreadable(_("More is refunded or forfeited than was paid."))
+        raise fault_in("paid", _("More is refunded or forfeited than was paid."))
     # What has ended takes no table, so no rule need be kept.
     actor = Actor(Channel.IMPORT, override=texts.override or ("ended" if status in ENDED else ""))
-    priced = _priced(catalog, order, actor, _lines(row.get("lines", "")), total)
-    contact = Contact(texts.name, phone, texts.email or "")
+    implied = {"name": True, "guests": True, "tables": order.tables, "notes": order.notes}
     return Entry(
-        place, row.get("reference", ""), status, contact, order, money, texts.override, priced
+        row,
+        number,
+        {*cells, *(column for column, value in implied.items() if value)},
+        cells.get("reference", ""),
+        status,
+        Contact(texts.name, phone, texts.email or ""),
+        order,
+        money,
+        total,
+        texts.override,
+        _priced(catalog, order, actor, lines, total),
     )
 
 
-def _keys(names: Names, row: dict[str, str], date: dt.date) -> dict[str, str]:
-    keys: dict[str, str] = {}
-    leftovers = []
-    for column in ("sitting", "seating", "set", "status"):
-        try:
-            if column in row:
-                keys[column] = names.key(column, row[column], date)
-        except Unreadable as leftover:
-            leftovers.append(leftover)
-    if leftovers:
-        raise ExceptionGroup("values left over", leftovers)
-    if "sitting" not in keys:
+def _is_paid(names: Names, cells: dict[str, str], amount: Decimal | None) -> bool:
+    """For a book with the deposit in one column, and whether it has come in another."""
+    cell = cells.get("is_paid", "")
+    if (tick := read_tick(cell)) and not amount:
+        raise fault_in("paid", _("It is marked as paid, but has no sum."))
+    if tick is not None or not amount:
+        return bool(tick)
+    text = _("Has a deposit been paid where it is marked “%(value)s”?") % {"value": cell[:60]}
+    options = {"yes": _("Yes"), "no": _("No")}
+    question = Question("is_paid", cell or "empty", text, options, scope=names.scope)
+    return names.answers.ask(question) == "yes"
+
+
+def _wishes(names: Names, read: _Cells, date: dt.date) -> dict[str, Any]:
+    keys = {
+        column: read.read(column, partial(names.key, column, date=date))
+        for column in ("sitting", "seating", "set")
+    }
+    if "sitting" not in read.cells:
         that_day = [key for key, each in names.catalog.sittings_on(date).items() if not each.closed]
         if len(that_day) != 1:
-            raise Unreadable(_("It has no time or sitting."))
-        keys["sitting"] = that_day[0]
-    return keys
-
-
-def _wishes(
-    names: Names, row: dict[str, str], date: dt.date, keys: dict[str, str]
-) -> dict[str, Any]:
-    counts = {
-        column: read_count(row[column])
-        for column in ("guests", "tables", "infants", "baby_chairs")
-        if column in row
-    }
-    offer = names.catalog.offer(keys.get("set", ""))
-    if "guests" not in counts and "tables" in counts and offer and not offer.per_head:
-        counts["guests"] = counts["tables"] * offer.size
-    wheelchair = plain(row.get("wheelchair", "no"))
-    if wheelchair not in _YES | _NO:
-        raise Unreadable(_("“%(value)s” is not yes or no."), value=row["wheelchair"])
+            read.faults.append(fault_in("sitting", _("It has no time or sitting.")))
+        keys["sitting"] = next(iter(that_day), None)
+    guests, tables = _party(names.catalog, read, keys["set"])
     return {
         "date": date,
         "sitting": keys["sitting"],
-        "setId": keys.get("set"),
-        "seatingType": keys.get("seating") or next(iter(names.catalog.seatings), None),
-        "partySize": counts.get("guests"),
-        "tables": counts.get("tables"),
-        "tablePlan": [_table(names, each, date) for each in _listed(row, "plan")] or None,
-        "addOns": [_add_on(names, each) for each in _listed(row, "add_ons")],
-        "dietary": [names.key("dietary", each) for each in _listed(row, "dietary")],
-        "infants": counts.get("infants"),
-        "babyChairs": counts.get("baby_chairs"),
-        "wheelchair": wheelchair in _YES,
+        "setId": keys["set"],
+        "seatingType": keys["seating"] or next(iter(names.catalog.seatings), None),
+        "partySize": guests,
+        "tables": tables,
+        "tablePlan": read.each("plan", lambda text: _table(names, text, date)) or None,
+        "addOns": read.each("add_ons", lambda text: _add_on(names, text)),
+        "dietary": read.each("dietary", lambda text: names.key("dietary", text)),
+        "infants": read.read("infants", read_count),
+        "babyChairs": read.read("baby_chairs", read_count),
+        "wheelchair": bool(read.read("wheelchair", _yes_or_no)),
     }
 
 
-def _listed(row: dict[str, str], column: str) -> list[str]:
-    parts = re.split("[;,；，、\n]", row[column]) if column in row else []
+def _party(catalog: Catalog, read: _Cells, set_id: str | None) -> tuple[int | None, int | None]:
+    """Guests and tables. A head count may be written as “2 tables”."""
+    guests, tables = read.read("guests", read_count), read.read("tables", _table_count)
+    in_tables = _IN_TABLES.search(folded(read.cells.get("guests", "")))
+    if in_tables and tables not in (None, guests):
+        read.faults.append(
+            fault_in("guests", _("The number of tables is given twice, and differs."))
+        )
+    elif in_tables:
+        guests, tables = None, guests
+    offer = catalog.offer(set_id or "")
+    if guests is None and tables and offer and not offer.per_head:
+        guests = tables * offer.size
+    elif guests is None and tables and not read.faults:
+        why = _("It gives tables, and no set says how many sit at each. Give the number of guests.")
+        read.faults.append(fault_in("guests", why))
+    more = read.read("more_guests", lambda cell: sum(map(read_count, cell.splitlines())))
+    return guests and guests + (more or 0), tables
+
+
+def _table_count(cell: str) -> int:
+    if re.search("pax|guest|[位人]", folded(cell)):
+        raise Unreadable(_("“%(value)s” is not a number of tables."), value=cell)
+    return read_count(cell)
+
+
+def _yes_or_no(cell: str) -> bool:
+    if (tick := read_tick(cell)) is None:
+        raise Unreadable(_("“%(value)s” is not yes or no."), value=cell)
+    return tick
+
+
+def _listed(cell: str) -> list[str]:
+    parts = re.split("[;,；，、\n]", cell)
     return [" ".join(part.split())[:200] for part in parts if part.strip()]
 
 

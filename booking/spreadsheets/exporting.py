@@ -14,7 +14,7 @@ from booking.spreadsheets.columns import COLUMNS, FOR_READERS
 from booking.spreadsheets.records import records
 from festivals.catalog import Catalog
 
-_HEADINGS = {column: heading for column, (heading, _others) in COLUMNS.items()} | FOR_READERS
+_HEADINGS = {key: column.title for key, column in COLUMNS.items()} | FOR_READERS
 _WIDTHS = {"reference": 18, "name": 24, "phone": 16, "email": 26, "notes": 40, "booked": 17}
 # What Excel would run as a formula, or turn into a number or a date.
 _NOT_LEFT_AS_TYPED = re.compile(r"[=+\-@＝＋－＠]|[\d\W]+(?:[eE]\+?\d+)?$")

@@ -6,10 +6,26 @@ from festivals.models import Festival
 
 
 class ImportedRow(models.Model):
-    """Lets a row be known again, even after its reservation has been moved or cancelled."""
+    """What the book last said of a reservation, to tell its changes from the desk's."""
 
     key = models.CharField(max_length=32, db_index=True)  # a keyed hash of whose and when
     reservation = models.OneToOneField(Reservation, models.PROTECT, related_name="+")
+    said = models.JSONField(default=dict)  # a keyed hash of each fact; see `facts.Marks`
+    kept = models.CharField(max_length=32, blank=True)  # a version of the row that staff declined
+
+
+class Meaning(models.Model):
+    """What staff once said a heading or a value means."""
+
+    scope = models.CharField(max_length=40)
+    kind = models.CharField(max_length=40)
+    words = models.CharField(max_length=32)  # a keyed hash, since a title may name a guest
+    answer = models.CharField(max_length=64)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(name="one_meaning", fields=["scope", "kind", "words"])
+        ]
 
 
 class Upload(models.Model):
@@ -28,6 +44,6 @@ class Upload(models.Model):
     language = models.CharField(max_length=16)
     created_at = models.DateTimeField(default=now)
     state = models.CharField(max_length=10, choices=State, default=State.CHECKING)
-    meanings = models.JSONField(default=dict)  # see `names.Meanings`
+    meanings = models.JSONField(default=dict)  # see `questions.Given`
     percent = models.PositiveSmallIntegerField(default=0)
     preview = models.JSONField(default=dict)

@@ -3,8 +3,9 @@
 import datetime as dt
 import logging
 import time
+from collections import Counter
+from collections.abc import Sequence
 from dataclasses import asdict
-from decimal import Decimal
 from typing import Any
 
 from django.db import transaction
@@ -12,11 +13,10 @@ from django.utils import translation
 from django.utils.timezone import now
 from django.utils.translation import gettext as _
 
-from booking.spreadsheets.cells import plain
 from booking.spreadsheets.importing import Progress, Report, import_book
 from booking.spreadsheets.models import Upload
-from booking.spreadsheets.names import Meanings
-from booking.spreadsheets.problems import Finding
+from booking.spreadsheets.reader.problems import Finding
+from booking.spreadsheets.reader.questions import Answers, key_of, remember
 from festivals.catalog import catalog_of
 from tenants.jobs.kinds import Lane, job
 from tenants.jobs.queue import enqueue
@@ -29,7 +29,7 @@ State = Upload.State
 
 KEPT = dt.timedelta(days=1)
 MOST_SHOWN = 200
-_MOST_LEFTOVERS = 50
+_MOST_QUESTIONS = 400  # a form may post a thousand fields
 _MOST_ATTEMPTS = 2  # a worker may be restarted, but a book must not keep killing it
 _READING = 70  # per cent of the time; saving takes the rest
 
@@ -42,23 +42,35 @@ def begin(upload: Upload) -> None:
 
 
 @transaction.atomic
-def go_on(upload: Upload, state: Upload.State, meanings: Meanings) -> None:
-    """Check it again, or import it. Asked twice, it does so once."""
+def go_on(upload: Upload, answered: Sequence[tuple[dict[str, Any], str]], *, agreed: str) -> None:
+    """Import it if `agreed` is the digest of its preview, which no new answer has outdated.
+
+    Otherwise check it again. Asked twice, it does so once.
+    """
+    given = {kind: dict(answers) for kind, answers in upload.meanings.items()}
+    for question, answer in answered:
+        given.setdefault(question["kind"], {})[key_of(question["words"])] = answer
+    as_seen = agreed and agreed == upload.preview.get("digest") and not answered
     waiting = Upload.objects.filter(pk=upload.pk, state=State.CHECKED)
-    if waiting.update(state=state, meanings=meanings, percent=0):
+    state = State.IMPORTING if as_seen else State.CHECKING
+    if waiting.update(state=state, meanings=given, percent=0):
         enqueue(work_on, upload_id=upload.pk)
+        for question, answer in answered:
+            if question["scope"]:
+                remember(question["scope"], question["kind"], question["words"], answer)
 
 
 @job("book.import", Lane.LONG, seconds=900)
 def work_on(*, upload_id: int) -> None:
     row = Upload.objects.filter(pk=upload_id, state__in=[State.CHECKING, State.IMPORTING])
     for upload in row.all():
+        answers = Answers(upload.meanings)
         with translation.override(upload.language):
-            report = _worked_on(upload)
+            report = _worked_on(upload, answers)
         if upload.state == State.IMPORTING and not report.problems:
-            row.update(state=State.IMPORTED, preview=_preview(report) | {"rows": []}, content=b"")
+            row.update(state=State.IMPORTED, preview=_summary(report), content=b"", meanings={})
         else:
-            row.update(state=State.CHECKED, preview=_preview(report))
+            row.update(state=State.CHECKED, preview=_preview(report, answers))
 
 
 @job("book.forget", Lane.LONG, seconds=90)
@@ -66,7 +78,7 @@ def forget(*, upload_id: int) -> None:
     Upload.objects.filter(pk=upload_id).delete()
 
 
-def _worked_on(upload: Upload) -> Report:
+def _worked_on(upload: Upload, answers: Answers) -> Report:
     """Whatever goes wrong, someone is watching a progress bar and must be told."""
     if current_job().attempts <= _MOST_ATTEMPTS:
         try:
@@ -76,7 +88,8 @@ def _worked_on(upload: Upload) -> Report:
                 bytes(upload.content),
                 dry_run=upload.state == State.CHECKING,
                 by=upload.by,
-                meanings=upload.meanings,
+                answers=answers,
+                seen=upload.preview.get("digest", ""),
                 progress=_progress(upload),
             )
         except Exception:
@@ -98,25 +111,51 @@ def _progress(upload: Upload) -> Progress:
     return tell
 
 
-def _preview(report: Report) -> dict[str, Any]:
-    leftovers: dict[tuple[str, str], dict[str, Any]] = {}
-    for problem in report.problems:
-        if problem.leftover:
-            column, value = problem.leftover
-            first = {"column": column, "value": value, "rows": 0}
-            leftovers.setdefault((column, plain(value)), first)["rows"] += 1
+def _summary(report: Report) -> dict[str, Any]:
+    return {
+        "outcomes": dict(report.counts),
+        "paid": str(report.paid),
+        "unread": report.unread[:MOST_SHOWN],
+        "absent": report.absent[:MOST_SHOWN],
+    }
+
+
+def _preview(report: Report, answers: Answers) -> dict[str, Any]:
+    faults = [each for each in report.problems if not each.question]
+    asking = (each.question for each in report.problems if each.question)
+    rows_of = Counter((each.kind, key_of(each.words)) for each in asking)
+    # Those about the whole file, then those still open, so that each check brings on the next.
+    asked = sorted(answers.asked.items(), key=lambda x: ("row" in x[1][0].details, bool(x[1][1])))[
+        :_MOST_QUESTIONS
+    ]
+    shown = {key for key, _asked in asked}
+    questions = [
+        vars(question)
+        | {"options": list(question.options.items()), "answer": answer, "rows": rows_of[key]}
+        for key, (question, answer) in answers.asked.items()
+        if key in shown
+    ]
     rows = [
-        asdict(place) | row | {"new": place in report.new}
+        asdict(place) | row | {"outcome": report.outcomes.get(place, "")}
         for place, row in list(report.rows.items())[:MOST_SHOWN]
     ]
-    return {
+    preview = _summary(report) | {
         "count": len(report.rows),
-        "new": len(report.new),
-        "matched": len(report.rows) - len(report.new),
-        "paid": str(sum(Decimal(report.rows[place]["paid"]) for place in report.new)),
         "rows": rows,
-        "problem_count": len(report.problems),
-        "problems": [problem.as_json() for problem in report.problems[: 5 * MOST_SHOWN]],
-        "leftovers": list(leftovers.values())[:_MOST_LEFTOVERS],
-        "unread": report.unread[:MOST_SHOWN],
+        "questions": questions,
+        "open": sum(not answer for _question, answer in answers.asked.values()),
+        "problem_count": len(faults),
+        "problems": [problem.as_json() for problem in faults[: 5 * MOST_SHOWN]],
+        "updated": report.updated,
+        "digest": "" if report.problems else report.digest,
     }
+    return _storable(preview)
+
+
+def _storable(value: Any) -> Any:
+    """PostgreSQL keeps no NUL, and a damaged cell is quoted in its own error."""
+    if isinstance(value, dict):
+        return {key: _storable(each) for key, each in value.items()}
+    if isinstance(value, list | tuple):
+        return list(map(_storable, value))
+    return value.replace("\0", "") if isinstance(value, str) else value

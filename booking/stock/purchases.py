@@ -1,7 +1,7 @@
 """Keeping a quote as a reservation's own rows, and reading it back."""
 
 import hashlib
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from functools import lru_cache
 from uuid import UUID
 
@@ -77,9 +77,8 @@ def copy_figures(reservation: Reservation, quote: Quote) -> None:
     reservation.deposit = quote.deposit
 
 
-def add_rows(sales: Sequence[tuple[Reservation, Quote]]) -> None:
-    """Write the tables and extras of saved reservations, in three queries for any number."""
-    offers = {table.offer for _, quote in sales for table in quote.tables if table.offer}
+def keep_offers(quotes: Iterable[Quote]) -> None:
+    offers = {table.offer for quote in quotes for table in quote.tables if table.offer}
     # In one order, so that two bookings which both add the same rows cannot deadlock.
     SoldSet.objects.bulk_create(
         [
@@ -88,6 +87,11 @@ def add_rows(sales: Sequence[tuple[Reservation, Quote]]) -> None:
         ],
         ignore_conflicts=True,
     )
+
+
+def add_rows(sales: Sequence[tuple[Reservation, Quote]]) -> None:
+    """Write the tables and extras of saved reservations, in three queries for any number."""
+    keep_offers(quote for _, quote in sales)
     Table.objects.bulk_create(
         Table(
             reservation=reservation,

@@ -1,15 +1,11 @@
+from hashlib import blake2b
 from typing import Any
 
 from django import forms
 from django.core.files.uploadedfile import UploadedFile
 from django.utils.translation import gettext_lazy as _
 
-from booking.spreadsheets.cells import plain
-from booking.spreadsheets.columns import COLUMNS
-from booking.spreadsheets.models import Upload
-from booking.spreadsheets.names import choices
-from booking.spreadsheets.sheets import MOST_BYTES, too_large
-from festivals.catalog import catalog_of
+from booking.spreadsheets.reader.sheets import MOST_BYTES, too_large
 from festivals.models import Festival
 
 
@@ -35,26 +31,37 @@ class UploadForm(forms.Form):
         return file
 
 
-class MeaningsForm(forms.Form):
-    """One choice for each value that matched nothing, however many rows have it."""
+class AnswersForm(forms.Form):
+    """A choice for each of a preview's questions, however many rows it is about."""
 
-    def __init__(self, upload: Upload, data: Any = None) -> None:
+    def __init__(self, questions: list[dict[str, Any]], data: Any = None) -> None:
         super().__init__(data)
-        self.upload, catalog = upload, catalog_of(upload.festival_id)
-        self.leftovers = {f"value{n}": x for n, x in enumerate(upload.preview.get("leftovers", []))}
-        for name, each in self.leftovers.items():
-            known = choices(catalog, each["column"]).items()
+        # Named for what they ask, so that a page left open cannot answer another question.
+        self.questions = {
+            "q" + blake2b(f"{x['kind']} {x['words']}".encode(), digest_size=6).hexdigest(): x
+            for x in questions
+        }
+        for name, each in self.questions.items():
+            in_sight = "row" in each["details"] or each["kind"] == "encoding"
+            unanswered = [] if each["answer"] or in_sight else [("", _("Choose…"))]
             self.fields[name] = forms.ChoiceField(
-                label=f"{COLUMNS[each['column']][0].for_staff()}: “{each['value'][:60]}”",
-                help_text=_("Rows with this: %(n)s") % {"n": each["rows"]},
-                choices=[("", _("Choose…")), *((k, f"{t.for_staff()} ({k})") for k, t in known)],
+                choices=[*unanswered, *each["options"]],
+                initial=each["answer"],
                 required=False,
+                widget=forms.RadioSelect if in_sight else forms.Select,
             )
 
-    def meanings(self) -> dict[str, dict[str, str]]:
-        """Those given before, and these."""
-        found = {column: dict(values) for column, values in self.upload.meanings.items()}
-        for name, each in self.leftovers.items():
-            if key := self.cleaned_data[name]:
-                found.setdefault(each["column"], {})[plain(each["value"])] = key
+    def groups(self) -> dict[str, list[dict[str, Any]]]:
+        """Each question with its field, by the part of the page that it belongs to."""
+        found: dict[str, list[dict[str, Any]]] = {}
+        for name, each in self.questions.items():
+            group = each["kind"].split()[0]
+            if group not in ("heading", "like", "changed"):
+                group = "other"
+            found.setdefault(group, []).append(each | {"field": self[name]})
         return found
+
+    def answered(self) -> list[tuple[dict[str, Any], str]]:
+        """The answers that differ from those shown."""
+        given = ((each, self.cleaned_data[name]) for name, each in self.questions.items())
+        return [(each, answer) for each, answer in given if answer not in ("", each["answer"])]

@@ -1,4 +1,3 @@
-import datetime as dt
 from decimal import Decimal
 from tempfile import TemporaryFile
 from typing import Any
@@ -10,16 +9,15 @@ from django.utils.translation import get_language
 
 from booking.spreadsheets import uploads
 from booking.spreadsheets.exporting import write_csv, write_excel
+from booking.spreadsheets.facts import in_words
 from booking.spreadsheets.models import Upload
-from booking.spreadsheets.names import choices
-from booking.spreadsheets.sheets import MOST_BYTES
-from booking.spreadsheets.workbook import MOST_ROWS
-from cms.books.forms import MeaningsForm, UploadForm
+from booking.spreadsheets.reader.sheets import MOST_BYTES
+from booking.spreadsheets.reader.workbook import MOST_ROWS
+from cms.books.forms import AnswersForm, UploadForm
 from cms.staff.access import actor_of, requires
 from cms.staff.roles import OVERRIDE_RULES, VIEW_REPORTS
 from festivals.catalog import Catalog, catalog_of
 from festivals.models import Festival
-from festivals.text import date_text
 
 State = Upload.State
 
@@ -46,10 +44,9 @@ def books(request: HttpRequest) -> HttpResponse:
 @requires(OVERRIDE_RULES)  # a book may carry reasons for setting rules aside
 def preview(request: HttpRequest, pk: int) -> HttpResponse:
     upload = get_object_or_404(Upload.objects.defer("content"), pk=pk)
-    form = MeaningsForm(upload, request.POST or None)
+    form = AnswersForm(upload.preview.get("questions", []), request.POST or None)
     if form.is_valid():
-        state = State.IMPORTING if "import" in request.POST else State.CHECKING
-        uploads.go_on(upload, state, form.meanings())
+        uploads.go_on(upload, form.answered(), agreed=request.POST.get("import", ""))
         return redirect("book_preview", pk)
     working = upload.state in (State.CHECKING, State.IMPORTING)
     if "progress" in request.GET:
@@ -58,7 +55,7 @@ def preview(request: HttpRequest, pk: int) -> HttpResponse:
     context = {
         "upload": upload,
         "found": upload.preview,
-        "form": form,
+        "asked": form.groups(),
         "festival": catalog.festival,
         "paid": catalog.money(Decimal(upload.preview.get("paid", 0))),
         "rows": [
@@ -70,12 +67,13 @@ def preview(request: HttpRequest, pk: int) -> HttpResponse:
 
 
 def _in_words(catalog: Catalog, row: dict[str, Any]) -> dict[str, Any]:
-    columns = {"sitting": "sitting", "seatingType": "seating", "setId": "set", "status": "status"}
-    titles = {
-        name: choices(catalog, column).get(row.get(name, "")) for name, column in columns.items()
+    facts = {
+        "date": f"{row['date']} {row['sitting']}",
+        "seating": row["seatingType"],
+        "set": row["setId"] or "",
+        **{fact: row.get(fact, "") for fact in ("status", "phone", "paid")},
     }
-    words = {name: title.for_staff() for name, title in titles.items() if title}
-    return row | words | {"date": date_text(dt.date.fromisoformat(row["date"])).for_staff()}
+    return row | {fact: in_words(catalog, fact, value) for fact, value in facts.items()}
 
 
 @requires(VIEW_REPORTS)

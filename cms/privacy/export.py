@@ -28,7 +28,8 @@ OF_WAGTAIL = ["wagtailcore.Page", "wagtailcore.Revision", "wagtailimages.Image"]
 NOT_RECORDS = {"booking.Review", "booking.FailedLookup", "books.Upload"}
 # A token opens a guest's booking, and these addresses are hashes that mean nothing elsewhere.
 LEFT_OUT = {
-    "books.ImportedRow": {"key"},
+    "books.ImportedRow": {"key", "said", "kept"},
+    "books.Meaning": {"words"},
     "booking.Reservation": {"token", "ip_hash"},
     "booking.WaitlistEntry": {"token", "ip_hash"},
 }

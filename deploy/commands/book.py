@@ -2,15 +2,18 @@
 
 import json
 import sys
+from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from django.utils.timezone import now
 from rich.console import Console
 from rich.progress import Progress
 
 from booking.spreadsheets.importing import Report, import_book
-from booking.spreadsheets.problems import Finding
-from booking.spreadsheets.sheets import MOST_BYTES
+from booking.spreadsheets.reader.problems import Finding
+from booking.spreadsheets.reader.questions import Answers
+from booking.spreadsheets.reader.sheets import MOST_BYTES
 from deploy.runtime.installation import OperatorError
 from deploy.runtime.terminal import terminal
 from festivals.catalog import Catalog, catalog_of, festival_ids
@@ -18,30 +21,73 @@ from tenants.context import entered
 from tenants.models import Restaurant
 
 
-def run(*, slug: str, file: Path, festival: str | None, dry_run: bool, as_json: bool) -> None:
+def run(
+    *, slug: str, file: Path, festival: str | None, as_json: bool, maps: list[str], **options: Any
+) -> None:
+    answers = Answers()
     try:
-        report = _imported(slug, file, festival, dry_run)
+        answers = Answers(typed=dict(map(_meaning, maps)))
+        report = _imported(slug, file, festival, answers=answers, **options)
     except (OperatorError, OSError) as problem:
         report = Report(problems=[Finding(None, str(problem))])
-    for sentence in report.unread:
-        print(f"Not read: {sentence}", file=sys.stderr)
+    for remark in _remarks(report, answers):
+        print(remark, file=sys.stderr)
+    problems = [
+        replace(each, message=each.message + _how_to_answer(each)) for each in report.problems
+    ]
     if as_json:
-        errors = [problem.as_json() for problem in report.problems]
+        errors = [problem.as_json() for problem in problems]
         found = {"errors": errors} if errors else {"rows": list(report.rows.values())}
         print(json.dumps({"ok": not errors} | found, ensure_ascii=False))
-    elif report.problems:
-        for each in report.problems:
-            where = f"{each.place.sheet} row {each.place.row}".strip() if each.place else "reunion"
-            print(f"{where}: {each.message}", file=sys.stderr)
-        print("Nothing was imported.", file=sys.stderr)
+    elif problems:
+        for each in problems:
+            print(
+                f"{each.place.words if each.place else 'reunion'}: {each.message}", file=sys.stderr
+            )
+        updated = f"{report.updated:,} bookings were updated, and none added."
+        print(updated if report.updated else "Nothing was imported.", file=sys.stderr)
     else:
-        done, new = "Would import" if dry_run else "Imported", len(report.new)
-        terminal.print(f"{done} {new:,} of {len(report.rows):,} rows.", end=" ")
-        terminal.print(f"{len(report.rows) - new:,} matched a reservation that is here already.")
-    sys.exit(bool(report.problems))
+        done, counts = "Would import" if options["dry_run"] else "Imported", report.counts
+        terminal.print(f"{done} {counts['new']:,} of {len(report.rows):,} rows.", end=" ")
+        terminal.print(
+            f"Here already: {counts['same']:,} the same, {counts['update']:,} updated, "
+            f"{counts['keep']:,} changed but kept."
+        )
+    sys.exit(bool(problems))
 
 
-def _imported(slug: str, file: Path, festival: str | None, dry_run: bool) -> Report:
+def _meaning(option: str) -> tuple[str, str]:
+    words, _equals, meaning = option.rpartition("=")
+    if not (words.strip() and meaning.strip()):
+        raise OperatorError(f'Write --map as "WORDS=MEANING", such as "Set A=8a", not "{option}".')
+    return words, meaning.strip()
+
+
+def _remarks(report: Report, answers: Answers) -> list[str]:
+    """Whatever was passed over or settled without a question, as a preview would show it."""
+    settled = (
+        f"{question.details['row']}: {question.text} [{answer}]"
+        for question, answer in answers.asked.values()
+        if answer and "row" in question.details
+    )
+    return [
+        *(f"Not read: {sentence}" for sentence in report.unread),
+        *settled,
+        *(f"No longer in the book, and left as it is: {each}" for each in report.absent),
+        *(f"--map for “{words}” fits nothing that was read." for words in sorted(answers.unused)),
+    ]
+
+
+def _how_to_answer(problem: Finding) -> str:
+    if not (question := problem.question):
+        return ""
+    if question.kind == "encoding":
+        return " " + "; ".join(f"--encoding {key}: {x}" for key, x in question.options.items())
+    for_all = " or --changed keep|update" if question.details.get("covered") else ""
+    return f' Answer with --map "{question.words}={"|".join(question.options)}"{for_all}.'
+
+
+def _imported(slug: str, file: Path, festival: str | None, **options: Any) -> Report:
     restaurant = Restaurant.objects.filter(slug=slug, ready=True).first()
     if restaurant is None:
         raise OperatorError(f"There is no restaurant called {slug}.")
@@ -54,8 +100,8 @@ def _imported(slug: str, file: Path, festival: str | None, dry_run: bool) -> Rep
         return import_book(
             _festival(festival),
             content,
-            dry_run=dry_run,
             progress=lambda share: bar.update(task, completed=share),
+            **options,
         )
 
 

@@ -15,7 +15,7 @@ CELLS += ["9" * 30 + " pax", "10a x " + "9" * 30, "RM" + "9" * 30, "初" + "九"
 
 
 def under_headings(cells):
-    return {COLUMNS[column][0].en: cell for column, cell in cells.items()}
+    return {COLUMNS[column].title.en: cell for column, cell in cells.items()}
 
 
 def imported(content):

@@ -5,6 +5,7 @@ import pytest
 from xlsxwriter import Workbook
 
 from booking.spreadsheets.importing import import_book
+from booking.spreadsheets.reader.questions import Answers
 from tests.fixtures.bookings import catalog, day
 
 HEADINGS = ["Date", "Time", "Name", "Phone", "Pax", "Set", "Room", "Deposit", "Remarks"]
@@ -37,10 +38,16 @@ def as_excel(sheets, prepare=lambda sheet: None):
     return file.getvalue()
 
 
-def imported(content, **options):
-    return import_book(
-        catalog(), content.encode() if isinstance(content, str) else content, **options
-    )
+def imported(content, maps=None, **options):
+    """`maps` are as the command's --map."""
+    content = content.encode() if isinstance(content, str) else content
+    return import_book(catalog(), content, answers=Answers(typed=maps), **options)
+
+
+def asked(content, **options):
+    """The kind of each question that stops a book, with its row."""
+    found = imported(content, dry_run=True, **options).problems
+    return [(each.as_json()["row"], each.question.kind.split()[0]) for each in found]
 
 
 def read(content, **options):

@@ -70,7 +70,7 @@ def test_rows_beyond_the_stock_are_refused():
     hold()
     assert [number for number, _ in problems(as_csv(*several(5)))] == [5, 6]
     pigs = several(2, **{"Add-ons": "Suckling pig x 1"})
-    assert problems(as_csv(*pigs)) == [(3, "Whole suckling pig is sold out.")]
+    assert problems(as_csv(*pigs)) == [(3, "Mdm Koh, Add-ons: Whole suckling pig is sold out.")]
     assert left(staff=True) == 3
 
 
@@ -88,14 +88,15 @@ def test_a_second_run_adds_nothing_even_after_a_move_or_a_cancellation():
 def test_a_row_matches_an_online_booking_but_not_a_hold_that_lapsed(time_machine):
     paid, lapsed = book(), hold()
     time_machine.move_to(lapsed.hold_until)
-    report = imported(as_csv(row(Phone=paid.phone, Deposit="631.04"), row(Phone=lapsed.phone)))
+    online = row(Name=paid.name, Phone=paid.phone, Deposit="631.04")
+    report = imported(as_csv(online, row(Name=lapsed.name, Phone=lapsed.phone)))
     assert [place.row for place in report.new] == [3]
     assert (left(), balance(paid).paid) == (13, Decimal("631.04"))
 
 
 def test_one_guest_twice_in_a_sitting_is_not_guessed_at():
     [(number, message)] = problems(as_csv(row(), row(Set="10b")))
-    assert (number, message[:24]) == (3, "Row 2 has the same guest")
+    assert (number, message[:33]) == (3, "Mdm Koh: Row 2 has the same guest")
 
 
 @pytest.mark.parametrize(
@@ -118,15 +119,14 @@ def test_a_status_column(cells, status, tables_left, time_machine):
 
 def test_a_reason_sets_a_rule_aside_but_never_the_stock():
     rows = several(2, Room="VIP", **{"Override reason": "Promised by the owner"})
-    assert problems(as_csv(*rows)) == [(3, "VIP Room is full at this sitting.")]
+    assert problems(as_csv(*rows)) == [(3, "Mdm Koh, Time: VIP Room is full at this sitting.")]
 
 
 def test_a_value_left_over_is_mapped_once_for_all_its_rows():
     text = as_csv(*several(2, Set="Set A", Room="Upstairs"))
-    leftovers = {each.leftover for each in imported(text).problems}
+    leftovers = {(each.question.kind, each.question.words) for each in imported(text).problems}
     assert leftovers == {("set", "Set A"), ("seating", "Upstairs")}
-    meanings = {"set": {"set a": "10b"}, "seating": {"upstairs": "privateRoom"}}
-    assert imported(text, meanings=meanings).problems == []
+    assert imported(text, {"set a": "10b", "Upstairs": "包厢"}).problems == []
     assert left(seating="privateRoom") == 2
 
 
@@ -138,7 +138,9 @@ def test_queries_do_not_grow_with_the_rows():
 
     catalog()
     extras = {"Deposit": "100", "Add-ons": "corkage"}
-    assert queries(several(2, **extras)) == queries(several(12, Time="20:15", **extras))
+    imported(as_csv(row(Name="Here before", Date=day(2))))
+    few, many = several(2, **extras), several(12, Name="Ho", Time="20:15", **extras)
+    assert queries(few) == queries(many)
 
 
 def a_varied_book():

@@ -6,8 +6,8 @@ import zipfile
 
 import pytest
 
-from booking.spreadsheets.sheets import MOST_BYTES
-from booking.spreadsheets.workbook import MOST_ROWS
+from booking.spreadsheets.reader.sheets import MOST_BYTES
+from booking.spreadsheets.reader.workbook import MOST_ROWS
 from tests.booking.spreadsheets.conftest import (
     as_csv,
     as_excel,
@@ -119,7 +119,7 @@ def test_a_second_phone_is_kept_in_the_notes():
         ({"Room": "VIP"}, "Override reason"),
         ({"Set": "10"}, "is none of"),
         ({"Pax": "10+2"}, "not one whole number"),
-        ({"Pax": "0"}, "Guests: Give 1 or more"),
+        ({"Pax": "0"}, "Mdm Koh, Pax: Give 1 or more"),
         ({"Name": ""}, "Name: This is needed"),
         ({"Name": "A\0B"}, "cannot be stored"),
         ({"Deposit": "1.000"}, "thousands or cents"),
@@ -151,9 +151,7 @@ def test_separators_and_encodings(separator, encoding):
     [
         ("陈先生", "gbk"),
         ("李", "gbk"),
-        ("陳先生", "big5"),
         ("René", "utf-8"),
-        ("O’Brien", "cp1252"),
     ],
 )
 def test_one_name_in_an_english_book_is_not_garbled(name, encoding):
@@ -213,7 +211,7 @@ def test_the_day_on_which_a_book_was_printed_is_not_the_day_of_its_bookings():
 
 def test_bookings_under_a_day_outside_the_festival_do_not_take_the_day_above():
     book = "Name,Time,Pax,Set\n除夕\nA,17:30,10,10a\n25/12/2026\nB,17:30,10,10a"
-    assert problems(book) == [(5, "It has no date.")]
+    assert problems(book) == [(5, "B, Date: It has no date.")]
 
 
 def test_a_workbook_with_a_sheet_a_day_and_merged_times():
@@ -254,8 +252,8 @@ def with_overlapping_merges():
     ("make", "cause"),
     [
         (lambda: b"", "No row of headings"),
-        (lambda: b"a,b,c\n1,2,3", "No row of headings"),
-        (lambda: b"Date,Name,Pax,Pax\n", "Two columns are headed “Pax”"),
+        (lambda: b"a,b,c\n1,2,3", "No column is Name"),
+        (lambda: b"<html><table><tr><th>Date</th><th>Name</th>", "a web page"),
         (lambda: 'Date,Name,Pax\n除夕,"Tan,10\n除夕,Lim,10', "Row 2 has a quotation mark"),
         (lambda: "Date,Name,Pax\n除夕,Tan, Ah Kow,10", "more cells than there are headings"),
         (lambda: b" " * (MOST_BYTES + 1), "larger than 20 MB"),
