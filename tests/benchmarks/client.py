@@ -107,10 +107,11 @@ class Client:
         back = self.submit(checkout, {"outcome": "paid"}, expect=303).headers["Location"]
         self.send(self.redirected(back))
 
-    def redirected(self, url):
-        """Where it leads, after any page that refreshes itself."""
-        while refresh := (reply := self.send(url, expect=None)).headers["Refresh"]:
-            url = waited_for(url, refresh)
+    def redirected(self, url, form=None):
+        """Where a link or a form leads, after any page that refreshes itself."""
+        reply = self.submit(url, form, expect=None) if form else self.send(url, expect=None)
+        while refresh := reply.headers["Refresh"]:
+            reply = self.send(url := waited_for(url, refresh), expect=None)
         assert reply.status == 303, f"{url}: {reply.status}"
         return urljoin(url, reply.headers["Location"])
 

@@ -49,7 +49,9 @@ class Shop:
     def pay(self):
         """A guest who never comes back from Checkout. Gives them, their hold and when they paid."""
         guest, held = self.hold()
-        guest.submit(guest.redirected(held["paymentUrl"]), {"outcome": "paid"}, expect=303)
+        # Where transfers are taken too, only the form leads to Checkout.
+        form = guest.send(held["paymentUrl"]).csrf if self.catalog.profile.takes_transfers else None
+        guest.submit(guest.redirected(held["paymentUrl"], form), {"outcome": "paid"}, expect=303)
         return guest, held, time.monotonic()
 
 

@@ -38,6 +38,10 @@ NOT_ONLINE = Text(
     "We cannot take this payment online. Your table is still held. Please call {phone}.",
     "此款项暂时无法网上支付。我们仍为您留位，请致电 {phone}。",
 )
+BANK_FIRST = Text(
+    "You can pay the rest online once your bank has answered. If it cannot wait, call {phone}.",
+    "银行回复后，您即可在网上支付余款。如需尽快处理，请致电 {phone}。",
+)
 
 read_or_send = require_http_methods(["GET", "HEAD", "POST"])
 
@@ -61,7 +65,12 @@ def pay(request: HttpRequest, _: Catalog, token: str) -> HttpResponse:
     except StripeRefused:
         problem, status = NOT_ONLINE, 409
     else:
-        return _leave_for(request, reservation, url) if url else _go(reservation, "confirmation/")
+        if url:
+            return _leave_for(request, reservation, url)
+        account = account_of(reservation := by_token(token))
+        if not (account.due and account.processing):
+            return _go(reservation, "confirmation/")
+        problem, status = BANK_FIRST, 409
     problem = problem.fill(phone=catalog.phone)
     return reservation_page(request, reservation, "confirmation", status=status, problem=problem)
 

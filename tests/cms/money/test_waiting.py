@@ -13,7 +13,7 @@ from booking.payments.stripe import concurrency
 from booking.payments.stripe.accounts import plan_sweep
 from tenants.jobs.running import run_due
 from tenants.models import Job
-from tests.fixtures.bookings import DESK, fresh, hold
+from tests.fixtures.bookings import DESK, amend, fresh, hold
 from tests.fixtures.stripe import ACCOUNT, open_page, pay_online, subjects
 
 ATTENTION = "/admin/money/attention/"
@@ -104,6 +104,17 @@ def test_a_guest_is_told_that_their_bank_has_the_payment_and_then_declined_it(
     assert subjects(mailoutbox, held) == ["Your payment did not go through"]
     for said in (mailoutbox[-1].body, jixing_client.get(manage_url(held)).text):
         assert "declined your payment of RM 747.04" in said and "/pay/" in said
+
+
+def test_a_top_up_waits_for_the_bank_and_the_guest_is_told(jixing, standin, jixing_client, hear):
+    held = hold(setId="10a")
+    standin.pay(page := checkout_url(held), "processing", "fpx")
+    hear()
+    amend(held, setId="10b")
+    assert "once your bank has answered" in jixing_client.get(payment_url(held)).text
+    standin.finish_payment(page)
+    hear()
+    assert standin.pay(jixing_client.get(payment_url(held))["Location"])["amount_total"] == 11600
 
 
 @pytest.mark.parametrize("last", ["bank", "desk"])
