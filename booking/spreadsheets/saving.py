@@ -45,8 +45,8 @@ class Overtaken(Exception):
 
 
 def wait_for_other_books(catalog: Catalog) -> None:
-    """Call it first in a transaction."""
-    key = fingerprint(f"books {catalog.festival.pk}")
+    """Call it first in a transaction. Festivals with one code draw on the same references."""
+    key = fingerprint(f"books {catalog.festival.code}")
     take_turns(key, key)
 
 
