@@ -50,8 +50,7 @@ class Rows:
     unread: dict[str, None] = field(default_factory=dict)  # sentences for staff, each once
 
     def leave(self, place: Place, text: str) -> None:
-        if not text.isdigit():  # an empty row's own number
-            self.unread[f"{place}: “{text[:60]}”."] = None
+        self.unread[f"{place}: “{text[:60]}”."] = None
 
 
 def read_rows(sheets: list[Sheet], names: Names) -> Rows:
@@ -127,7 +126,7 @@ class _SheetReader:
             return
         for heading in layout.unread:
             self.rows.unread[_("The column “%(name)s”.") % {"name": heading[:60]}] = None
-        labelled = _notes_that_need_their_heading(layout)
+        labelled = _notes_that_need_their_heading(layout, headings)
         for at, cells in below:
             named = [
                 f"{layout.headings[n]}: {cell}" if n in labelled and not is_nothing(cell) else cell
@@ -149,10 +148,12 @@ class _SheetReader:
             self.rows.problems.append(row.finding(fault))
         elif not alone and ("name" in values or booked):
             self._read_booking(row)
-        elif all(cell.isdigit() or is_nothing(cell) for cell in filled):
-            self.rows.leave(row.place, "".join(filter(str.isdigit, filled)) or "0")
-        elif not self.titles.add(row.place, text, among_rows=True):
-            self.rows.leave(row.place, text)
+        elif not all(
+            cell.isdigit() or is_nothing(cell) for cell in filled
+        ):  # an empty row's number
+            remark = values.keys() == {"notes"} and not cells[0]
+            if remark or not self.titles.add(row.place, text, among_rows=True):
+                self.rows.leave(row.place, text)
 
     def _read_booking(self, row: Row) -> None:
         cells = {c: self.above.get(c, "") if x in _DITTO else x for c, x in row.cells.items()}
@@ -227,12 +228,12 @@ class _SheetReader:
             row.cells[column] = share
 
 
-def _notes_that_need_their_heading(layout: Layout) -> set[int]:
+def _notes_that_need_their_heading(layout: Layout, headings: Cells) -> set[int]:
     """“Prawn” under Allergies, or “2” under Vegetarian, says nothing alone."""
     return {
         n
         for n in layout.positions.get("notes", ())
-        if BOOK.column_of(layout.headings[n]) != "notes" or "allerg" in folded(layout.headings[n])
+        if BOOK.column_of(headings[n]) != "notes" or "allerg" in folded(headings[n])
     }
 
 

@@ -1,10 +1,13 @@
 """What can be wrong with a spreadsheet, and what can only be asked."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
 from django.utils.translation import gettext as _
+
+_UNPRINTABLE = re.compile(r"[\x00-\x20\x7f]+")
 
 
 @dataclass(frozen=True)
@@ -57,7 +60,7 @@ class Finding:
     @classmethod
     def of(cls, fault: Unreadable, place: Place | None = None, *about: str) -> Finding:
         """`about` names whose row it is, and the column."""
-        named = ", ".join(" ".join(each.split())[:60] for each in about if each)
+        named = ", ".join(_UNPRINTABLE.sub(" ", each)[:60] for each in about if each)
         return cls(place, f"{named}: {fault}" if named else str(fault), fault.question)
 
     def as_json(self) -> dict[str, Any]:

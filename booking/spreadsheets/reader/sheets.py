@@ -91,12 +91,12 @@ def _decoded(content: bytes, encoding: str) -> str:
 
 def _text(content: bytes, vocabulary: Vocabulary, answers: Answers) -> str:
     """A few names among English are too little to judge by, so staff are shown each reading."""
-    readings = list(from_bytes(content, cp_isolation=list(_ENCODINGS), threshold=1))
+    readings = list(from_bytes(content, cp_isolation=list(_ENCODINGS), threshold=100))
     if not readings:
         raise Unreadable(_("The file is not text. Save it as CSV UTF-8, or as Excel (.xlsx)."))
-    if readings[0].encoding.startswith("utf"):
-        return str(readings[0])
     texts = {each.encoding: str(each) for each in readings}
+    if unicode := texts.keys() & {"utf_8", "utf_16"}:  # these hardly ever fit by chance
+        return texts[unicode.pop()]
     # Chinese headings vouch for a reading, as does having only the commonest characters.
     sure = [
         each.encoding

@@ -152,10 +152,16 @@ def test_separators_and_encodings(separator, encoding):
         ("陈先生", "gbk"),
         ("李", "gbk"),
         ("René", "utf-8"),
+        ("Gië Büsö-Boçdäsî", "utf-8"),  # also fits GB2312
     ],
 )
 def test_one_name_in_an_english_book_is_not_garbled(name, encoding):
     assert read(as_csv(row(Name=name)).encode(encoding))[0]["name"] == name
+
+
+def test_a_remark_on_a_row_of_its_own_is_listed():
+    report = imported("Date,Time,Name,Pax,Notes\n,,,,checked\n除夕,17:30,A,10,")
+    assert (len(report.new), report.unread) == (1, ["Row 2: “checked”."])
 
 
 def test_chinese_headings_in_any_order():
