@@ -12,6 +12,12 @@ from tenants.directory import directory
 Handler = Callable[[HttpRequest], HttpResponse]
 
 
+def acts_once[View: Callable[..., HttpResponse]](view: View) -> View:
+    """For a busy view that knows a repeated form by itself, and is spared the queries for that."""
+    view.acts_once = True  # type: ignore[attr-defined]
+    return view
+
+
 def not_found() -> HttpResponse:
     return HttpResponseNotFound("Not found\n", content_type="text/plain")
 

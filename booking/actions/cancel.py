@@ -86,6 +86,7 @@ def cancel(
     account = account_of(reservation)
     reservation.revision += 1
     reservation.forfeit_in_dispute += account.returns_if_won - _disputed_refund(account, refund)
+    reservation.forfeited_before_cancelling = reservation.forfeited
     reservation.forfeited += proposal.forfeit
     reservation.move_to(Status.CANCELLED, by=actor, note=str(note or ""))
     freed = release(reservation)

@@ -7,7 +7,7 @@ from decimal import Decimal
 from django.db import transaction
 from django.utils.timezone import now
 
-from booking.actions.holds import advance
+from booking.actions.holds import advance, plan_expiry
 from booking.actions.offer_tables import offer_free_tables
 from booking.actions.staleness import require_as_agreed, require_revision
 from booking.actions.stripe.settle import review_checkout
@@ -26,7 +26,7 @@ from booking.payments.ledger import worth_asking
 from booking.payments.refunds import owe_refund
 from booking.planning.alternatives import offering_alternatives
 from booking.stock.claims import claims_for, take
-from booking.stock.limits import require_under_limit
+from booking.stock.limits import SHORT_HOLD, Unpaid, fingerprint, take_turns
 from booking.stock.locking import lock_with_stock
 from booking.stock.purchases import bought, copy_figures, replace_rows
 from festivals.prices import ZERO, cents, percent_of
@@ -67,9 +67,8 @@ def change(
     catalog, before, after = reservation.catalog, bought(reservation), agreed.quote
     order = amended(catalog, before, wishes)
     with offering_alternatives(catalog, order, actor, before), transaction.atomic():
-        unpaid = reservation.hold_until or not reservation.deposit
-        if reservation.ip_hash and unpaid and not actor.staff:
-            _require_room_to_grow(reservation, after)
+        if not actor.staff:
+            take_turns(_ip_hash(reservation, actor), reservation.phone)
         reservation = lock_with_stock(
             reservation.pk, slots=after.slot_ids, add_ons=after.add_on_ids
         )
@@ -80,6 +79,7 @@ def change(
         require_as_agreed(catalog, fresh, agreed)
         if not actor.staff:
             offer_free_tables(catalog, after.slot_ids)
+            _count_as_unpaid(reservation, fresh, actor)
 
         reordered = (before.tables, before.extras) != (after.tables, after.extras)
         reservation.revision += 1
@@ -98,14 +98,29 @@ def change(
         return reservation
 
 
-def _require_room_to_grow(reservation: Reservation, after: Quote) -> None:
-    if len(after.tables) > reservation.table_count:
-        require_under_limit(
-            reservation.catalog,
-            phone=reservation.phone,
-            ip_hash=reservation.ip_hash,
-            own=reservation.pk,
-        )
+def _ip_hash(reservation: Reservation, actor: Actor) -> str:
+    return reservation.ip_hash or fingerprint(actor.address)
+
+
+def _count_as_unpaid(reservation: Reservation, proposal: Proposal, actor: Actor) -> None:
+    """Tables that a guest adds or moves are under the same limits as a new booking's."""
+    after = proposal.quote
+    growth = len(after.tables) - reservation.table_count
+    if not growth and after.day_sitting_id == reservation.day_sitting_id:
+        return
+    ip_hash = _ip_hash(reservation, actor)
+    unpaid = Unpaid(ip_hash, own=reservation.pk)
+    tables = 0 if 0 < after.deposit <= proposal.paid else max(0, unpaid.own + growth)
+    if growth > 0 or after.day_sitting_id != reservation.day_sitting_id:
+        phone, sitting_id = reservation.phone, after.day_sitting_id
+        unpaid.require_room(reservation.catalog, tables, phone=phone, sitting_id=sitting_id)
+    reservation.added_tables = tables
+    if growth > 0:
+        reservation.ip_hash, reservation.added_at = ip_hash, now()
+        soon = now() + SHORT_HOLD
+        if (reservation.lapses_at or soon) > soon and not unpaid.may_hold_long(tables):
+            reservation.hold_until, reservation.hold_shortened = soon, True
+            plan_expiry(reservation)
 
 
 def _priced(

@@ -14,9 +14,9 @@ from booking.ordering.choices import require_open
 from booking.ordering.inputs import invalid
 from booking.ordering.orders import Change
 from booking.payments.ledger import balance
-from booking.stock.locking import lock_stock, lock_with_stock
+from booking.stock.locking import lock_sittings, lock_with_stock
 from festivals.catalog import Catalog
-from festivals.models import AddOn, DaySitting
+from festivals.models import DaySitting
 from festivals.refusals import Code, Refusal
 from festivals.text import Text
 from tenants.versions import raise_version
@@ -42,12 +42,7 @@ def clear_sitting(
 
     Each guest is sent `why`. Gives the number of parties.
     """
-    sittings = [sitting, move_to] if move_to else [sitting]
-    catalog = lock_stock(
-        catalog.festival.pk,
-        slots=[slot.pk for each in sittings for slot in catalog.slots_of(each).values()],
-        add_ons=AddOn.objects.filter(festival=catalog.festival).values_list("id", flat=True),
-    )
+    catalog = lock_sittings(catalog, [sitting, move_to] if move_to else [sitting])
     if move_to == sitting:
         raise invalid("move_to", "Choose another sitting.", "请选择其他时段。")
     if move_to:

@@ -1,11 +1,14 @@
 """Correcting a guest's name, phone or email. Only staff can."""
 
 from django.db import transaction
+from django.utils.timezone import now
 
 from booking.actors import Actor
+from booking.messages.calendar import uid_of
 from booking.messages.notices import tell_guest
 from booking.messages.wording import Notice
-from booking.models import Reservation, Status
+from booking.models import Reservation, Review, Status, WaitlistEntry
+from booking.models.reservation import new_token
 from booking.ordering.inputs import Email, Input, Key, Name
 from booking.ordering.orders import Contact
 from festivals.typed import read_phone
@@ -25,7 +28,7 @@ class CallerDetails(Input):
 
 @transaction.atomic
 def correct_contact(*, reservation_id: int, contact: Contact, actor: Actor) -> None:
-    """A new email is sent the reservation as it stands, since the old one may never have been."""
+    """A new phone or email replaces the guest's links, and the email is sent the new one."""
     reservation = Reservation.objects.select_for_update(no_key=True).get(pk=reservation_id)
     changed = {k: value for k, value in vars(contact).items() if value != getattr(reservation, k)}
     if not changed:
@@ -33,8 +36,22 @@ def correct_contact(*, reservation_id: int, contact: Contact, actor: Actor) -> N
     vars(reservation).update(changed)
     reservation.save(update_fields=list(changed))
     reservation.record("contact", by=actor)
-    if changed.get("email") and reservation.upcoming:
-        tell_guest(reservation, present_notice(reservation))
+    if changed.keys() & {"phone", "email"}:
+        replace_links(reservation)
+        if reservation.upcoming:
+            tell_guest(reservation, present_notice(reservation))
+
+
+def replace_links(reservation: Reservation) -> None:
+    """Shut every way in that was ever given out. The guest's calendar keeps its one event."""
+    reservation.calendar_uid, reservation.token = uid_of(reservation), new_token()
+    reservation.revision += 1  # or a calendar would keep the old link
+    reservation.save(update_fields=["calendar_uid", "token", "revision"])
+    WaitlistEntry.objects.filter(reservation=reservation).update(token=new_token())
+    # A page at Stripe leads back to the old link, so the next press of Pay must open another.
+    reservation.checkouts.filter(is_open=True, processing=False).update(expires_at=now())
+    # A review that was confirmed would hand its browser the new link. An open one is stale by now.
+    Review.objects.filter(reservation=reservation, state=Review.State.CONFIRMED).update(browser="")
 
 
 def present_notice(reservation: Reservation) -> Notice:

@@ -5,7 +5,7 @@ import datetime as dt
 from django.db import transaction
 from django.utils.timezone import now
 
-from booking.actions.place import transfer_hold_end
+from booking.actions.place import hold_for_owners_hours
 from booking.actors import Actor, Channel
 from booking.messages.notices import tell_guest
 from booking.messages.reminders import plan_chaser, plan_menu_chasers, plan_reminders
@@ -14,6 +14,7 @@ from booking.messages.wording import Notice
 from booking.models import Reservation, Status
 from booking.payments.ledger import balance, due
 from booking.stock.claims import take
+from booking.stock.limits import Unpaid
 from booking.stock.purchases import bought
 from festivals.refusals import Code, Refusal
 from festivals.text import Text
@@ -26,6 +27,9 @@ def advance(reservation: Reservation, *, actor: Actor, waive_deposit: bool = Fal
     With the deposit but no menu, it stays held and never lapses. A hold that has lapsed must be
     revived first.
     """
+    if reservation.added_tables and reservation.deposit and _has_deposit(reservation):
+        reservation.added_tables = 0
+        reservation.save(update_fields=["added_tables"])
     if reservation.status != Status.HELD:
         return False
     # A shortfall after a change never costs the table, so a deposit counts as paid once only.
@@ -95,10 +99,10 @@ def hold_for_transfer(reservation: Reservation, *, actor: Actor) -> None:
     """Give a guest who will pay by transfer the owner's time for it, counted from booking."""
     if reservation.current_status != Status.HELD or reservation.hold_until is None:
         return
-    quote = bought(reservation)
-    until = transfer_hold_end(reservation.catalog, quote, since=reservation.created_at)
-    if until > reservation.hold_until:
-        move_hold_end(reservation, until, actor=actor)
+    before, unpaid = reservation.hold_until, Unpaid(reservation.ip_hash, own=reservation.pk)
+    hold_for_owners_hours(reservation, bought(reservation), unpaid)
+    if reservation.hold_until > before:
+        move_hold_end(reservation, reservation.hold_until, actor=actor)
         tell_guest(reservation, Notice.HELD)
 
 

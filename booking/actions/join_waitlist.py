@@ -20,7 +20,7 @@ from festivals.text import Text
 from tenants.jobs.queue import enqueue
 
 State = WaitlistEntry.State
-MOST_PLACES = 5
+MOST_PLACES, MOST_PLACES_AT_AN_ADDRESS = 5, 40
 
 
 def can_wait(catalog: Catalog, order: Order) -> bool:
@@ -80,11 +80,16 @@ def _require_a_place(catalog: Catalog, slot_id: int, phone: str, ip_hash: str) -
     waiting = WaitlistEntry.objects.filter(state=State.WAITING, festival_id=catalog.festival.pk)
     if phone and waiting.filter(slot_id=slot_id, phone=phone).exists():
         raise invalid("phone", "This phone is on the list already.", "此电话已在候补名单上。")
-    if (
-        ip_hash
-        and max(waiting.filter(phone=phone).count(), waiting.filter(ip_hash=ip_hash).count())
-        >= MOST_PLACES
-    ):
+    phones = (
+        list(waiting.filter(ip_hash=ip_hash).values_list("phone", flat=True)) if ip_hash else []
+    )
+    if len(phones) >= MOST_PLACES_AT_AN_ADDRESS:
+        message = Text(
+            "Many parties are waiting from your network. Please call {phone}.",
+            "您所在的网络已有许多候补。请致电 {phone}。",
+        )
+        raise Refusal(Code.RATE_LIMITED, message.fill(phone=catalog.phone))
+    if phones.count(phone) >= MOST_PLACES:
         message = Text("You can wait for {n} sittings at most.", "最多可候补{n}个时段。")
         raise Refusal(Code.RATE_LIMITED, message.fill(n=MOST_PLACES))
 

@@ -17,6 +17,7 @@ from booking.ordering.orders import AddOnWish, Contact, Order
 from booking.ordering.pricing import quote
 from booking.ordering.quotes import Quote
 from booking.stock.availability import add_ons_left, levels
+from booking.stock.limits import Unpaid
 from booking.stock.locking import lock_add_ons
 from festivals.catalog import Catalog
 from festivals.refusals import Refusal
@@ -67,6 +68,8 @@ def _priced(catalog: Catalog, entry: WaitlistEntry) -> tuple[Quote, Text | None]
         for wish, pk in wanted
     ]
     priced = quote(catalog, order.model_copy(update={"add_ons": add_ons}), actor=_SYSTEM)
+    tables, sitting_id = len(priced.tables), priced.day_sitting_id
+    Unpaid(entry.ip_hash).require_room(catalog, tables, phone=entry.phone, sitting_id=sitting_id)
     return priced, None if add_ons == order.add_ons else _ADD_ONS_SHORT
 
 
@@ -80,7 +83,7 @@ def _offer(catalog: Catalog, entry: WaitlistEntry) -> bool:
         contact = Contact(entry.name, entry.phone, entry.email)
         reservation = drafted(catalog, priced, contact, Actor(Channel(entry.channel)))
         cutoff = priced.terms.cutoff(priced.starts_at)
-        reservation.lapses = True
+        reservation.lapses, reservation.ip_hash = True, entry.ip_hash
         reservation.hold_until = offer_end(now(), catalog.outlet.zone, cutoff)
         place(reservation, priced, actor=_SYSTEM, note="From the waitlist 候补")
     except Refusal:

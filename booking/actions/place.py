@@ -10,6 +10,7 @@ from booking.models import Reservation, Status
 from booking.ordering.orders import Contact
 from booking.ordering.quotes import Quote
 from booking.stock.claims import claims_for, save_claims
+from booking.stock.limits import SHORT_HOLD, Unpaid
 from booking.stock.purchases import add_rows, copy_figures
 from festivals.catalog import Catalog
 
@@ -19,6 +20,15 @@ ONLINE_HOLD = dt.timedelta(minutes=20)
 def transfer_hold_end(catalog: Catalog, quote: Quote, *, since: dt.datetime) -> dt.datetime:
     hours = dt.timedelta(hours=catalog.profile.transfer_hold_hours)
     return max(since + ONLINE_HOLD, min(since + hours, quote.starts_at))
+
+
+def hold_for_owners_hours(reservation: Reservation, quote: Quote, unpaid: Unpaid) -> None:
+    """Give an unsaved hold the time to pay by transfer, counted from booking. It never shrinks."""
+    since = reservation.created_at
+    usual = transfer_hold_end(reservation.catalog, quote, since=since)
+    until = usual if unpaid.may_hold_long(len(quote.tables)) else min(usual, since + SHORT_HOLD)
+    reservation.hold_until = max(until, reservation.hold_until or until)
+    reservation.hold_shortened = reservation.hold_until < usual
 
 
 def drafted(

@@ -7,9 +7,10 @@ from django.db import transaction
 
 from booking.actions.holds import advance, plan_expiry
 from booking.actions.offer_tables import offer_free_tables
-from booking.actions.place import ONLINE_HOLD, drafted, place, transfer_hold_end
+from booking.actions.place import ONLINE_HOLD, drafted, hold_for_owners_hours, place
 from booking.actions.staleness import require_as_agreed
 from booking.actors import Actor
+from booking.messages.crowding import watch_for_crowding
 from booking.messages.notices import tell_guest
 from booking.messages.reminders import plan_chaser
 from booking.messages.wording import Notice
@@ -20,7 +21,7 @@ from booking.ordering.quotes import PricedExtra, Proposal
 from booking.planning.alternatives import offering_alternatives
 from booking.stock.availability import Level
 from booking.stock.claims import claims_for
-from booking.stock.limits import fingerprint, require_under_limit
+from booking.stock.limits import Unpaid, fingerprint, take_turns
 from booking.stock.locking import lock_stock
 from festivals.catalog import Catalog
 
@@ -48,7 +49,7 @@ def reserve(
     with offering_alternatives(catalog, order, actor), transaction.atomic():
         ip_hash = "" if actor.staff else fingerprint(actor.address)
         if ip_hash:
-            require_under_limit(catalog, phone=contact.phone, ip_hash=ip_hash)
+            take_turns(ip_hash, contact.phone)
         slots, add_ons = agreed.quote.slot_ids, agreed.quote.add_on_ids
         catalog = lock_stock(catalog.festival.pk, slots=slots, add_ons=add_ons)
         priced = quote(catalog, order, actor=actor, staff_lines=agreed.quote.staff_lines)
@@ -56,15 +57,16 @@ def reserve(
         if not actor.staff:
             offer_free_tables(catalog, slots)
 
+        unpaid, sitting_id = Unpaid(ip_hash), priced.day_sitting_id
+        unpaid.require_room(catalog, len(priced.tables), phone=contact.phone, sitting_id=sitting_id)
+
         reservation = drafted(catalog, priced, contact, actor)
         reservation.ip_hash = ip_hash
         reservation.lapses = not actor.staff
         online = catalog.takes_cards and not actor.staff
-        reservation.hold_until = (
-            reservation.created_at + ONLINE_HOLD
-            if online
-            else transfer_hold_end(catalog, priced, since=reservation.created_at)
-        )
+        reservation.hold_until = reservation.created_at + ONLINE_HOLD
+        if not online:
+            hold_for_owners_hours(reservation, priced, unpaid)
         place(reservation, priced, actor=actor)
 
         if not priced.deposit:
@@ -72,6 +74,8 @@ def reserve(
             return reservation
         plan_expiry(reservation)
         plan_chaser(reservation)
+        if ip_hash:
+            watch_for_crowding()
         # A guest who is about to pay by card needs no mail; the chaser brings their link.
         if not online:
             tell_guest(reservation, Notice.HELD)

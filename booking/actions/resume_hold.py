@@ -16,7 +16,7 @@ def resume_hold(reservation: Reservation, *, actor: Actor) -> None:
     if not (until and account.unsent) or account.incoming or account.credit:
         return
     pausers = (reservation.transfer_receipts, reservation.checkouts)
-    if any(each.filter(paused_hold=True).exists() for each in pausers):
+    if not reservation.lapses and any(each.filter(paused_hold=True).exists() for each in pausers):
         reservation.lapses = True
         grace = offer_end(now(), reservation.catalog.outlet.zone, reservation.when.starts_at)
         move_hold_end(reservation, max(until, grace), actor=actor)

@@ -11,10 +11,11 @@ from django.utils.timezone import now
 from booking.actions.cancel import cancel, propose_cancellation
 from booking.actions.change import change, propose_change
 from booking.actions.reserve import propose_booking, reserve
+from booking.actions.verify import Proof, verified
 from booking.actors import Actor, Channel
 from booking.guests.links import confirm_url, manage_url, payment_url
 from booking.guests.lookup import TOKEN
-from booking.guests.tidying import plan_tidying
+from booking.guests.tidying import make_room_for, plan_tidying
 from booking.models import Reservation, Review, Status
 from booking.models.review import PROPOSAL
 from booking.ordering.inputs import invalid, parse
@@ -62,7 +63,9 @@ def _opened(review: Review, proposal: Proposal, actor: Actor, wishes: Wishes) ->
     review.kept_proposal = PROPOSAL.dump_python(proposal, mode="json")
     review.proposal = proposal
     review.expires_at = now() + LIFETIME
+    review.ip_hash = fingerprint(actor.address)
     review.save()
+    make_room_for(review)
     plan_tidying()
     return review
 
@@ -127,10 +130,13 @@ def outcome(review: Review, *, browser: str) -> Outcome:
     assert review.reservation is not None
     owing = account_of(review.reservation).due
     mine = bool(browser) and review.browser == fingerprint(browser)
+    review.reservation.opened_privately = mine
     return Outcome(review, review.reservation, owing, mine)
 
 
-def confirm(token: str, *, contact: Contact | None, browser: str, address: str) -> Outcome:
+def confirm(
+    token: str, *, contact: Contact | None, browser: str, address: str, proof: Proof
+) -> Outcome:
     """Act on a review, once. `browser` is a secret that only the confirming browser has.
 
     A stale review is refused with the `confirmUrl` of a fresh one, where one can be made.
@@ -141,7 +147,8 @@ def confirm(token: str, *, contact: Contact | None, browser: str, address: str) 
         try:
             if review.state != Review.State.CONFIRMED:
                 require_open(review)
-                review.reservation = _act(review, contact, actor)
+                with verified(review.reservation, proof):
+                    review.reservation = _act(review, contact, actor)
                 review.state, review.prefill = Review.State.CONFIRMED, {}
                 review.browser = fingerprint(browser)
                 review.save(update_fields=["reservation", "state", "prefill", "browser"])
@@ -149,13 +156,13 @@ def confirm(token: str, *, contact: Contact | None, browser: str, address: str) 
         except Refusal as refusal:
             refused = refusal
     if refused.code == Code.STALE_REVIEW and not review.timed_out:
-        refused.details["confirmUrl"] = confirm_url(renew(review, contact))
+        refused.details["confirmUrl"] = confirm_url(renew(review, contact, address=address))
     raise refused
 
 
-def renew(review: Review, contact: Contact | None = None) -> Review:
+def renew(review: Review, contact: Contact | None = None, *, address: str = "") -> Review:
     """The same wishes at today's prices and stock."""
-    actor = Actor(Channel(review.channel))
+    actor = Actor(Channel(review.channel), address=address)
     if review.reservation_id is None or review.kind == Review.Kind.BOOK:
         prefill = vars(contact) if contact else review.prefill
         order = parse(Order, review.wishes)

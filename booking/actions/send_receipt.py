@@ -1,8 +1,11 @@
 """Paying by bank transfer: the guest chooses it, and sends a receipt."""
 
+import datetime as dt
 from typing import IO
 
 from django.db import transaction
+from django.db.models import Q, Sum
+from django.utils.timezone import now
 
 from booking.actions.holds import hold_for_transfer, revive
 from booking.actions.stripe.settle import review_checkout
@@ -12,7 +15,7 @@ from booking.ordering.inputs import invalid
 from booking.payments.account import account_of
 from booking.payments.ledger import awaits_money
 from booking.payments.uploads import safe_copy
-from booking.stock.limits import require_under_limit
+from booking.stock.limits import Unpaid, take_turns
 from booking.stock.locking import lock_with_stock
 from festivals.refusals import Code, Refusal
 from festivals.text import Text
@@ -20,10 +23,13 @@ from festivals.text import Text
 State = TransferReceipt.State
 
 MOST_RECEIPTS = 5
+# Of receipts that staff have not confirmed: from one address in a day, and in all.
+MOST_BYTES_A_DAY, MOST_BYTES = 50 * 2**20, 2**30
 
 
 @transaction.atomic
 def choose_transfer(reservation_id: int) -> None:
+    take_turns(*Reservation.objects.values_list("ip_hash", "phone").get(pk=reservation_id))
     reservation = lock_with_stock(reservation_id)
     if reservation.catalog.profile.takes_transfers:
         hold_for_transfer(reservation, actor=GUEST)
@@ -36,19 +42,23 @@ def takes_receipt(reservation: Reservation) -> bool:
 
 
 def send_receipt(reservation: Reservation, upload: IO[bytes] | None) -> None:
-    """Keep a guest's receipt for staff. Their hold does not lapse while it waits."""
+    """Keep a guest's receipt for staff. Their hold does not lapse while it waits.
+
+    After a rejection it does, or any picture would keep a table for ever.
+    """
     _require_room(reservation)
     receipt, copy = TransferReceipt(reservation=reservation), safe_copy(upload)
+    receipt.size = copy.size
     receipt.file.save(
         str(copy.name), copy, save=False
     )  # maybe over the network, so before the lock
     try:
         with transaction.atomic():
-            may_return = _under_limit(reservation)
+            take_turns(reservation.ip_hash, reservation.phone)
+            _require_space(receipt)
             reservation = lock_with_stock(reservation.pk)
             _require_room(reservation)
-            could_lapse = reservation.lapses if reservation.upcoming else may_return
-            receipt.paused_hold = could_lapse and revive(reservation, actor=GUEST)
+            receipt.paused_hold = _may_pause(reservation) and revive(reservation, actor=GUEST)
             account = account_of(reservation)
             receipt.repeats = not account.unsent
             receipt.amount = account.unsent or reservation.deposit - account.credit
@@ -60,14 +70,41 @@ def send_receipt(reservation: Reservation, upload: IO[bytes] | None) -> None:
         raise
 
 
-def _under_limit(reservation: Reservation) -> bool:
-    """Or one person could bring back any number of lapsed holds, with any picture."""
-    phone, ip_hash = reservation.phone, reservation.ip_hash
+def _may_pause(reservation: Reservation) -> bool:
+    if reservation.transfer_receipts.filter(state=State.REJECTED).exists():
+        return False
+    if reservation.upcoming:
+        return reservation.lapses
+    # Or one person could bring back any number of lapsed holds, with any picture.
     try:
-        require_under_limit(reservation.catalog, phone=phone, ip_hash=ip_hash, own=reservation.pk)
+        Unpaid(reservation.ip_hash).require_room(
+            reservation.catalog,
+            reservation.table_count,
+            phone=reservation.phone,
+            sitting_id=reservation.day_sitting_id,
+        )
     except Refusal:
         return False
     return True
+
+
+def _require_space(receipt: TransferReceipt) -> None:
+    """Cancelling frees the tables but not the files, since the money may have left."""
+    reservation = receipt.reservation
+    if not reservation.ip_hash:
+        return
+    today = Q(reservation__ip_hash=reservation.ip_hash, sent_at__gt=now() - dt.timedelta(days=1))
+    unproven = TransferReceipt.objects.exclude(state=State.CONFIRMED).exclude(file="")
+    used = unproven.aggregate(
+        today=Sum("size", filter=today, default=0), ever=Sum("size", default=0)
+    )
+    if used["today"] + receipt.size > MOST_BYTES_A_DAY or used["ever"] + receipt.size > MOST_BYTES:
+        message = Text(
+            "We cannot take more receipts here just now. Please call {phone}.",
+            "暂时无法在此接收更多收据。请致电 {phone}。",
+        )
+        phone = reservation.catalog.phone
+        raise Refusal(Code.RATE_LIMITED, message.fill(phone=phone), field="receipt")
 
 
 def _require_room(reservation: Reservation) -> None:

@@ -22,6 +22,7 @@ from booking.models import (
 )
 from booking.payments.account import Account, accounts_of
 from booking.payments.ledger import due
+from booking.stock.crowding import crowds
 from tenants.context import current_restaurant
 from tenants.jobs.kinds import Lane
 from tenants.jobs.queue import retry
@@ -38,6 +39,7 @@ KINDS = (
     "strayPayment",
     Task.Kind.LATE_PAYMENT,
     Task.Kind.REFUNDED,
+    "crowd",
     "overdue",
     Task.Kind.TELL_GUEST,
     "mail",
@@ -62,6 +64,8 @@ def needs_attention(only: Reservation | None = None) -> list[Matter]:
     theirs = Q(reservation=only) if only else Q()
     found = [*_receipts(theirs), *_refunds(theirs), *_tasks(theirs), *_overdue(only), *_jobs(only)]
     found += () if only else _strays()
+    if not only:
+        found += [Matter("crowd", None, crowd.since, crowd) for crowd in crowds()]
     return sorted(found, key=lambda matter: (KINDS.index(matter.kind), matter.since))
 
 

@@ -4,25 +4,23 @@ import datetime as dt
 import re
 
 from django.db import transaction
-from django.utils.timezone import now
+from django.utils.crypto import constant_time_compare
 
+from booking.guests.links import LOOKUP_TOKEN, lookup_token
+from booking.guests.rations import Ration
 from booking.guests.references import reference_parts
-from booking.guests.tidying import plan_tidying
-from booking.models import FailedLookup, Reservation, WaitlistEntry
-from booking.stock.limits import fingerprint, take_turns
+from booking.models import Reservation, WaitlistEntry
+from booking.stock.limits import take_turns
 from festivals.catalog import Catalog
 from festivals.refusals import Code, Refusal
 from festivals.text import Text
 from festivals.typed import read_phone
-from tenants.prepared import objects, rows
+from tenants.prepared import objects
 
 WINDOW = dt.timedelta(minutes=15)
-MOST_MISSES = 10
+MISSES = Ration("misses", WINDOW, {"reference": 10, "phone": 20, "address": 10})
 
 TOKEN = re.compile(r"[\w-]{16,32}", re.ASCII)
-_MISSES = """
-    SELECT key, count(*) FROM booking_failedlookup WHERE key IN (%s, %s) AND at > %s GROUP BY key
-"""
 
 
 def _not_found() -> Refusal:
@@ -33,9 +31,15 @@ def _not_found() -> Refusal:
 
 
 def by_token(token: str) -> Reservation:
+    """By its private link or its lookup link. `opened_privately` says which."""
     if TOKEN.fullmatch(token):
         for reservation in objects(Reservation, "token = %s", token):
+            reservation.opened_privately = True
             return reservation
+    if found := LOOKUP_TOKEN.fullmatch(token):
+        for reservation in objects(Reservation, "id = %s", int(found[1])):
+            if constant_time_compare(token, lookup_token(reservation)):
+                return reservation
     raise Refusal(Code.NOT_FOUND, Text("This link leads to no reservation.", "此链接无效。"))
 
 
@@ -44,39 +48,39 @@ def by_reference(catalog: Catalog, *, reference: str, phone: str, address: str) 
 
     A reference's end will do alone, as its start is no secret. Misses are counted by the end, so
     that a second way to write it gives no more tries.
+
+    To guess, one must know the reference or the phone, so those are what too many misses shut.
+    Strangers share an address, so there the right pair still works.
     """
     number = read_phone(phone, catalog.restaurant.country)
     start, end = reference_parts(reference)
+    whose = {"reference": end, "phone": number, "address": address}
     with transaction.atomic():
-        keys = throttle(catalog, address, end, MOST_MISSES)
+        take_turns(end, number)
+        used_up = MISSES.used_up(**whose)
+        if used_up - {"address"}:
+            raise too_many_tries(catalog)
         for reservation in objects(
             Reservation, "phone = %s AND reference LIKE %s ORDER BY id DESC", number, f"%-{end}"
         ):
             if start in ("", reference_parts(reservation.reference)[0]):
                 return reservation
-        count_tries(keys)
-    raise _not_found()
+        MISSES.count(**whose)
+    raise too_many_tries(catalog) if used_up else _not_found()
 
 
-def throttle(catalog: Catalog, address: str, subject: str, most: int) -> list[str]:
-    keys = [fingerprint(address), fingerprint(subject)]
-    take_turns(*keys)
-    counts = dict(rows(_MISSES, [*keys, now() - WINDOW]))
-    if counts.get(keys[0], 0) >= MOST_MISSES or counts.get(keys[1], 0) >= most:
-        message = Text(
-            "Too many tries. Wait 15 minutes, use the link in your email, or call {phone}.",
-            "尝试次数过多。请等15分钟，或使用电邮中的链接，或致电 {phone}。",
-        )
-        raise Refusal(Code.RATE_LIMITED, message.fill(phone=catalog.phone))
-    return keys
-
-
-def count_tries(keys: list[str]) -> None:
-    FailedLookup.objects.bulk_create(FailedLookup(key=key) for key in keys)
-    plan_tidying()
+def too_many_tries(catalog: Catalog) -> Refusal:
+    message = Text(
+        "Too many tries. Check the reference and phone, and wait 15 minutes. "
+        "Or use the link in your email, or call {phone}.",
+        "尝试次数过多。请核对编号和电话，15分钟后再试；或使用电邮中的链接，或致电 {phone}。",
+    )
+    return Refusal(Code.RATE_LIMITED, message.fill(phone=catalog.phone))
 
 
 def find_entry(token: str) -> WaitlistEntry:
     for entry in WaitlistEntry.objects.filter(token=token) if TOKEN.fullmatch(token) else ():
+        if entry.reservation:  # this link is as private as that of its offer
+            entry.reservation.opened_privately = True
         return entry
     raise Refusal(Code.NOT_FOUND, Text("This link leads to no waitlist.", "此链接无效。"))

@@ -22,12 +22,17 @@ class Invitation:
     ics: bytes
 
 
+def uid_of(reservation: Reservation) -> str:
+    """From its first token, which no move to another domain changes. Hashed, as it is shared."""
+    digest = hashlib.sha256(reservation.token.encode()).hexdigest()[:32]
+    return reservation.calendar_uid or f"{digest}@reunion"
+
+
 def invitation(reservation: Reservation, quote: Quote, method: Method) -> Invitation:
     """REQUEST and CANCEL are for mail, and PUBLISH for the download. Holds get none."""
     catalog, when = reservation.catalog, reservation.when
     event = Event()
-    # From the token, which no move to another domain changes; hashed, as calendars are shared.
-    event.add("uid", f"{hashlib.sha256(reservation.token.encode()).hexdigest()[:32]}@reunion")
+    event.add("uid", uid_of(reservation))
     event.add("sequence", reservation.revision)
     event.add("dtstamp", now())
     event.add("dtstart", when.starts_at.astimezone(dt.UTC))

@@ -1,7 +1,8 @@
 """Mail whose only job is to bring a guest their private links."""
 
 from booking.guests.links import manage_url, waitlist_url
-from booking.messages.letter import Letter, send
+from booking.messages.letter import Letter
+from booking.messages.mailboxes import may_write_to, write_to
 from booking.models import Reservation, WaitlistEntry
 from festivals.catalog import catalog_of
 from festivals.text import Text
@@ -25,7 +26,7 @@ def send_links(*, reservation_ids: list[int]) -> None:
         for each in sorted(theirs, key=lambda each: each.when.starts_at, reverse=True)
     ]
     letter = Letter(str(heading), heading, [why], buttons=buttons)
-    send(theirs[0].catalog, letter, to=theirs[0].email)
+    write_to(next(filter(may_write_to, theirs), theirs[0]), letter)
 
 
 @job("mail.waitlist_link", Lane.MESSAGES, seconds=90)
@@ -50,4 +51,4 @@ def send_waitlist_link(*, entry_id: int) -> None:
             ],
             buttons=[(Text("See or leave the list", "查看或退出候补"), waitlist_url(entry))],
         )
-        send(catalog, letter, to=entry.email)
+        write_to(entry, letter)

@@ -6,7 +6,8 @@ from contextvars import ContextVar
 
 from booking.messages.calendar import Invitation, invitation
 from booking.messages.compose import compose
-from booking.messages.letter import Letter, send
+from booking.messages.letter import Letter
+from booking.messages.mailboxes import write_to
 from booking.messages.structured_data import reservation_json_ld
 from booking.messages.wording import Notice
 from booking.models import Method, Reservation, Status, Task
@@ -60,6 +61,8 @@ def still_true(notice: Notice, account: Account) -> bool:
             return bool(account.owed)
         case Notice.DISPUTED:
             return bool(account.disputed)
+        case Notice.CANCELLED:
+            return status == Status.CANCELLED
         case Notice.LAPSED:
             return status == Status.EXPIRED
         case Notice.MENU_DUE | Notice.MENU_CHASER:
@@ -90,7 +93,10 @@ def send_notice(*, reservation_id: int, notice: str, note: list[str] | None = No
         invitation=_invitation(kind, reservation, quote),
         json_ld=reservation_json_ld(reservation),
     )
-    send(reservation.catalog, letter, to=reservation.email)
+    # The desk need not hear of each hold that a stranger made and dropped.
+    matters = reservation.upcoming or (note and reservation.confirmed_at)
+    if not write_to(reservation, letter) and matters:
+        Task.open(reservation, Task.Kind.TELL_GUEST, about=notice, note=str(Text(*note or ())))
 
 
 def _invitation(notice: Notice, reservation: Reservation, quote: Quote) -> Invitation | None:

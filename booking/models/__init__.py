@@ -8,18 +8,18 @@ from booking.models.money import (
     TransferReceipt,
 )
 from booking.models.reservation import Event, Extra, Reservation, SoldSet, Status, Table
-from booking.models.review import FailedLookup, Review
+from booking.models.review import Attempt, Review, VerificationCode
 from booking.models.stock import Claim
 from booking.models.task import Task
 from booking.models.waitlist import WaitlistEntry
 
 __all__ = [
+    "Attempt",
     "Checkout",
     "Claim",
     "Company",
     "Event",
     "Extra",
-    "FailedLookup",
     "LedgerEntry",
     "Method",
     "Refund",
@@ -31,5 +31,6 @@ __all__ = [
     "Table",
     "Task",
     "TransferReceipt",
+    "VerificationCode",
     "WaitlistEntry",
 ]

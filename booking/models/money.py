@@ -147,6 +147,7 @@ class TransferReceipt(models.Model):
 
     reservation = models.ForeignKey(Reservation, models.PROTECT, "transfer_receipts")
     file = models.FileField(upload_to="receipts", blank=True)
+    size = models.PositiveIntegerField(default=0)  # in bytes
     amount = money_field()  # what was due when it was sent
     state = models.CharField(max_length=10, choices=State, default=State.WAITING)
     paused_hold = models.BooleanField(default=False)  # the hold would otherwise have lapsed

@@ -54,7 +54,7 @@ _NEXT: dict[str, set[str]] = {
     Status.SEATED: {Status.CONFIRMED, Status.HELD},
     Status.NO_SHOW: {Status.CONFIRMED, Status.SEATED},
     Status.EXPIRED: {Status.HELD},
-    Status.CANCELLED: set(),
+    Status.CANCELLED: {Status.HELD, Status.CONFIRMED},
 }
 
 
@@ -63,6 +63,11 @@ class ReservationQuerySet(models.QuerySet["Reservation"]):
         """Those that use tables now."""
         held = Q(status=Status.HELD) & (Q(lapses=False) | Q(hold_until__gt=now()))
         return self.filter(Q(status__in=[Status.CONFIRMED, Status.SEATED]) | held)
+
+    def unpaid_online(self) -> ReservationQuerySet:
+        """Holds that guests made themselves, and have paid nothing on."""
+        holds = self.standing().filter(status=Status.HELD, hold_until__isnull=False, ledger=None)
+        return holds.exclude(channel__in=[Channel.DESK, Channel.IMPORT])
 
 
 class Reservation(models.Model):
@@ -81,11 +86,16 @@ class Reservation(models.Model):
     # A hold that does not lapse turns overdue. One that waits only for a menu has no end.
     hold_until = models.DateTimeField(null=True, blank=True)
     lapses = models.BooleanField(default=False)
+    hold_shortened = models.BooleanField(default=False)  # by the limits on its address
 
     name = models.CharField(max_length=120)
     phone = models.CharField(max_length=32, blank=True)
     email = models.EmailField(blank=True)
     ip_hash = models.CharField(max_length=32, blank=True)  # keyed; for the limits on guests
+    # Tables that its guest added online, which count against those limits until they are paid for.
+    added_tables = models.PositiveSmallIntegerField(default=0)
+    added_at = models.DateTimeField(null=True, blank=True)
+    calendar_uid = models.CharField(max_length=64, blank=True)  # set once its token is replaced
 
     party_size = models.PositiveIntegerField()
     table_count = models.PositiveSmallIntegerField()
@@ -102,10 +112,14 @@ class Reservation(models.Model):
     tax = money_field()
     deposit = money_field()
     forfeited = money_field(default=ZERO)
+    forfeited_before_cancelling = money_field(default=ZERO)  # for if it is reinstated
     forfeit_in_dispute = money_field(default=ZERO)  # forfeited too, if a dispute is won
 
     told_at = models.DateTimeField(null=True, blank=True)  # last confirmation, change or reminder
     for_digest = models.BooleanField(default=False)
+
+    # True on a copy that was reached by its private link, whose pages may then repeat that link.
+    opened_privately = False
 
     objects = ReservationQuerySet.as_manager()
 

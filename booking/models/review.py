@@ -37,6 +37,7 @@ class Review(models.Model):
     kept_proposal = models.JSONField()
     prefill = models.JSONField(default=dict)  # any of name, phone and email, until it ends
     browser = models.CharField(max_length=32, blank=True)  # a keyed hash of the one that confirmed
+    ip_hash = models.CharField(max_length=32, blank=True)  # so that a flood pushes out its own
     expires_at = models.DateTimeField()
 
     @property
@@ -52,10 +53,20 @@ class Review(models.Model):
         return self.state == self.State.OPEN and self.expires_at <= now()
 
 
-class FailedLookup(models.Model):
-    """A lookup that found nothing, counted against its address and its reference."""
+class VerificationCode(models.Model):
+    """A code that was sent to a booking's guest. Its digits are worked out, and never stored."""
 
-    key = models.CharField(max_length=32)
+    reservation = models.ForeignKey(Reservation, models.CASCADE, "codes")
+    seed = models.CharField(max_length=32, default=new_token)
+    press = models.CharField(max_length=32, blank=True)  # a keyed hash of the page that asked
+    tries = models.PositiveSmallIntegerField(default=0)
+    sent_at = models.DateTimeField(default=now)
+
+
+class Attempt(models.Model):
+    """One of something that is rationed, such as a lookup that found nothing."""
+
+    key = models.CharField(max_length=32)  # a keyed hash of what, and of whose
     at = models.DateTimeField(default=now)
 
     class Meta:

@@ -11,6 +11,7 @@ from django.db import connection, transaction
 
 from booking.models import Reservation
 from festivals.catalog import Catalog, catalog_of
+from festivals.models import AddOn, DaySitting
 from tenants.prepared import objects, rows
 from tenants.versions import refresh_restaurant
 
@@ -52,6 +53,15 @@ def lock_stock(festival_id: int, *, slots: Iterable[int], add_ons: Iterable[int]
         lock_add_ons(festival_id, add_ons)
     refresh_restaurant()
     return catalog_of(festival_id)
+
+
+def lock_sittings(catalog: Catalog, sittings: Iterable[DaySitting]) -> Catalog:
+    """Lock all that any party of these sittings may have bought."""
+    return lock_stock(
+        catalog.festival.pk,
+        slots=[slot.pk for each in sittings for slot in catalog.slots_of(each).values()],
+        add_ons=AddOn.objects.filter(festival=catalog.festival).values_list("id", flat=True),
+    )
 
 
 def lock_with_stock(

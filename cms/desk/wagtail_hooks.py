@@ -49,6 +49,7 @@ def urls() -> list[URLResolver]:
         path("sittings/", door.next_door_list, name="next_door"),
         path("sittings/<int:pk>/", door.door, name="door"),
         path("sittings/<int:pk>/clear/", cancelling.clear, name="clear"),
+        path("sittings/<int:pk>/unpaid/", cancelling.unpaid, name="unpaid"),
         path("tables/", floor.table_names, name="table_names"),
         path("waitlist/", waiting.queues, name="waitlist"),
         path("waitlist/<int:pk>/remove/", waiting.remove, name="leave_waitlist"),

@@ -42,6 +42,7 @@ EVENTS = dict(Status.choices) | {
     "settled": gettext_lazy("Settled at the till"),
     "unsettled": gettext_lazy("No longer settled"),
     "refundGiven": gettext_lazy("Refund given"),
+    "reinstated": gettext_lazy("Reinstated"),
     "erased": gettext_lazy("Guest's details erased"),
 }
 

@@ -35,6 +35,7 @@ LABELS = {
     "registration": Text("Registration or tax number", "注册号或税号"),
     "address": Text("Address", "地址"),
     "agree": Text("Terms", "条款"),
+    "verification": Text("Code", "验证码"),
     "reference": Text("Reference", "预订编号"),
 }
 

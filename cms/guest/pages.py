@@ -11,11 +11,14 @@ from django.templatetags.static import static
 from django.utils.cache import add_never_cache_headers
 from django.utils.safestring import SafeString
 
+from booking.actors import Actor, Channel
+from booking.guests.links import token_in_hand
 from booking.models import Reservation
 from festivals.catalog import Catalog, catalog_for
 from festivals.models import Festival, Profile
 from festivals.refusals import Refusal
 from festivals.text import Text
+from tenants.addresses import client_address
 from tenants.context import current_restaurant
 from tenants.models import Restaurant
 from tenants.versions import per_version
@@ -34,7 +37,11 @@ def page_path(catalog: Catalog) -> str:
 
 
 def reservation_path(reservation: Reservation) -> str:
-    return f"{page_path(reservation.catalog)}r/{reservation.token}/"
+    return f"{page_path(reservation.catalog)}r/{token_in_hand(reservation)}/"
+
+
+def guest_at(request: HttpRequest) -> Actor:
+    return Actor(Channel.PAGE, address=client_address(request))
 
 
 def page_html(

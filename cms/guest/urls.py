@@ -1,5 +1,6 @@
 from django.urls import URLPattern, URLResolver, include, path
 
+from cms.guest.holders import guarded
 from cms.guest.views import (
     agents,
     choose,
@@ -28,6 +29,10 @@ _reservation = [
     path("invitation.ics", reservation.calendar_file, name="invitation"),
 ]
 
+# A reference and phone show a booking and pay for it. A change or a cancellation that they begin
+# is only a review, which asks for a code.
+_BY_LOOKUP = {"manage", "confirmation", "pay", "paid", "transfer", "change", "cancel"}
+
 _festival: list[URLPattern | URLResolver] = [
     path("", home.front, name="page"),
     path("days/", home.days, name="days"),
@@ -37,7 +42,7 @@ _festival: list[URLPattern | URLResolver] = [
     path("inspector/", agents.inspector, name="inspector"),
     path("find/", lookup.lookup, name="lookup"),
     path("review/<str:token>/", review.review_view, name="review"),
-    path("r/<str:token>/", include(_reservation)),
+    path("r/<str:token>/", include(guarded(_reservation, by_lookup=_BY_LOOKUP))),
     path("waitlist/", waitlist.join, name="join_waitlist"),
     path("waitlist/<str:token>/", waitlist.place, name="waitlist"),
 ]

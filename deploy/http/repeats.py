@@ -26,8 +26,6 @@ LOOKS, SECONDS_BETWEEN_LOOKS = 50, 0.1
 
 
 class ActOnce:
-    """A view that sees to this itself, and is too busy for three more queries, has `acts_once`."""
-
     def __init__(self, get_response: Handler) -> None:
         self.get_response = get_response
 

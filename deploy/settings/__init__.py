@@ -185,6 +185,7 @@ SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = _HTTPS
 # A browser lets no sibling subdomain, and so no other restaurant, set a cookie with this prefix.
 SESSION_COOKIE_NAME = "__Host-session" if SESSION_COOKIE_SECURE else "sessionid"
 CSRF_COOKIE_NAME = "__Host-csrftoken" if CSRF_COOKIE_SECURE else "csrftoken"
+BOOKINGS_COOKIE_NAME = "__Host-bookings" if CSRF_COOKIE_SECURE else "bookings"
 CSRF_FAILURE_VIEW = "cms.guest.views.errors.csrf_failure"
 MESSAGE_STORAGE = "django.contrib.messages.storage.session.SessionStorage"
 DATA_UPLOAD_MAX_NUMBER_FIELDS = 5000  # a long festival's grid is one form
@@ -242,6 +243,7 @@ LOGGING = {
     "loggers": {
         "django": {"handlers": [], "level": "ERROR"},
         "axes": {"level": "ERROR"},  # it would quote what was typed as a name
+        "pypdf": {"level": "CRITICAL"},  # it would quote a guest's damaged file
         "reunion.requests": {"level": "INFO"},
     },
 }

@@ -18,7 +18,7 @@ from tests.fixtures.routes import routes
 from tests.fixtures.staff import client_for
 
 # Sessions, counts of tries, and reviews, which hold nothing until they are confirmed.
-PASSING = re.compile(r"session|axes_|otp_|tenants_submission|booking_(review|attempt|failedlookup)")
+PASSING = re.compile(r"session|axes_|otp_|tenants_submission|booking_(review|attempt)")
 WRITES = re.compile(r'(?:INSERT INTO|UPDATE|DELETE FROM) "?([\w.]+)')
 # Forms that must be seen to act the first time, or they may all be failing at the door.
 ACTING = {

@@ -11,6 +11,7 @@ from pathlib import Path
 
 import pytest
 from django.contrib.auth.models import User
+from django.contrib.contenttypes.models import ContentType
 from django.db import connection
 from django.test import Client
 
@@ -35,7 +36,8 @@ def facts(request, committed, standin, settings, tmp_path, monkeypatch, time_mac
     settings.MEDIA_ROOT = tmp_path / "media"
     backup.restore(file=RELEASED / f"format-{request.param}.backup", replace=True)
     forget_everything()
-    return held
+    yield held
+    ContentType.objects.clear_cache()  # the backup's ids are not the next test's
 
 
 def test_it_opens_whole_and_its_pending_jobs_run(facts, time_machine, mailoutbox):

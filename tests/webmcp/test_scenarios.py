@@ -1,6 +1,7 @@
 """Replays scenarios.toml."""
 
 import json
+import re
 import tomllib
 from functools import reduce
 from pathlib import Path
@@ -9,6 +10,7 @@ from string import Template
 import pytest
 
 from booking.models import Reservation
+from tenants.jobs.running import run_due
 from tests.fixtures.bookings import DESK, book, catalog, day, edit, hold, slot
 
 SCENARIOS = tomllib.loads(Path(__file__).with_name("scenarios.toml").read_text())["scenario"]
@@ -55,14 +57,23 @@ def taken(result, path):
     return {name: value for name, value in part.items() if name != "total"}
 
 
+def confirm(agent, review, inbox):
+    """As the guest does, with the code from their email if one is asked for."""
+    answer = agent.confirm(review)
+    if answer["ok"] or answer["error"]["code"] != "CODE_REQUIRED":
+        return answer
+    run_due()
+    return agent.confirm(review, verification=re.search(r"code is (\d+)", inbox[-1].body)[1])
+
+
 @pytest.mark.parametrize("scenario", SCENARIOS, ids=range(len(SCENARIOS)))
-def test_scenario(agent, scenario):
+def test_scenario(agent, scenario, mailoutbox):
     dates = {"dayBefore": day(-2), "eve": day(), "day1": day(0), "day2": day(1)}
     values = dates | GIVEN[scenario.get("given")]()
     result = {}
     for call in json.loads(Template(json.dumps(scenario["call"])).substitute(values)):
         if call["tool"] == "confirm":
-            result = agent.confirm(result)
+            result = confirm(agent, result, mailoutbox)
         else:
             start = taken(result, call["take"]) if "take" in call else {}
             result = agent(call["tool"], **start | call["input"])

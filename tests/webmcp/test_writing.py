@@ -73,7 +73,10 @@ def test_misses_are_throttled_by_address_and_by_reference(agent, time_machine):
     for n in range(10):
         agent("getReservation", reference=reservation.reference, phone=f"012999999{n}")
     elsewhere = Agent(address="198.51.100.1")
-    assert agent.error("getReservation", **whose(other))["code"] == "RATE_LIMITED"
+    assert (
+        agent.error("getReservation", **whose(other) | {"phone": "0129999990"})["code"]
+        == "RATE_LIMITED"
+    )
     assert elsewhere.error("getReservation", **whose(reservation))["code"] == "RATE_LIMITED"
     assert elsewhere("getReservation", **whose(other))["ok"]
     time_machine.move_to(later(minutes=16))

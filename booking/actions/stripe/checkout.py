@@ -11,7 +11,7 @@ from booking.actions.holds import move_hold_end
 from booking.actions.stripe.settle import FIRST_LOOK, open_checkout_of, plan_watch, settle
 from booking.actions.stripe.sweep import is_catching_up
 from booking.actors import GUEST
-from booking.guests.links import manage_url
+from booking.guests.links import lookup_url
 from booking.models import Checkout, Reservation
 from booking.payments.account import account_of
 from booking.payments.stripe import gateway
@@ -55,8 +55,8 @@ def _open(reservation: Reservation, account: str, amount: Decimal) -> str | None
             title=f"{Text('Deposit', '订金')} · {reservation.reference}",
             description=str(reservation.when.title),
             email=reservation.email,
-            success_url=manage_url(reservation, "paid/"),
-            cancel_url=manage_url(reservation, "confirmation/"),
+            success_url=lookup_url(reservation, "paid/"),
+            cancel_url=lookup_url(reservation, "confirmation/"),
         )
     except gateway.StripeRefused:
         plan_sweep(account, dt.timedelta())  # Stripe may have restricted the account

@@ -11,9 +11,11 @@ from wagtail.admin import messages
 
 from booking.actions.cancel import cancel, propose_cancellation
 from booking.actions.clear_sitting import clear_sitting, expected_at
+from booking.actions.release_holds import release_holds
 from booking.models import Reservation
 from booking.ordering.inputs import Input, Line, invalid, parse_form
 from booking.ordering.quotes import Proposal
+from booking.payments.account import accounts_of
 from booking.payments.ledger import balances
 from cms.desk.festival import next_sittings, sitting_at
 from cms.desk.order_form import Decisions
@@ -67,6 +69,20 @@ def _cancel(request: HttpRequest, reservation: Reservation, by_terms: Proposal, 
         revision=reservation.revision,
         refund=decided.refund,
     )
+
+
+@requires(WORK_DESK)
+def unpaid(request: HttpRequest, pk: int) -> HttpResponse:
+    catalog, sitting = sitting_at(pk)
+    holds = list(Reservation.objects.unpaid_online().filter(day_sitting=sitting).order_by("id"))
+    if request.method == "POST":
+        ticked = [each.pk for each in holds if str(each.pk) in request.POST.getlist("parties")]
+        count = release_holds(catalog, sitting, parties=ticked, actor=actor_of(request))
+        done = ngettext("%(count)s hold is released.", "%(count)s holds are released.", count)
+        messages.success(request, done % {"count": count})
+        return redirect("desk:door", pk)
+    context = {"catalog": catalog, "sitting": sitting, "accounts": accounts_of(holds).values()}
+    return render(request, "desk/unpaid.html", context)
 
 
 class Clearing(Input):

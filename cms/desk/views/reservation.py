@@ -13,6 +13,7 @@ from wagtail.admin import messages
 from booking.actions.accept import accept, awaits_acceptance
 from booking.actions.arrive import mark_no_show, seat, undo_arrival
 from booking.actions.correct_contact import CallerDetails, correct_contact, present_notice
+from booking.actions.reinstate import can_be_reinstated, reinstate
 from booking.actions.waive_deposit import waive_deposit
 from booking.desk.named_tables import names_by_party
 from booking.desk.search import LONGEST_QUERY, MOST_FOUND, search
@@ -38,6 +39,7 @@ _ACTIONS: dict[str, Callable[..., Any]] = {
     "undo": undo_arrival,
     "accept": accept,
     "waive": waive_deposit,
+    "reinstate": reinstate,
 }
 
 
@@ -72,6 +74,7 @@ def page(request: HttpRequest, pk: int) -> HttpResponse:
         "table_names": names_by_party([reservation.day_sitting_id]).get(pk),
         "needs": needs_of(reservation),
         "early": now() < reservation.when.starts_at,
+        "can_be_reinstated": can_be_reinstated(reservation),
         "awaits_acceptance": awaits_acceptance(reservation),
         "whatsapp": _whatsapp(reservation, quote, account) if reservation.phone else [],
         "guest_url": manage_url(reservation),

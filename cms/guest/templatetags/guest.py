@@ -9,6 +9,8 @@ from django import template
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
+from booking.guests.links import token_in_hand
+from booking.models import Reservation
 from cms.guest.pictures import picture
 from festivals.catalog import Catalog
 from festivals.dietary import DIETARY_TEXT
@@ -48,6 +50,11 @@ def money(amount: Decimal, catalog: Catalog) -> str:
 def moment(at: dt.datetime, catalog: Catalog) -> SafeString:
     """A time, as the outlet's clock shows it."""
     return both(moment_text(at, catalog.outlet.zone))
+
+
+@register.filter
+def link_token(reservation: Reservation) -> str:
+    return token_in_hand(reservation)
 
 
 @register.filter

@@ -6,14 +6,14 @@ from django.views.decorators.gzip import gzip_page
 from django.views.decorators.http import require_http_methods
 
 from booking.actions.reviews import find_review, review_booking, review_change
-from booking.actors import GUEST
+from booking.actors import Actor
 from booking.guests.lookup import by_token
 from booking.models import Review
 from booking.ordering.orders import Change, Wishes
 from booking.stock.purchases import bought
 from cms.guest.order_fields import decoded, follow_link, link_query, take_up
 from cms.guest.order_form import OrderForm
-from cms.guest.pages import page, part, private_view, public_view, reservation_path
+from cms.guest.pages import guest_at, page, part, private_view, public_view, reservation_path
 from cms.guest.showcase import why_not_selling
 from cms.guest.views.review import show_review
 from cms.guest.views.waitlist import waitlist_form
@@ -84,7 +84,7 @@ def _answer(request: HttpRequest, form: OrderForm, **context: object) -> HttpRes
         context["resuggested"] = form.suggest_set()
     try:
         if intent == "review":
-            return show_review(request, _review(form), form.reservation)
+            return show_review(request, _review(form, guest_at(request)), form.reservation)
         if intent == "wait":
             return waitlist_form(request, form.catalog, form.order())
     except Refusal as refusal:
@@ -105,7 +105,7 @@ def _answer(request: HttpRequest, form: OrderForm, **context: object) -> HttpRes
     return response
 
 
-def _review(form: OrderForm) -> Review:
+def _review(form: OrderForm, actor: Actor) -> Review:
     if form.reservation:
-        return review_change(form.reservation, read(Change, form.typed), actor=GUEST)
-    return review_booking(form.catalog, form.order(), actor=GUEST)
+        return review_change(form.reservation, read(Change, form.typed), actor=actor)
+    return review_booking(form.catalog, form.order(), actor=actor)

@@ -1,4 +1,4 @@
-"""A reservation's own pages, reached by its private link."""
+"""A reservation's own pages, reached by its private link or, in part, by its lookup link."""
 
 import json
 from typing import Any
@@ -18,7 +18,7 @@ from booking.payments.account import account_of
 from booking.payments.receipts import receipts_of
 from booking.payments.wording import in_flight, refund_terms, sums
 from booking.stock.purchases import bought
-from cms.guest.pages import page, private_view, reservation_path
+from cms.guest.pages import guest_at, page, private_view, reservation_path
 from cms.guest.summary import facts
 from cms.guest.views.review import show_review
 from festivals.catalog import Catalog
@@ -54,7 +54,7 @@ def reservation_page(
         menu_deadline=terms.menu_deadline(starts_at),
         refund_terms=refund_terms(account),
         selection=json.dumps({"reference": reservation.reference, "status": state.value}),
-        json_ld=reservation_json_ld(reservation),
+        json_ld=reservation_json_ld(reservation) if reservation.opened_privately else "",
         **context,
     )
 
@@ -75,7 +75,9 @@ def manage(request: HttpRequest, _: Catalog, token: str) -> HttpResponse:
 @private_view
 def cancel(request: HttpRequest, _: Catalog, token: str) -> HttpResponse:
     reservation = by_token(token)
-    return show_review(request, review_cancellation(reservation, actor=GUEST), reservation)
+    return show_review(
+        request, review_cancellation(reservation, actor=guest_at(request)), reservation
+    )
 
 
 @require_POST

@@ -11,10 +11,14 @@ from django.views.decorators.http import require_http_methods
 from django_htmx.http import trigger_client_event
 
 from booking.actions import reviews
+from booking.actions.verify import FIELD, Proof
+from booking.guests.codes import live_codes
+from booking.guests.links import holders_mark, lookup_token, token_in_hand
 from booking.models import Reservation, Review
 from booking.ordering.inputs import invalid
 from booking.stock.purchases import bought
 from cms.guest.forms import Form
+from cms.guest.holders import marks_of, remember_link
 from cms.guest.pages import page, page_path, part, private_view, reservation_path, wants_json
 from cms.guest.remembered import forgetting, recalled, remembering
 from cms.guest.summary import choice, facts, unmet_needs
@@ -22,6 +26,7 @@ from festivals.catalog import Catalog
 from festivals.refusals import Code, Refusal
 from festivals.text import Text
 from tenants.addresses import client_address
+from tenants.middleware import acts_once
 
 _CONTACT = ("name", "phone", "email", "agree")
 _AFTERWARDS = {"book": "confirmation/", "change": "?changed", "cancel": ""}
@@ -37,12 +42,13 @@ def _path(review: Review) -> str:
 
 def show_review(request: HttpRequest, review: Review, own: Reservation | None) -> HttpResponse:
     """Send the guest to a review that their own form has just opened."""
-    address = _path(review) + (f"?r={own.token}" if own else "")
+    address = _path(review) + (f"?r={token_in_hand(own)}" if own else "")
     if "HX-Request" in request.headers:
         return trigger_client_event(HttpResponse(status=204), "review", {"url": address})
     return HttpResponseRedirect(address, status=303)
 
 
+@acts_once
 @require_http_methods(["GET", "HEAD", "POST"])
 @private_view
 def review_view(request: HttpRequest, _: Catalog, token: str) -> HttpResponse:
@@ -57,7 +63,10 @@ def review_view(request: HttpRequest, _: Catalog, token: str) -> HttpResponse:
         form.refusal = refusal
         return remembering(request, _refused(request, review, form))
     if outcome:
-        return forgetting(request, _confirmed(request, outcome))
+        response = forgetting(request, _confirmed(request, outcome))
+        if outcome.mine:
+            remember_link(request, response, outcome.reservation.token)
+        return response
     return _shown(request, review, Form(QueryDict(urlencode(review.prefill)) or recalled(request)))
 
 
@@ -66,15 +75,24 @@ def _browser(request: HttpRequest) -> str:
     return str(request.META.get("CSRF_COOKIE", ""))
 
 
+def _proof(request: HttpRequest, review: Review) -> Proof:
+    marks = [*marks_of(request), holders_mark(_own_token(request, review))]
+    press = "" if wants_json(request) else request.POST.get("csrfmiddlewaretoken", "")
+    return Proof(marks, request.POST.get(FIELD, ""), press)
+
+
 def _post(request: HttpRequest, review: Review, form: Form) -> reviews.Outcome | None:
     if review.state == Review.State.CONFIRMED:
         return None
     if "confirm" in request.POST:
         reviews.require_open(review)
         contact = form.contact(review.catalog) if review.kind == Review.Kind.BOOK else None
-        address = client_address(request)
         return reviews.confirm(
-            review.token, contact=contact, browser=_browser(request), address=address
+            review.token,
+            contact=contact,
+            browser=_browser(request),
+            address=client_address(request),
+            proof=_proof(request, review),
         )
     if "decline" not in request.POST:
         raise invalid("confirm", "Press the button to confirm.", "请按确认键。")
@@ -105,7 +123,8 @@ def _refused(request: HttpRequest, review: Review, form: Form) -> HttpResponse:
         return HttpResponseRedirect(back, status=303)
     if fresh := refusal.details.get("confirmUrl"):
         return _shown(request, reviews.find_review(fresh.split("/")[-2]), form, result)
-    if refusal.code == Code.INVALID_INPUT and refusal.field in (*_CONTACT, "confirm"):
+    mistyped = refusal.code == Code.INVALID_INPUT and refusal.field in (*_CONTACT, "confirm")
+    if mistyped or refusal.field == FIELD:
         return _shown(request, review, form)
     alternatives = [choice(review.catalog, each) for each in refusal.alternatives]
     ended = {"ended": refusal.message, "alternatives": alternatives if "review=" in back else []}
@@ -115,8 +134,18 @@ def _refused(request: HttpRequest, review: Review, form: Form) -> HttpResponse:
 def _own_token(request: HttpRequest, review: Review) -> str:
     """The reservation's token, if this guest came with it. A review never gives it away."""
     given = request.GET.get("r", "")
-    own = given and review.reservation and constant_time_compare(given, review.reservation.token)
-    return given if own else ""
+    if not (given and (reservation := review.reservation)):
+        return ""
+    either = (reservation.token, lookup_token(reservation))
+    return given if any(constant_time_compare(given, each) for each in either) else ""
+
+
+def _verification(request: HttpRequest, review: Review, form: Form) -> str:
+    """Whether a code is `needed` to confirm it, or has been `sent`."""
+    reservation = review.reservation
+    if reservation is None or _proof(request, review).holds_link_of(reservation):
+        return ""
+    return "sent" if FIELD in form.errors or live_codes(reservation).exists() else "needed"
 
 
 def _way_back(request: HttpRequest, review: Review) -> str:
@@ -145,6 +174,7 @@ def _shown(
     context |= {
         "review": review,
         "form": form,
+        "verification": _verification(request, review, form),
         "action": _path(review) + (f"?r={token}" if token else ""),
         "seconds": str(max(0, int((review.expires_at - now()).total_seconds()))),
         "proposal": review.proposal,

@@ -6,19 +6,17 @@ from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.views.decorators.http import require_http_methods
 
 from booking.actions.join_waitlist import join_waitlist, leave_waitlist
-from booking.actors import Actor, Channel
 from booking.guests.lookup import find_entry
 from booking.models import WaitlistEntry
 from booking.ordering.orders import Order
 from booking.ordering.pricing import quote
 from cms.guest.forms import Form
 from cms.guest.order_fields import decoded
-from cms.guest.pages import page, page_path, private_view, reservation_path
+from cms.guest.pages import guest_at, page, page_path, private_view, reservation_path
 from cms.guest.remembered import recalled
 from cms.guest.summary import counted, facts
 from festivals.catalog import Catalog, catalog_of
 from festivals.refusals import Refusal
-from tenants.addresses import client_address
 
 
 def waitlist_form(
@@ -40,7 +38,7 @@ def join(request: HttpRequest, catalog: Catalog) -> HttpResponse:
     if request.method != "POST":  # a reload, which no longer knows the party's wishes
         return HttpResponseRedirect(f"{page_path(catalog)}book/")
     order, form = decoded(Order, request.POST.get("wishes", "")), Form(request.POST)
-    actor = Actor(Channel.PAGE, address=client_address(request))
+    actor = guest_at(request)
     try:
         entry = join_waitlist(catalog, order, contact=form.contact(catalog), actor=actor)
     except Refusal as refusal:

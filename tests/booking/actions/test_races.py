@@ -160,5 +160,7 @@ def test_a_change_and_a_cancellation_at_once_leave_no_table_taken():
 
 def test_one_phone_cannot_race_past_its_limit():
     contact = guest()
-    results = at_once([partial(hold, contact=contact, date=day(n % 4)) for n in range(8)])
+    results = at_once(
+        [partial(hold, contact=contact, date=day(n % 4), partySize=20) for n in range(8)]
+    )
     assert outcomes(results) == {"ok": 5, "RATE_LIMITED": 3}

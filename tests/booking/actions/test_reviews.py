@@ -3,7 +3,7 @@
 import pytest
 
 from booking.actions import reviews
-from booking.actors import GUEST, Actor, Channel
+from booking.actors import GUEST
 from booking.models import Reservation, Review
 from booking.ordering.inputs import parse
 from booking.ordering.orders import Change
@@ -16,7 +16,6 @@ from tests.fixtures.bookings import (
     confirm,
     edit,
     fresh,
-    guest,
     hold,
     later,
     left,
@@ -119,23 +118,3 @@ def test_a_room_sold_whole_goes_to_one_party():
     reservation = hold(seatingType="privateRoom", partySize=20)
     assert refusal(hold, seatingType="privateRoom").code == "SOLD_OUT"
     assert amend(reservation, partySize=40).table_count == 4
-
-
-def test_a_phone_or_address_with_five_unpaid_tables_is_stopped():
-    contact = guest()
-    reservation = hold(contact=contact, partySize=60)
-    elsewhere, there = Actor(Channel.PAGE, address="b"), Actor(Channel.PAGE, address=contact.phone)
-    assert refusal(hold, contact=contact, actor=elsewhere).code == "RATE_LIMITED"
-    assert refusal(hold, actor=there).code == "RATE_LIMITED"
-    assert hold(contact=contact, actor=DESK).status == "held"
-    pay_cash(reservation)
-    assert hold(contact=contact).status == "held"
-
-
-def test_five_tables_without_a_deposit_stop_a_phone_for_an_hour(time_machine):
-    edit(catalog().festival, deposit_kind="none")
-    contact = guest()
-    assert hold(contact=contact, partySize=60).status == "confirmed"
-    assert refusal(hold, contact=contact).code == "RATE_LIMITED"
-    time_machine.move_to(later(minutes=61))
-    assert hold(contact=contact).status == "confirmed"

@@ -11,6 +11,7 @@ from django.test import Client
 from booking.actions.cancel import cancel
 from booking.actions.reviews import review_booking
 from booking.actors import GUEST
+from booking.guests.links import lookup_token
 from booking.models import Reservation, WaitlistEntry
 from festivals.terms import DepositKind
 from tenants.jobs.running import run_due
@@ -245,7 +246,7 @@ def test_the_end_of_a_reference_will_do_and_gives_no_more_tries(client):
         typed = {"reference": reference, "phone": phone}
         return client.post(path("find/"), typed, REMOTE_ADDR=address)
 
-    assert mine.token in find(" ".join(end.lower())).url
+    assert lookup_token(mine) in find(" ".join(end.lower())).url
     for wrong in (end[1:], "%", f"XX-CNY27-{end}", other.reference[-5:]):
         assert find(wrong).status_code == 404
     for n in range(9):

@@ -140,12 +140,12 @@ def test_a_late_receipt_takes_a_free_table_or_is_owed_back(upload, wait, resold)
 def test_receipts_cannot_bring_back_more_holds_than_the_limit(upload, wait):
     contact, lapsed = guest(), []
     for _ in range(2):
-        lapsed.append(hold(contact=contact, partySize=50))
+        lapsed.append(hold(contact=contact, partySize=70))
         wait(minutes=21)
     for each in lapsed:
         upload(each)
     assert [fresh(each).status for each in lapsed] == [Status.HELD, Status.EXPIRED]
-    assert [matter.kind for matter in needs_attention()] == ["receipt"] * 2
+    assert [matter.kind for matter in needs_attention()].count("receipt") == 2
 
 
 BAD_FILES = {

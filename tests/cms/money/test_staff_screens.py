@@ -25,6 +25,7 @@ from cms.money.views.outcomes import reservation_url
 from tenants.jobs.queue import jobs_of
 from tenants.jobs.running import run_due
 from tenants.models import Job
+from tests.cms.money.conftest import photo
 from tests.fixtures.bookings import DESK, amend, book, catalog, day, edit, fresh, hold
 from tests.fixtures.staff import client_for
 from tests.fixtures.stripe import ACCOUNT, open_page, pay_online, subjects
@@ -73,6 +74,7 @@ def one_of_each(standin, deliver_webhooks, upload, wait):
     call_off(stuck)
     wait(hours=25)
     standin.faults.down = False
+    hold(date=day(4), partySize=80, tables=8)
 
 
 @pytest.fixture
@@ -113,7 +115,7 @@ def test_every_kind_is_listed_and_its_action_resolves_it(
         assert desk_client.post(target, values | {"next": "/admin/"})["Location"] == "/admin/"
     standin.set_balance_short(ACCOUNT, False)
     hear()
-    wait(minutes=16)
+    wait(minutes=21)  # by when the crowd has lapsed
     assert needs_attention() == []
 
 
@@ -147,7 +149,7 @@ def test_a_receipt_is_confirmed_once_and_seen_only_by_staff(
 ):
     held = hold(setId="10b")
     upload(held)
-    upload(held, b"%PDF-1.4 made up")
+    upload(held, photo(kind="PDF"))
     picture, pdf = held.transfer_receipts.all()
     assert desk_client.get(url("receipt_file", picture.pk))["Content-Type"] == "image/jpeg"
     assert "attachment" in desk_client.get(url("receipt_file", pdf.pk))["Content-Disposition"]

@@ -1,0 +1,42 @@
+"""Anyone can type another's email, so mail about unpaid online bookings is rationed."""
+
+import datetime as dt
+
+from booking.actors import Channel
+from booking.guests.rations import Ration
+from booking.messages.letter import Letter, send
+from booking.models import Reservation, WaitlistEntry
+from booking.payments.ledger import balance
+from festivals.catalog import catalog_of
+
+_LETTERS = Ration("letters", dt.timedelta(days=1), {"mailbox": 10})
+
+type Guest = Reservation | WaitlistEntry
+
+
+def may_write_to(guest: Guest) -> bool:
+    return _is_vouched_for(guest) or not _LETTERS.used_up(mailbox=_mailbox(guest.email))
+
+
+def write_to(guest: Guest, letter: Letter) -> bool:
+    """Call it from a job. False if the mailbox has had its share."""
+    rationed, mailbox = not _is_vouched_for(guest), _mailbox(guest.email)
+    if rationed and _LETTERS.used_up(mailbox=mailbox):
+        return False
+    send(catalog_of(guest.festival_id), letter, to=guest.email)
+    if rationed:
+        _LETTERS.count(mailbox=mailbox)
+    return True
+
+
+def _is_vouched_for(guest: Guest) -> bool:
+    """By staff, who typed it, or by money."""
+    if guest.channel in (Channel.DESK, Channel.IMPORT):
+        return True
+    return isinstance(guest, Reservation) and bool(balance(guest).paid)
+
+
+def _mailbox(email: str) -> str:
+    """Many spellings reach one inbox: in any case, with dots, or with a tag after a plus."""
+    name, _, domain = email.casefold().rpartition("@")
+    return f"{name.partition('+')[0].replace('.', '')}@{domain}"
