@@ -28,9 +28,12 @@ def seat(*, reservation_id: int, actor: Actor) -> Reservation:
 
 @transaction.atomic
 def mark_no_show(*, reservation_id: int, actor: Actor) -> Reservation:
-    """Free the tables. The restaurant keeps what was paid."""
+    """Free the tables. The restaurant keeps what was paid, be it the deposit or less."""
     reservation = lock_with_stock(reservation_id)
+    if reservation.current_status == Status.EXPIRED:
+        raise reservation.refuse_as_it_stands()
     if reservation.status != Status.NO_SHOW:
+        reservation.lapses = False  # or undoing this might find the hold over
         reservation.move_to(Status.NO_SHOW, by=actor)
         offer_free_tables(reservation.catalog, release(reservation))
     return reservation

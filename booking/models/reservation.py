@@ -49,10 +49,16 @@ STATUS_TEXT = {
 }
 
 _NEXT: dict[str, set[str]] = {
-    Status.HELD: {Status.CONFIRMED, Status.SEATED, Status.EXPIRED, Status.CANCELLED},
+    Status.HELD: {
+        Status.CONFIRMED,
+        Status.SEATED,
+        Status.NO_SHOW,
+        Status.EXPIRED,
+        Status.CANCELLED,
+    },
     Status.CONFIRMED: {Status.SEATED, Status.NO_SHOW, Status.CANCELLED},
     Status.SEATED: {Status.CONFIRMED, Status.HELD},
-    Status.NO_SHOW: {Status.CONFIRMED, Status.SEATED},
+    Status.NO_SHOW: {Status.CONFIRMED, Status.HELD, Status.SEATED},
     Status.EXPIRED: {Status.HELD},
     Status.CANCELLED: {Status.HELD, Status.CONFIRMED},
 }

@@ -229,9 +229,9 @@ WAGTAIL_AUTOSAVE_INTERVAL = 0  # a half-typed name would give a new set its shor
 # Matching by substring, as PostgreSQL's own search does not split Chinese words.
 WAGTAILSEARCH_BACKENDS = {"default": {"BACKEND": "wagtail.search.backends.database.fallback"}}
 WAGTAILIMAGES_IMAGE_FORM_BASE = "cms.owner.forms.picture.PictureForm"
-WAGTAILIMAGES_MAX_UPLOAD_SIZE = 10 * 1024 * 1024
+WAGTAILIMAGES_MAX_UPLOAD_SIZE = 40 * 1024 * 1024
 WAGTAILIMAGES_MAX_IMAGE_PIXELS = 64_000_000
-WAGTAILIMAGES_EXTENSIONS = ["avif", "gif", "jpeg", "jpg", "png", "webp"]
+WAGTAILIMAGES_EXTENSIONS = ["avif", "gif", "heic", "heif", "jfif", "jpeg", "jpg", "png", "webp"]
 SILENCED_SYSTEM_CHECKS += ["wagtailadmin.W003"]  # no one base URL fits every restaurant
 
 LOGGING = {

@@ -2,17 +2,32 @@
 
 import datetime as dt
 
+import pytest
+
 from booking.actions.clear_sitting import clear_sitting
 from booking.desk.models import Printing
 from booking.erasure import erase
 from booking.models import Task
 from booking.ordering.orders import Contact
+from booking.payments.ledger import balance
 from festivals.text import Text
-from tests.cms.desk.screens import SCRIPT, fields_of, sitting, url
-from tests.fixtures.bookings import DESK, amend, book, catalog, day
+from tests.cms.desk.screens import SCRIPT, act, fields_of, sitting, url
+from tests.fixtures.bookings import DESK, amend, book, catalog, day, fresh, hold, left, pay_cash
 
 KITCHEN = "/admin/desk/kitchen/"
 NO_SHOW = 'value="no-show"'
+
+
+@pytest.mark.parametrize("paid", [0, 100])
+def test_a_party_that_owes_its_deposit_can_be_a_no_show(desk_client, paid):
+    party = hold(actor=DESK)
+    if paid:
+        pay_cash(party, paid)
+    assert NO_SHOW in desk_client.get(f"/admin/desk/sittings/{sitting().pk}/").text
+    assert act(desk_client, party, "no-show") == ""
+    assert (fresh(party).status, left(), balance(party).credit) == ("noShow", 15, paid)
+    assert act(desk_client, party, "undo") == ""
+    assert (fresh(party).status, left()) == ("held", 14)
 
 
 def test_the_reason_for_a_move_joins_a_call_that_is_still_to_be_made(desk_client):

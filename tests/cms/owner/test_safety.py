@@ -80,7 +80,7 @@ def test_markup_in_any_field_stays_text(owner_client, jixing_client, mailoutbox)
 
 
 def too_heavy():
-    return SimpleUploadedFile("big.png", picture().read() + bytes(11 * 1024 * 1024))
+    return SimpleUploadedFile("big.png", picture().read() + bytes(41 * 1024 * 1024))
 
 
 @pytest.mark.parametrize(
