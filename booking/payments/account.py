@@ -14,8 +14,9 @@ from booking.payments.ledger import Balance, balances, worth_asking
 from festivals.prices import ZERO, percent_of
 from tenants.prepared import rows
 
-# All that the ledger's totals do not say. A rejection is news until the guest has paid or sent
-# another receipt, and is of a `twin` if the transfer was recorded some other way.
+# All that the ledger's totals do not say. A waiting receipt stands only for what has not been
+# recorded since it came. A rejection is news until the guest has paid or sent another receipt,
+# and is of a `twin` if the transfer was recorded some other way.
 _DETAILS = """
     SELECT reservation_id, what, sum(amount), max(amount) FROM (
         SELECT reservation_id, amount,
@@ -31,8 +32,15 @@ _DETAILS = """
             SELECT FROM booking_checkout
             WHERE reservation_id = page.reservation_id AND expires_at > page.expires_at)
       UNION ALL
-        SELECT reservation_id, amount, CASE WHEN repeats THEN 'repeat' ELSE 'waiting' END
-        FROM booking_transferreceipt WHERE state = 'waiting'
+        SELECT reservation_id, greatest(0.00, amount - (
+                   SELECT coalesce(sum(amount), 0) FROM booking_ledgerentry entry
+                   WHERE reservation_id = receipt.reservation_id AND at >= receipt.sent_at
+                     AND kind = 'payment' AND method = 'transfer'
+                     AND (receipt.repeats OR details -> 'receipt' IS NULL)
+                     AND NOT EXISTS (SELECT FROM booking_ledgerentry
+                                     WHERE payment_id = entry.id AND kind = 'void')
+               )), CASE WHEN repeats THEN 'repeat' ELSE 'waiting' END
+        FROM booking_transferreceipt receipt WHERE state = 'waiting'
       UNION ALL
         SELECT reservation_id, amount, CASE WHEN EXISTS (
                    SELECT FROM booking_ledgerentry

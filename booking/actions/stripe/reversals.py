@@ -7,7 +7,11 @@ from uuid import UUID
 from django.db import transaction
 from django.db.models import Q
 
+from booking.actions.follow_reversal import follow_reversal
+from booking.messages.notices import tell_guest
+from booking.messages.wording import Notice
 from booking.models import LedgerEntry, Refund, Reservation, Task
+from booking.payments.account import account_of
 from booking.payments.ledger import balance, due, enter_against, give_up_forfeit, left_of
 from booking.payments.refunds import owe_from
 from booking.payments.stripe import gateway
@@ -34,7 +38,9 @@ def send_refund(*, refund_id: str) -> None:
                 )
                 record_reversals(payment, [made], [])
         except gateway.StripeRefused as refused:
-            unsent.update(by_hand=True, failure=str(refused))
+            with transaction.atomic():
+                if unsent.update(by_hand=True, failure=str(refused)):
+                    tell_guest(refund.reservation, Notice.REFUND_FAILED)
 
 
 def follow_payment(payment: LedgerEntry) -> None:
@@ -51,6 +57,7 @@ def record_reversals(
 ) -> None:
     """Each fact is entered once and never taken back, so an old or repeated answer is harmless."""
     reservation = lock_with_stock(payment.reservation_id)
+    before = account_of(reservation)
     known = set(payment.reversals.values_list("stripe_id", "kind"))
 
     def enter_if_new(kind: LedgerEntry.Kind, fact: RefundState | DisputeState) -> bool:
@@ -71,6 +78,7 @@ def record_reversals(
         _tell_staff(reservation, dispute, opened=opened)
     _owe_less(list(payment.refunds.filter(state=State.OWED, pending="")), -left_of(payment))
     give_up_forfeit(reservation)
+    follow_reversal(before)
 
 
 def _tell_staff(reservation: Reservation, dispute: DisputeState, *, opened: bool) -> None:

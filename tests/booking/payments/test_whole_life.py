@@ -1,4 +1,4 @@
-"""Everything at once, in random but seeded orders: no table is oversold and no cent is lost."""
+"""Everything at once, in random but seeded orders: no cent is lost, and all are told the same."""
 
 import datetime as dt
 from collections import Counter
@@ -11,29 +11,35 @@ import pytest
 from django.utils.timezone import now
 
 from booking.actions.cancel import cancel
+from booking.actions.change import change, propose_change
 from booking.actions.check_receipt import confirm_receipt, reject_receipt
-from booking.actions.close_refund import mark_refunded, retry_refund
+from booking.actions.close_refund import mark_refunded, retry_refund, undo_refund
 from booking.actions.give_refund import give_refund
 from booking.actions.join_waitlist import join_waitlist
+from booking.actions.keep_refunded import keep_refunded
 from booking.actions.send_receipt import choose_transfer, send_receipt
 from booking.actions.stripe.checkout import checkout_url
 from booking.actions.stripe.settle import open_checkout_of, settle
 from booking.actors import GUEST, Actor, Channel
 from booking.desk.attention import needs_attention
 from booking.models import Checkout, LedgerEntry, Method, Reservation, Status, Table
+from booking.ordering.inputs import parse
+from booking.ordering.orders import Change
+from booking.payments.account import account_of
 from booking.payments.ledger import balances, left_of
 from booking.payments.report import reconcile
 from booking.payments.stripe.gateway import StripeUnavailable
 from deploy.standin.errors import ApiError
-from festivals.refusals import Refusal
+from festivals.refusals import Question, Refusal
 from tenants.jobs.running import run_due
 from tenants.models import Job
+from tests.booking.payments.agreement import Witness
 from tests.fixtures.bookings import (
     DESK,
     MANAGER,
-    amend,
     catalog,
     edit,
+    fresh,
     guest,
     hold,
     left,
@@ -41,6 +47,8 @@ from tests.fixtures.bookings import (
     pay_cash,
     slot,
 )
+from tests.fixtures.staff import client_for
+from tests.fixtures.tools import Agent
 
 Kind = LedgerEntry.Kind
 
@@ -98,12 +106,25 @@ class Season:
         join_waitlist(catalog(), order(**self.wishes()), contact=contact, actor=actor)
 
     def change(self):
-        changed = amend(self.reservation(Status.HELD, Status.CONFIRMED), **self.wishes())
+        reservation = self.reservation(Status.HELD, Status.CONFIRMED)
+        wishes, before = parse(Change, self.wishes()), going_back(reservation)
+        agreed = propose_change(reservation, wishes, actor=GUEST)
+        changed = change(reservation, wishes, agreed=agreed, actor=GUEST)
+        assert (going_back(changed) - before, account_of(changed).due) == (
+            agreed.refund,
+            0 if changed.tasks.filter(kind="refunded", done_at=None) else agreed.due,
+        )
         if self.chance.random() < 0.5:
             checkout_url(changed)
 
     def cancel(self):
-        cancel(reservation_id=self.reservation(Status.HELD, Status.CONFIRMED).pk, actor=GUEST)
+        reservation = self.reservation(Status.HELD, Status.CONFIRMED)
+        schedule, before = (
+            self.witness.standing(reservation)["refundSchedule"],
+            going_back(reservation),
+        )
+        cancel(reservation_id=reservation.pk, actor=GUEST)
+        assert going_back(reservation) - before == Decimal(schedule[0]["refund"])
 
     def open_checkout(self):
         checkout_url(self.reservation(Status.HELD, Status.CONFIRMED))
@@ -113,10 +134,25 @@ class Season:
         # A page whose answer was lost has an address that no guest was given.
         given = set(Checkout.objects.values_list("pk", flat=True))
         page = self.one_of(p for p in pages if p["status"] == "open" and p["id"] in given)
-        outcome = self.chance.choice(["paid"] * 4 + ["declined"])
+        outcome = self.chance.choice(["paid"] * 5 + ["declined", "processing"])
         self.standin.pay(
             page["id"], outcome, webhook=self.chance.choice(["once", "twice", "never"])
         )
+
+    def bank_answers(self):
+        page = self.one_of(
+            Checkout.objects.filter(is_open=True, processing=True).order_by("reservation")
+        )
+        self.standin.finish_payment(page.pk, self.chance.choice(["paid", "paid", "declined"]))
+
+    def answering(self, act):
+        """Staff pick any of the answers to whatever they are asked."""
+        answers = []
+        while True:
+            try:
+                return act(answers)
+            except Question as asked:
+                answers.append(self.chance.choice(list(asked.answers)))
 
     def come_back(self):
         settle(self.one_of(Checkout.objects.order_by("reservation", "expires_at")))
@@ -132,7 +168,11 @@ class Season:
     def check_receipt(self):
         receipt = self.matter("receipt")
         if self.chance.random() < 0.6:
-            confirm_receipt(receipt, amount=receipt.amount, actor=DESK)
+            self.answering(
+                lambda said: confirm_receipt(
+                    receipt, amount=receipt.amount, actor=DESK, answers=said
+                )
+            )
         else:
             reject_receipt(receipt, actor=DESK)
 
@@ -150,6 +190,24 @@ class Season:
     def refund_in_dashboard(self):
         payment = self.one_of(self.standin.statement())
         self.standin.refund(payment["payment_intent"], self.chance.choice([None, 5000]))
+
+    def keep_refunded(self):
+        task = self.matter("refunded")
+        self.answering(lambda said: keep_refunded(task, actor=DESK, answers=said))
+
+    def undo_refund(self):
+        made = LedgerEntry.objects.filter(kind=Kind.REFUND, method=Method.CASH)
+        undo_refund(self.one_of(made), actor=DESK)
+
+    def run_short(self):
+        """Card refunds then wait, until one of them is finished."""
+        self.standin.set_balance_short("acct_demo_jixing", self.chance.random() < 0.7)
+
+    def finish_refund(self):
+        refunds = self.standin.books.all("refund")
+        self.standin.finish_refund(
+            self.one_of(r for r in refunds if r["status"] == "pending")["id"]
+        )
 
     def fail_refund(self):
         refunds = self.standin.books.all("refund")
@@ -189,11 +247,20 @@ class Season:
             assert 0 <= left_of(payment) <= payment.amount
         for money in balances(Reservation.objects.all()).values():
             assert money.refunded + money.owed + money.forfeited <= money.paid
+        self.witness.check()
 
     def check_at_rest(self):
         """With no more webhooks at all, the jobs alone must bring the ledger level."""
         self.standin.faults.clear()
-        for minutes in (40, 7 * 60, 7 * 60):
+        self.standin.set_balance_short("acct_demo_jixing", False)
+        for minutes in (40, 7 * 60):
+            self.pass_time(minutes)
+            run_due()
+            for last_word in (self.bank_answers, self.finish_refund):
+                for _ in range(20):
+                    with suppress(NothingToActOn, ApiError):
+                        last_word()
+        for minutes in (7 * 60, 7 * 60):
             self.pass_time(minutes)
             run_due()
         books, ledger = Counter(), Counter()
@@ -210,9 +277,9 @@ class Season:
         money = balances(everyone := Reservation.objects.all())
         for each in everyone:
             assert open_checkout_of(each) is None
-            if not each.upcoming and not each.tasks.filter(kind="dispute").exists():
+            if not each.upcoming:
                 assert money[each.pk].credit == 0, "money is held for a table that is gone"
-            assert money[each.pk].credit <= each.total or each.tasks.filter(kind="dispute").exists()
+            assert money[each.pk].credit <= each.total
         by_staff = [
             m.subject for m in needs_attention() if m.kind in ("refundFailed", "refundByHand")
         ]
@@ -222,6 +289,11 @@ class Season:
         assert not Job.objects.filter(state=Job.State.FAILED).exists()
         errors = Job.objects.exclude(error="").exclude(error__startswith="StripeUnavailable")
         assert not list(errors.values_list("error"))
+
+
+def going_back(reservation):
+    account = account_of(fresh(reservation))
+    return account.refunded + account.owed
 
 
 class NothingToActOn(Exception):
@@ -237,13 +309,18 @@ WEIGHTS = {
     Season.pay: 14,
     Season.come_back: 4,
     Season.pay_cash: 2,
-    Season.send_receipt: 2,
+    Season.bank_answers: 3,
+    Season.keep_refunded: 2,
+    Season.undo_refund: 2,
+    Season.run_short: 2,
+    Season.finish_refund: 2,
+    Season.send_receipt: 4,
     Season.check_receipt: 3,
     Season.give_refund: 1,
     Season.see_to_refund: 2,
     Season.refund_in_dashboard: 2,
     Season.fail_refund: 2,
-    Season.dispute: 1,
+    Season.dispute: 3,
     Season.webhooks: 8,
     Season.trouble: 2,
     Season.work: 10,
@@ -253,12 +330,16 @@ WEIGHTS = {
 
 @pytest.mark.parametrize("seed", SEEDS)
 def test_a_season_ends_with_the_ledger_equal_to_stripes_books(
-    jixing, standin, deliver_webhooks, time_machine, seed
+    jixing, standin, deliver_webhooks, time_machine, jixing_client, mailoutbox, seed
 ):
     season = Season(seed, standin, deliver_webhooks, time_machine)
+    # Signed in only now, as the season has moved the clock.
+    season.witness = witness = Witness(jixing_client, client_for("desk"), Agent(), mailoutbox)
     for _ in range(STEPS):
         season.step()
         season.check_each_step()
     season.check_at_rest()
     season.check_each_step()
     assert all(season.done[name] for name in ("book", "pay", "change", "cancel")), season.done
+    assert witness.letters_compared
+    print(season.done)
