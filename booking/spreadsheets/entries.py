@@ -15,7 +15,7 @@ from booking.models import Status
 from booking.ordering.inputs import Email, Input, Line, Name, parse
 from booking.ordering.orders import Contact, Order
 from booking.ordering.pricing import quote
-from booking.ordering.quotes import PricedExtra, Quote
+from booking.ordering.quotes import LineKind, PricedExtra, Quote
 from booking.payments.ledger import Balance
 from booking.spreadsheets.columns import COLUMNS
 from booking.spreadsheets.names import Names
@@ -267,7 +267,7 @@ def _priced(
     try:
         priced = quote(catalog, order, actor=actor, staff_lines=lines)
         if difference := ZERO if total is None else total - priced.total:
-            lines = [*lines, PricedExtra(_ADJUSTMENT, difference, "nett")]
+            lines = [*lines, PricedExtra(_ADJUSTMENT, difference, "nett", kind=LineKind.DISCOUNT)]
             return quote(catalog, order, actor=actor, staff_lines=lines)
     except Refusal as refusal:
         return refusal

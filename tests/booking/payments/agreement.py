@@ -60,7 +60,10 @@ class Witness:
             if pk not in unsent and reservation.email in last:
                 mail, upcoming = last[reservation.email], reservation.upcoming
                 written = lasting(named(sums_in(mail.body)), upcoming=upcoming)
-                assert written == lasting(self.figures[pk], upcoming=upcoming), (mail.body, self.figures[pk])
+                assert written == lasting(self.figures[pk], upcoming=upcoming), (
+                    mail.body,
+                    self.figures[pk],
+                )
                 self.letters_compared += 1
 
     def _agreed(self, reservation):

@@ -342,4 +342,3 @@ def test_a_season_ends_with_the_ledger_equal_to_stripes_books(
     season.check_each_step()
     assert all(season.done[name] for name in ("book", "pay", "change", "cancel")), season.done
     assert witness.letters_compared
-    print(season.done)
