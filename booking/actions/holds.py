@@ -79,6 +79,7 @@ def revive(reservation: Reservation, *, actor: Actor) -> bool:
             reservation.lapses = False
             if reservation.status == Status.EXPIRED:
                 reservation.move_to(Status.HELD, by=actor)
+                tell_guest(reservation, Notice.HELD)  # they were told that it had ended
             else:
                 reservation.save()
             at_desk = reservation.channel == Channel.DESK

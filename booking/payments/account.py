@@ -143,6 +143,10 @@ class Account:
         return self._sum("processing")
 
     @property
+    def _has_deposit(self) -> bool:
+        return self.stands and self.credit >= self.reservation.deposit
+
+    @property
     def declined(self) -> Decimal:
         """What the bank then said no to, while that is the last word on it."""
         declined = self._sum("declined")
@@ -155,9 +159,7 @@ class Account:
     @property
     def checking(self) -> Decimal:
         """What the waiting receipts stand for. With the deposit in, they may be of that money."""
-        if self.stands and self.credit >= self.reservation.deposit:
-            return ZERO
-        return max(self._sum("waiting"), self._sum("repeat"))
+        return ZERO if self._has_deposit else max(self._sum("waiting"), self._sum("repeat"))
 
     @property
     def rejected(self) -> bool:
@@ -210,7 +212,8 @@ class Account:
             return ZERO
         if not self.reservation.menu_chosen:
             return None
-        return max(ZERO, self.rest_of_bill - self.incoming)
+        # What arrives on top of a paid deposit is refunded, and so pays none of the bill.
+        return max(ZERO, self.rest_of_bill - (ZERO if self._has_deposit else self.incoming))
 
     @property
     def due_at_restaurant(self) -> Decimal | None:

@@ -65,7 +65,7 @@ def _row(catalog: Catalog, party: Party) -> dict[str, str]:
     ordered += [title.for_staff() + (f" × {n}" if n > 1 else "") for title, n in party.extras]
     left, incoming = party.account.left_to_pay, party.account.incoming
     to_pay = "?" if left is None else catalog.money(left) if left else "–"
-    if incoming:
+    if incoming and left != party.account.rest_of_bill:
         to_pay = _("%(sum)s, if %(more)s being checked arrives") % {
             "sum": to_pay,
             "more": catalog.money(incoming),

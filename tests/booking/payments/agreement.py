@@ -30,12 +30,13 @@ def named(rows):
     return {name: sum(rows.get(label, 0) for label in labels) for name, labels in LABELS.items()}
 
 
-def lasting(figures, *, upcoming):
+def lasting(figures, *, upcoming, counts_incoming):
     """No message says that a promised refund has left, or repeats what the guest has just sent."""
     kept = {name: figures[name] for name in ("paid", "forfeited", "disputed", "chargedBack")}
     kept["going back"] = figures["refunded"] + figures["refundPending"]
     if upcoming:
-        kept["to come"] = figures["due"] + figures["beingChecked"] + figures["dueAtRestaurant"]
+        sent = figures["beingChecked"] if counts_incoming else 0
+        kept["to come"] = figures["due"] + sent + figures["dueAtRestaurant"]
     return kept
 
 
@@ -58,9 +59,13 @@ class Witness:
                 self.seen[pk] = sums(account)
                 self.figures[pk] = self._agreed(reservation)
             if pk not in unsent and reservation.email in last:
-                mail, upcoming = last[reservation.email], reservation.upcoming
-                written = lasting(named(sums_in(mail.body)), upcoming=upcoming)
-                assert written == lasting(self.figures[pk], upcoming=upcoming), (
+                mail = last[reservation.email]
+                how = {
+                    "upcoming": reservation.upcoming,
+                    "counts_incoming": account.credit < reservation.deposit,
+                }
+                written = lasting(named(sums_in(mail.body)), **how)
+                assert written == lasting(self.figures[pk], **how), (
                     mail.body,
                     self.figures[pk],
                 )

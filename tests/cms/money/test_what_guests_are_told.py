@@ -24,6 +24,7 @@ from tests.cms.money.screens import (
 )
 from tests.fixtures.bookings import DESK, amend, book, confirm, fresh, hold
 from tests.fixtures.stripe import pay_online
+from tests.fixtures.tools import Agent
 
 pytestmark = pytest.mark.usefixtures("jixing")
 
@@ -203,3 +204,20 @@ def test_whatsapp_carries_the_words_of_the_mail(desk_client, mailoutbox):
     mail = last_mail(mailoutbox, mailed).body
     for line in whatsapp_text(desk_client, mailed, "cancelled").splitlines():
         assert all(word in mail for word in line.strip("*:").split())
+
+
+def test_an_agent_is_given_the_rest_of_the_bill_and_each_refund():
+    booked = book()
+    result = Agent()("getReservation", reference=booked.reference, phone=booked.phone)
+    steps = [(168, "631.04"), (48, "315.52"), (0, "0.00")]
+    assert result["dueAtRestaurant"] == "631.04"
+    assert result["refundSchedule"] == [
+        {"until": (booked.when.starts_at - dt.timedelta(hours=hours)).isoformat(), "refund": refund}
+        for hours, refund in steps
+    ]
+
+
+def test_the_door_list_allows_for_a_receipt(upload, desk_client):
+    upload(held := hold())
+    door = words(desk_client.get(f"/admin/desk/sittings/{held.day_sitting_id}/"))
+    assert "RM 631.04, if RM 631.04 being checked arrives" in door
