@@ -24,10 +24,10 @@ from festivals.models import (
     Sitting,
     Slot,
 )
-from festivals.offers import SetOffer
 from festivals.phones import phone_text
 from festivals.prices import bill, money_text
 from festivals.refusals import Code, Refusal
+from festivals.sets import ServedSet
 from festivals.terms import RefundTier, Terms
 from festivals.text import Text
 from tenants.context import current_restaurant
@@ -78,13 +78,13 @@ class Catalog:
         """A sitting's slots, by their seating's key."""
         return self._slots_by_sitting.get(day_sitting.pk, {})
 
-    def offer(self, set_id: str, date: dt.date | None = None) -> SetOffer | None:
+    def served(self, set_id: str, date: dt.date | None = None) -> ServedSet | None:
         """A set as sold on a date, if it is; with no date, at its usual price."""
-        return self._offers.get((set_id, date))
+        return self._served_sets.get((set_id, date))
 
-    def table_total(self, offer: SetOffer) -> Decimal:
+    def table_total(self, served: ServedSet) -> Decimal:
         """What a set costs for its own number of guests, with service and tax."""
-        return bill([(offer.amount(offer.size), offer.basis)], self.profile.rates).total
+        return bill([(served.amount(served.size), served.basis)], self.profile.rates).total
 
     def terms(self, date: dt.date | None = None) -> Terms:
         """A day's terms; with no date, the festival's usual ones."""
@@ -109,15 +109,15 @@ class Catalog:
         return found
 
     @cached_property
-    def _offers(self) -> dict[tuple[str, dt.date | None], SetOffer]:
-        offers: dict[tuple[str, dt.date | None], SetOffer] = {}
+    def _served_sets(self) -> dict[tuple[str, dt.date | None], ServedSet]:
+        sets: dict[tuple[str, dt.date | None], ServedSet] = {}
         for key, menu in self.menus.items():
-            usual = offers[key, None] = menu.offer()
-            listed = {each.day_id: menu.offer(each.price) for each in menu.days.all()}
+            usual = sets[key, None] = menu.served()
+            listed = {each.day_id: menu.served(each.price) for each in menu.days.all()}
             for date, day in self.days.items():
                 if day.pk in listed or not menu.only_listed_days:
-                    offers[key, date] = listed.get(day.pk, usual)
-        return offers
+                    sets[key, date] = listed.get(day.pk, usual)
+        return sets
 
     @cached_property
     def _terms(self) -> dict[dt.date | None, Terms]:

@@ -14,11 +14,11 @@ from django.db.models import Count, Q, QuerySet, Sum
 from booking.desk.named_tables import names_by_party
 from booking.models import Extra, Reservation, Status, Table
 from booking.ordering.quotes import NO_MENU, LineKind
-from booking.stock.purchases import sold_offers
+from booking.stock.purchases import sold_sets
 from festivals.catalog import Catalog
 from festivals.dietary import DIETARY_TEXT
 from festivals.models import DaySitting
-from festivals.offers import SetOffer
+from festivals.sets import ServedSet
 from festivals.text import Text
 
 MOST_REQUESTS = 300  # on the whole festival's sheet; a day's lists them all
@@ -82,9 +82,9 @@ class Sheet:
     lists_requests: bool = True
 
 
-def set_title(offer: SetOffer) -> Text:
+def set_title(served: ServedSet) -> Text:
     """Staff know a set by its short code."""
-    return Text(f"{offer.key} · {offer.title.en}", offer.title.zh)
+    return Text(f"{served.key} · {served.title.en}", served.title.zh)
 
 
 def chefs_sheet(catalog: Catalog, date: dt.date | None) -> Sheet:
@@ -98,10 +98,10 @@ def chefs_sheet(catalog: Catalog, date: dt.date | None) -> Sheet:
     return sheet
 
 
-def offers_of(digests: Iterable[UUID | None]) -> list[tuple[UUID, SetOffer]]:
+def sets_of(digests: Iterable[UUID | None]) -> list[tuple[UUID, ServedSet]]:
     """The sets that tables were sold, smallest first. A table with no menu yet has none."""
-    offers = sold_offers([digest for digest in digests if digest])
-    return sorted(offers.items(), key=lambda pair: (pair[1].size, pair[1].key))
+    sets = sold_sets([digest for digest in digests if digest])
+    return sorted(sets.items(), key=lambda pair: (pair[1].size, pair[1].key))
 
 
 def _count_sets(sheet: Sheet, parties: QuerySet[Reservation]) -> None:
@@ -111,14 +111,14 @@ def _count_sets(sheet: Sheet, parties: QuerySet[Reservation]) -> None:
     figures = {"n": Count("id"), "heads": Sum("guests"), "held": Count("id", filter=_ON_HOLD)}
     for digest, sitting, *amount in groups.annotate(**figures):
         sales[digest][sitting] = Amount(*amount)
-    for digest, offer in offers_of(sales):
+    for digest, served in sets_of(sales):
         title, whole = (
-            set_title(offer),
+            set_title(served),
             Amount(*map(sum, zip(*sales[digest].values(), strict=True))),
         )
         for sitting, each in sales[digest].items():
             _enter(sheet.services[sitting].sets, title, each)
-        for course in offer.courses:
+        for course in served.courses:
             _enter(sheet.dishes, course, whole)
     for sitting, each in sales[None].items():
         _enter(sheet.services[sitting].sets, NO_MENU, each)

@@ -7,7 +7,7 @@ from decimal import Decimal
 
 from django.db.models import Count, Exists, F, OuterRef, QuerySet, Sum
 
-from booking.desk.kitchen import offers_of, set_title
+from booking.desk.kitchen import set_title, sets_of
 from booking.models import LedgerEntry, Reservation, Status, Table
 from booking.ordering.quotes import NO_MENU
 from booking.payments.ledger import balances, due
@@ -46,7 +46,7 @@ def overview(catalog: Catalog) -> Overview:
         found.by_channel[channel] += bookings
     sets = Table.objects.filter(reservation__in=standing).values_list("sold")
     sold = dict(sets.annotate(Count("id")).order_by())
-    titles = {digest: set_title(offer) for digest, offer in offers_of(sold)}
+    titles = {digest: set_title(served) for digest, served in sets_of(sold)}
     for digest, number in sold.items():
         found.tables_by_set[titles.get(digest, NO_MENU)] += number
     entries = LedgerEntry.objects.filter(reservation__festival=catalog.festival).order_by()

@@ -16,14 +16,14 @@ from booking.ordering.quotes import LineKind, Needs
 from festivals.catalog import Catalog, catalog_of
 from festivals.models import AddOn, DaySitting, Festival, SetMenu, Slot
 from festivals.models.fields import money_field
-from festivals.offers import SetOffer
 from festivals.prices import ZERO
 from festivals.refusals import Code, Refusal
+from festivals.sets import ServedSet
 from festivals.terms import Terms
 from festivals.text import Text
 
 TERMS = TypeAdapter(Terms)
-OFFER = TypeAdapter(SetOffer)
+SERVED = TypeAdapter(ServedSet)
 
 
 def new_token() -> str:
@@ -234,7 +234,7 @@ class SoldSet(models.Model):
 
     digest = models.UUIDField(primary_key=True)
     menu = models.ForeignKey(SetMenu, models.PROTECT, "sales")
-    kept_offer = models.JSONField()
+    kept_set = models.JSONField()
 
 
 class Table(models.Model):

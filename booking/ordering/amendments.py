@@ -82,11 +82,13 @@ def _planned(
 def _tables_asked_for(catalog: Catalog, bought: Quote, order: Order) -> int | None:
     """A party that took more tables than it had to keeps them, while they suit it."""
     first, count = bought.tables[0], len(bought.tables)
-    if any(table.offer != first.offer for table in bought.tables):
+    if any(table.served != first.served for table in bought.tables):
         return None
-    if count <= fewest_tables(bought.party_size, first.offer, catalog.seatings[first.seating]):
+    if count <= fewest_tables(bought.party_size, first.served, catalog.seatings[first.seating]):
         return None
     seating = catalog.seatings.get(order.seating_type or "")
-    offer = catalog.offer(order.set_id or "")
-    suits = seating and fewest_tables(order.party_size, offer, seating) <= count <= order.party_size
+    served = catalog.served(order.set_id or "")
+    suits = (
+        seating and fewest_tables(order.party_size, served, seating) <= count <= order.party_size
+    )
     return count if suits else None

@@ -62,7 +62,7 @@ def quote(
         kept_prices = discounts.prices_to_keep(previous, items, terms.rates)
     charges = [charge for _, charge in items] + [line.charge for line in kept_prices]
     lines = _staff_lines(staff_lines, previous, charges, len(tables), actor)
-    chosen = all(table.offer for table in tables)
+    chosen = all(table.served for table in tables)
     if price is not None:
         _require_may_agree(actor, menu_chosen=chosen)
         so_far = charges + [line.charge for line in lines]

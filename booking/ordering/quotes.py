@@ -7,8 +7,8 @@ from decimal import Decimal
 from enum import StrEnum
 
 from festivals.dietary import DIETARY_TEXT
-from festivals.offers import SetOffer
 from festivals.prices import ZERO, Bill, Charge
+from festivals.sets import ServedSet
 from festivals.terms import Terms
 from festivals.text import Text, listed
 
@@ -19,16 +19,16 @@ NO_MENU = Text("Menu to be chosen", "菜单待选")
 class PricedTable:
     slot_id: int
     seating: str
-    offer: SetOffer | None  # none until a menu is chosen
+    served: ServedSet | None  # none until a menu is chosen
     guests: int
 
     @property
     def set_id(self) -> str | None:
-        return self.offer.key if self.offer else None
+        return self.served.key if self.served else None
 
     @property
     def amount(self) -> Decimal:
-        return self.offer.amount(self.guests) if self.offer else ZERO
+        return self.served.amount(self.guests) if self.served else ZERO
 
 
 class LineKind(StrEnum):
@@ -82,7 +82,7 @@ def items_of(
     tables: Sequence[PricedTable], extras: Sequence[PricedExtra]
 ) -> list[tuple[str, Charge]]:
     """The sets and add-ons, each with its key."""
-    sets = [(t.offer.key, Charge(t.amount, t.offer.basis)) for t in tables if t.offer]
+    sets = [(t.served.key, Charge(t.amount, t.served.basis)) for t in tables if t.served]
     return sets + [(extra.key, extra.charge) for extra in extras if extra.add_on_id]
 
 
@@ -134,7 +134,7 @@ class Quote:
 
     @property
     def menu_chosen(self) -> bool:
-        return all(table.offer for table in self.tables)
+        return all(table.served for table in self.tables)
 
     @property
     def slot_ids(self) -> set[int]:
@@ -154,7 +154,7 @@ class Quote:
 
     @property
     def sets_text(self) -> Text:
-        titles = dict.fromkeys(table.offer.title for table in self.tables if table.offer)
+        titles = dict.fromkeys(table.served.title for table in self.tables if table.served)
         return listed(titles) or NO_MENU
 
     @property
@@ -167,10 +167,10 @@ class Quote:
                 counts[title, price] = counts.get((title, price), 0) + quantity
 
         for table in self.tables:
-            if offer := table.offer:
-                add(offer.title, offer.price, table.guests if offer.per_head else 1)
-                chairs = Text("Extra guest ({set})", "{set}加位").fill(set=offer.title)
-                add(chairs, offer.extra_guest_price, offer.extra_guests(table.guests))
+            if served := table.served:
+                add(served.title, served.price, table.guests if served.per_head else 1)
+                chairs = Text("Extra guest ({set})", "{set}加位").fill(set=served.title)
+                add(chairs, served.extra_guest_price, served.extra_guests(table.guests))
         taken_off: dict[Text, Decimal] = {}
         for extra in self.extras:
             if extra.takes_off:

@@ -4,7 +4,7 @@ from booking.ordering.orders import MOST_TABLES, TableWish, Wishes
 from booking.ordering.quotes import Quote
 from booking.ordering.tables import fewest_tables, spread
 from festivals.catalog import Catalog
-from festivals.offers import SetOffer
+from festivals.sets import ServedSet
 
 
 def table_by_table(catalog: Catalog, wishes: Wishes) -> list[TableWish]:
@@ -14,16 +14,16 @@ def table_by_table(catalog: Catalog, wishes: Wishes) -> list[TableWish]:
     seating, party = catalog.seatings.get(wishes.seating_type or ""), wishes.party_size
     if not (seating and party):
         return []
-    count = wishes.tables or fewest_tables(party, catalog.offer(wishes.set_id or ""), seating)
+    count = wishes.tables or fewest_tables(party, catalog.served(wishes.set_id or ""), seating)
     return [
         TableWish(set_id=wishes.set_id, guests=guests, seating_type=seating.key)
         for guests in spread(party, min(count, party, MOST_TABLES))
     ]
 
 
-def roomy_tables(party_size: int, offer: SetOffer) -> int:
+def roomy_tables(party_size: int, served: ServedSet) -> int:
     """The fewest at which nobody needs an extra chair."""
-    return -(-party_size // offer.size)
+    return -(-party_size // served.size)
 
 
 def other_count(catalog: Catalog, quote: Quote) -> int | None:
@@ -35,8 +35,8 @@ def other_count(catalog: Catalog, quote: Quote) -> int | None:
     alike = all(
         (each.set_id, each.seating) == (first.set_id, first.seating) for each in quote.tables
     )
-    if not alike or first.offer is None or first.offer.per_head:
+    if not alike or first.served is None or first.served.per_head:
         return None
-    fewest = fewest_tables(quote.party_size, first.offer, catalog.seatings[first.seating])
-    roomy = roomy_tables(quote.party_size, first.offer)
+    fewest = fewest_tables(quote.party_size, first.served, catalog.seatings[first.seating])
+    roomy = roomy_tables(quote.party_size, first.served)
     return {fewest: roomy, roomy: fewest}.get(count) if 1 < fewest < roomy else None

@@ -10,17 +10,17 @@ from booking.ordering.orders import MOST_TABLES, Order
 from booking.ordering.quotes import PricedTable
 from festivals.catalog import Catalog
 from festivals.models import Day, DaySitting, Seating, Slot
-from festivals.offers import SetOffer
 from festivals.refusals import Code, Refusal
+from festivals.sets import ServedSet
 from festivals.text import Text, listed
 
 
-def seats(offer: SetOffer | None, seating: Seating) -> int:
-    return offer.seats(seating.max_guests) if offer else seating.max_guests
+def seats(served: ServedSet | None, seating: Seating) -> int:
+    return served.seats(seating.max_guests) if served else seating.max_guests
 
 
-def fewest_tables(party_size: int, offer: SetOffer | None, seating: Seating) -> int:
-    return -(-party_size // seats(offer, seating))
+def fewest_tables(party_size: int, served: ServedSet | None, seating: Seating) -> int:
+    return -(-party_size // seats(served, seating))
 
 
 def spread(party_size: int, tables: int) -> list[int]:
@@ -41,10 +41,10 @@ def too_many_tables(catalog: Catalog, field: str, most: int) -> Refusal:
     )
 
 
-def offer_on(catalog: Catalog, set_id: str, day: Day) -> SetOffer:
+def served_on(catalog: Catalog, set_id: str, day: Day) -> ServedSet:
     menu = one_of(catalog.menus, set_id, "setId")
-    if offer := catalog.offer(menu.key, day.date):
-        return offer
+    if served := catalog.served(menu.key, day.date):
+        return served
     message = Text("{set} is not served on {day}.", "{day}不供应{set}。")
     raise Refusal(Code.MENU_NOT_OFFERED, message.fill(set=menu.title, day=day.title), field="setId")
 
@@ -60,7 +60,7 @@ class Arrangement:
         kept: Sequence[PricedTable] = (),
     ) -> None:
         self.catalog, self.day_sitting, self.actor = catalog, day_sitting, actor
-        self.kept = [table.offer for table in kept if table.offer]
+        self.kept = [table.served for table in kept if table.served]
 
     def tables(self, order: Order, *, most: int) -> tuple[PricedTable, ...]:
         if order.table_plan is None:
@@ -84,7 +84,7 @@ class Arrangement:
 
     def _alike(self, order: Order, most: int) -> tuple[PricedTable, ...]:
         slot = self._slot(order.seating_type)
-        fewest = fewest_tables(order.party_size, self._offer(order.set_id), slot.seating)
+        fewest = fewest_tables(order.party_size, self._served(order.set_id), slot.seating)
         count = order.tables or fewest
         if fewest > most or count > most:
             raise too_many_tables(self.catalog, "partySize" if fewest > most else "tables", most)
@@ -99,18 +99,18 @@ class Arrangement:
         return tuple(self._table(slot, order.set_id, n) for n in spread(order.party_size, count))
 
     def _table(self, slot: Slot, set_id: str | None, guests: int) -> PricedTable:
-        offer = self._offer(set_id)
-        if offer in self.kept:
-            self.kept.remove(offer)
-        if guests > (100 if self.actor.override else seats(offer, slot.seating)):
+        served = self._served(set_id)
+        if served in self.kept:
+            self.kept.remove(served)
+        if guests > (100 if self.actor.override else seats(served, slot.seating)):
             raise invalid(
                 "tablePlan",
                 "With this set, a table in {seating} takes at most {n} guests.",
                 "此套餐在{seating}每桌最多{n}位。",
                 seating=slot.seating.title,
-                n=seats(offer, slot.seating),
+                n=seats(served, slot.seating),
             )
-        return PricedTable(slot.pk, slot.seating.key, offer, guests)
+        return PricedTable(slot.pk, slot.seating.key, served, guests)
 
     def _slot(self, key: str | None) -> Slot:
         if key is None:
@@ -123,30 +123,30 @@ class Arrangement:
             )
         return slot
 
-    def _offer(self, set_id: str | None) -> SetOffer | None:
+    def _served(self, set_id: str | None) -> ServedSet | None:
         if set_id is None:
             if self.catalog.festival.menu_later or self.actor.staff:
                 return None
             raise invalid("setId", "Choose a set menu.", "请选择套餐。")
-        for offer in self.kept:
-            if offer.key.casefold() == set_id.casefold():
-                return offer
+        for served in self.kept:
+            if served.key.casefold() == set_id.casefold():
+                return served
         day = self.day_sitting.day
         if self.actor.override:
             key = one_of(self.catalog.menus, set_id, "setId").key
-            return self.catalog.offer(key, day.date) or self.catalog.offer(key)
-        return offer_on(self.catalog, set_id, day)
+            return self.catalog.served(key, day.date) or self.catalog.served(key)
+        return served_on(self.catalog, set_id, day)
 
 
 def check_limits(catalog: Catalog, tables: Sequence[PricedTable], extras: Decimal) -> None:
     """The owner's limits on each set and seating. `extras` count toward a minimum spend."""
-    for offer in {table.set_id: table.offer for table in tables}.values():
-        guests = sum(table.guests for table in tables if offer and table.set_id == offer.key)
-        if offer and offer.per_head and guests < offer.size:
+    for served in {table.set_id: table.served for table in tables}.values():
+        guests = sum(table.guests for table in tables if served and table.set_id == served.key)
+        if served and served.per_head and guests < served.size:
             message = Text("{set} is for {n} or more guests.", "{set}须{n}位起。")
             raise Refusal(
                 Code.MENU_NOT_OFFERED,
-                message.fill(set=offer.title, n=offer.size),
+                message.fill(set=served.title, n=served.size),
                 field="partySize",
             )
     for key in dict.fromkeys(table.seating for table in tables):
@@ -182,7 +182,7 @@ def _check_seating(
         return _not_allowed(seating, en, zh, n=n)
 
     guests = sum(table.guests for table in tables)
-    chosen = [table for table in tables if table.offer]
+    chosen = [table for table in tables if table.served]
     for table in chosen:
         check_set(catalog, seating, str(table.set_id))
     if min(table.guests for table in tables) < seating.min_guests:

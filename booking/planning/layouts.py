@@ -9,15 +9,15 @@ from booking.ordering.quotes import PricedTable
 from booking.ordering.tables import check_limits, fewest_tables, spread, too_many_tables
 from festivals.catalog import Catalog
 from festivals.models import Seating
-from festivals.offers import SetOffer
 from festivals.prices import ZERO, bill
 from festivals.refusals import Refusal
+from festivals.sets import ServedSet
 from tenants.versions import per_version
 
 
 @dataclass(frozen=True)
 class Layout:
-    offer: SetOffer
+    served: ServedSet
     dates: frozenset[dt.date]  # on which the set has this price
     seating: Seating
     tables: int
@@ -33,36 +33,42 @@ def layouts(catalog: Catalog, party_size: int) -> list[Layout]:
         raise too_many_tables(catalog, "partySize", most)
     found = [
         layout
-        for offer, dates in _offers(catalog).items()
+        for served, dates in _served_sets(catalog).items()
         for seating in catalog.seatings.values()
-        if seating.takes(offer.key)
-        for layout in _worth_offering(catalog, party_size, offer, dates, seating)
+        if seating.takes(served.key)
+        for layout in _worth_offering(catalog, party_size, served, dates, seating)
     ]
     return sorted(found, key=lambda each: (each.misfit, each.total, each.tables, each.seating.pk))
 
 
 @per_version
-def _offers(catalog: Catalog) -> dict[SetOffer, frozenset[dt.date]]:
-    dates: dict[SetOffer, set[dt.date]] = {}
+def _served_sets(catalog: Catalog) -> dict[ServedSet, frozenset[dt.date]]:
+    dates: dict[ServedSet, set[dt.date]] = {}
     for key in catalog.menus:
         for date in catalog.days:
-            if offer := catalog.offer(key, date):
-                dates.setdefault(offer, set()).add(date)
-    return {offer: frozenset(each) for offer, each in dates.items()}
+            if served := catalog.served(key, date):
+                dates.setdefault(served, set()).add(date)
+    return {served: frozenset(each) for served, each in dates.items()}
 
 
 def _worth_offering(
-    catalog: Catalog, party_size: int, offer: SetOffer, dates: frozenset[dt.date], seating: Seating
+    catalog: Catalog,
+    party_size: int,
+    served: ServedSet,
+    dates: frozenset[dt.date],
+    seating: Seating,
 ) -> Iterator[Layout]:
     most = min(party_size, catalog.festival.max_online_tables)
-    for count in range(fewest_tables(party_size, offer, seating), most + 1):
-        tables = [PricedTable(0, seating.key, offer, n) for n in spread(party_size, count)]
+    for count in range(fewest_tables(party_size, served, seating), most + 1):
+        tables = [PricedTable(0, seating.key, served, n) for n in spread(party_size, count)]
         try:
             check_limits(catalog, tables, ZERO)
         except Refusal:
             continue
-        total = bill([(table.amount, offer.basis) for table in tables], catalog.profile.rates).total
-        spare = 0 if offer.per_head else count * offer.size - party_size
-        yield Layout(offer, dates, seating, count, abs(spare), total)
+        total = bill(
+            [(table.amount, served.basis) for table in tables], catalog.profile.rates
+        ).total
+        spare = 0 if served.per_head else count * served.size - party_size
+        yield Layout(served, dates, seating, count, abs(spare), total)
         if spare >= 0:
             return  # one more table would fit worse, cost more and be harder to find

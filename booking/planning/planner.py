@@ -38,7 +38,7 @@ class Option:
     def as_json(self) -> dict[str, str | int]:
         """With the party's size, this is an order."""
         return {
-            "setId": self.layout.offer.key,
+            "setId": self.layout.served.key,
             "date": self.when.day.date.isoformat(),
             "sitting": self.when.sitting.key,
             "seatingType": self.layout.seating.key,
@@ -143,7 +143,7 @@ class _Search:
         given = set()
         for layout in suitable:
             for when in self.tally.with_room(sittings, layout.seating.key, layout.tables):
-                choice = (layout.offer.key, layout.seating.pk, when.pk)
+                choice = (layout.served.key, layout.seating.pk, when.pk)
                 if when.day.date in layout.dates and choice not in given:
                     given.add(choice)
                     yield Option(layout, when)
@@ -161,7 +161,7 @@ class _Search:
             "seating_type": layout.seating.key == party.seating_type,
             "max_total": within(layout.total, party.max_total),
             "date": option.when.day.date == party.date,
-            "dietary": set(party.dietary) <= set(layout.offer.dietary),
+            "dietary": set(party.dietary) <= set(layout.served.dietary),
         }
         return tuple(_alias(name) for name in names if not met[name])
 
@@ -174,6 +174,6 @@ def suits(layout: Layout, party: Party) -> bool:
     return (
         party.seating_type in (None, layout.seating.key)
         and not (party.wheelchair and layout.seating.has_steps)
-        and all(need in layout.offer.dietary for need in party.dietary)
+        and all(need in layout.served.dietary for need in party.dietary)
         and within(layout.total, party.max_total)
     )

@@ -208,9 +208,9 @@ def _party(catalog: Catalog, read: _Cells, set_id: str | None) -> tuple[int | No
         )
     elif in_tables:
         guests, tables = None, guests
-    offer = catalog.offer(set_id or "")
-    if guests is None and tables and offer and not offer.per_head:
-        guests = tables * offer.size
+    served = catalog.served(set_id or "")
+    if guests is None and tables and served and not served.per_head:
+        guests = tables * served.size
     elif guests is None and tables and not read.faults:
         why = _("It gives tables, and no set says how many sit at each. Give the number of guests.")
         read.faults.append(fault_in("guests", why))

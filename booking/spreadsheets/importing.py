@@ -24,7 +24,7 @@ from booking.spreadsheets.reading import read_rows
 from booking.spreadsheets.reconciling import NEW, Plan, link_of, reconcile
 from booking.spreadsheets.saving import Overtaken, save, save_links, wait_for_other_books
 from booking.spreadsheets.titles import LEAVE
-from booking.stock.purchases import keep_offers
+from booking.stock.purchases import keep_sets
 from festivals.catalog import Catalog
 from festivals.prices import ZERO
 from festivals.refusals import Refusal
@@ -147,7 +147,7 @@ def _save(catalog: Catalog, plan: Plan, known: list[Known], by: str, report: Rep
             save_links([link_of(update.line, update.known)])
         report.updated += 1
     # Guests who buy the same sets write these rows too, and would wait for the whole book.
-    keep_offers(each.quote for each in plan.newcomers)
+    keep_sets(each.quote for each in plan.newcomers)
     with transaction.atomic():
         wait_for_other_books(catalog)
         imported = Reservation.objects.filter(festival=catalog.festival, channel=Channel.IMPORT)

@@ -110,8 +110,8 @@ class Names:
         with suppress(Unreadable):
             price = read_amount(_AROUND_A_SET.sub("", folded(cell)), self.catalog.currency)
             for day in (date, None) if column == "set" else ():
-                offers = (self.catalog.offer(key, day) for key in self.catalog.menus)
-                if found := [offer.key for offer in offers if offer and offer.price == price]:
+                sets = (self.catalog.served(key, day) for key in self.catalog.menus)
+                if found := [served.key for served in sets if served and served.price == price]:
                     return found
         return []
 

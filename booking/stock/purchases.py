@@ -9,16 +9,16 @@ from django.db.models import TextField
 from django.db.models.functions import Cast
 
 from booking.models import Extra, Reservation, SoldSet, Table
-from booking.models.reservation import OFFER, TERMS
+from booking.models.reservation import SERVED, TERMS
 from booking.ordering.quotes import PricedExtra, PricedTable, Quote
 from festivals.models import Slot
-from festivals.offers import SetOffer
 from festivals.prices import Bill
+from festivals.sets import ServedSet
 from festivals.text import Text
 from tenants.prepared import rows
 
 _TABLES = """
-    SELECT slot_id, kept_offer::text, guests
+    SELECT slot_id, kept_set::text, guests
     FROM booking_table LEFT JOIN booking_soldset ON digest = sold_id
     WHERE reservation_id = %s ORDER BY position
 """
@@ -40,10 +40,10 @@ def bought(reservation: Reservation) -> Quote:
             PricedTable(
                 slot_id,
                 (slots.get(slot_id) or Slot.objects.get(pk=slot_id)).seating.key,
-                _offer(offer) if offer else None,
+                _served(served) if served else None,
                 guests,
             )
-            for slot_id, offer, guests in tables
+            for slot_id, served, guests in tables
         ),
         extras=tuple(PricedExtra(Text(name, name_zh), *rest) for name, name_zh, *rest in extras),
         needs=reservation.needs,
@@ -53,9 +53,9 @@ def bought(reservation: Reservation) -> Quote:
     )
 
 
-def sold_offers(digests: Collection[UUID]) -> dict[UUID, SetOffer]:
-    sold = SoldSet.objects.filter(pk__in=digests).values_list("pk", Cast("kept_offer", TextField()))
-    return {digest: _offer(kept) for digest, kept in sold}
+def sold_sets(digests: Collection[UUID]) -> dict[UUID, ServedSet]:
+    sold = SoldSet.objects.filter(pk__in=digests).values_list("pk", Cast("kept_set", TextField()))
+    return {digest: _served(kept) for digest, kept in sold}
 
 
 def copy_figures(reservation: Reservation, quote: Quote) -> None:
@@ -77,13 +77,13 @@ def copy_figures(reservation: Reservation, quote: Quote) -> None:
     reservation.deposit = quote.deposit
 
 
-def keep_offers(quotes: Iterable[Quote]) -> None:
-    offers = {table.offer for quote in quotes for table in quote.tables if table.offer}
+def keep_sets(quotes: Iterable[Quote]) -> None:
+    sets = {table.served for quote in quotes for table in quote.tables if table.served}
     # In one order, so that two bookings which both add the same rows cannot deadlock.
     SoldSet.objects.bulk_create(
         [
-            SoldSet(_digest(offer), offer.menu_id, OFFER.dump_python(offer, mode="json"))
-            for offer in sorted(offers, key=_digest)
+            SoldSet(_digest(served), served.menu_id, SERVED.dump_python(served, mode="json"))
+            for served in sorted(sets, key=_digest)
         ],
         ignore_conflicts=True,
     )
@@ -91,13 +91,13 @@ def keep_offers(quotes: Iterable[Quote]) -> None:
 
 def add_rows(sales: Sequence[tuple[Reservation, Quote]]) -> None:
     """Write the tables and extras of saved reservations, in three queries for any number."""
-    keep_offers(quote for _, quote in sales)
+    keep_sets(quote for _, quote in sales)
     Table.objects.bulk_create(
         Table(
             reservation=reservation,
             position=position,
             slot_id=table.slot_id,
-            sold_id=_digest(table.offer) if table.offer else None,
+            sold_id=_digest(table.served) if table.served else None,
             guests=table.guests,
         )
         for reservation, quote in sales
@@ -130,10 +130,10 @@ def replace_rows(reservation: Reservation, quote: Quote) -> None:
 
 
 @lru_cache(maxsize=1024)
-def _offer(kept: str) -> SetOffer:
-    return OFFER.validate_json(kept)
+def _served(kept: str) -> ServedSet:
+    return SERVED.validate_json(kept)
 
 
 @lru_cache(maxsize=1024)
-def _digest(offer: SetOffer) -> UUID:
-    return UUID(bytes=hashlib.blake2b(OFFER.dump_json(offer), digest_size=16).digest())
+def _digest(served: ServedSet) -> UUID:
+    return UUID(bytes=hashlib.blake2b(SERVED.dump_json(served), digest_size=16).digest())

@@ -68,19 +68,19 @@ class Board:
     def sets(self) -> list[Choice]:
         date = self.sitting.day.date if self.sitting else None
         titles = {key: menu.title for key, menu in self.catalog.menus.items()}
-        offers = {key: self.catalog.offer(key, date) for key in titles}
+        sets = {key: self.catalog.served(key, date) for key in titles}
         for table in self.bought.tables if self.bought else ():
-            if table.offer and self.bought and self.bought.starts_at.date() == date:
-                offers[table.offer.key] = table.offer
-            if table.offer:
-                titles.setdefault(table.offer.key, table.offer.title)
+            if table.served and self.bought and self.bought.starts_at.date() == date:
+                sets[table.served.key] = table.served
+            if table.served:
+                titles.setdefault(table.served.key, table.served.title)
         choices = []
         for key, title in titles.items():
             hint, state = _("Not on this day"), "full"
-            if offer := offers.get(key):
-                words = _("%(price)s a guest") if offer.per_head else _("%(price)s for %(size)s")
-                price = self.catalog.money(offer.price).removesuffix(".00")
-                hint, state = words % {"price": price, "size": offer.size}, ""
+            if served := sets.get(key):
+                words = _("%(price)s a guest") if served.per_head else _("%(price)s for %(size)s")
+                price = self.catalog.money(served.price).removesuffix(".00")
+                hint, state = words % {"price": price, "size": served.size}, ""
             chosen = _if(key, self.form.data.get("setId"))
             choices.append(Choice(key, f"{key} · {title.for_staff()}", hint, state, chosen))
         return choices

@@ -18,6 +18,6 @@ _GIVEN_UP = {
 
 def given_up(catalog: Catalog, party: Party, compromise: Compromise) -> list[Text]:
     layout = compromise.option.layout
-    needs = listed(DIETARY_TEXT[tag] for tag in party.dietary if tag not in layout.offer.dietary)
+    needs = listed(DIETARY_TEXT[tag] for tag in party.dietary if tag not in layout.served.dietary)
     excess = catalog.money(layout.total - Decimal(str(party.max_total or 0)))
     return [_GIVEN_UP[wish].fill(needs=needs, excess=excess) for wish in compromise.without]

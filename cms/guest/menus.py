@@ -6,8 +6,8 @@ from decimal import Decimal
 from festivals.catalog import Catalog
 from festivals.countries import country_of
 from festivals.models import SetMenu
-from festivals.offers import SetOffer
 from festivals.prices import Basis, Charge, bill
+from festivals.sets import ServedSet
 from festivals.text import Text, listed
 from tenants.versions import per_version
 
@@ -27,36 +27,36 @@ def quoted_price(
 class MenuCard:
     catalog: Catalog
     menu: SetMenu
-    offer: SetOffer
+    served: ServedSet
 
     @property
     def price(self) -> str:
-        return quoted_price(self.catalog, self.offer.price, self.offer.basis)
+        return quoted_price(self.catalog, self.served.price, self.served.basis)
 
     @property
     def serves(self) -> Text:
-        if self.offer.per_head:
-            return Text("a guest, for {n} or more", "每位，{n}位起").fill(n=self.offer.size)
-        return Text("for {n} guests", "{n}位用").fill(n=self.offer.size)
+        if self.served.per_head:
+            return Text("a guest, for {n} or more", "每位，{n}位起").fill(n=self.served.size)
+        return Text("for {n} guests", "{n}位用").fill(n=self.served.size)
 
     @property
     def total(self) -> Text:
         words = Text("{sum} in all", "连服务费及税共 {sum}")
-        if self.offer.per_head:
+        if self.served.per_head:
             words = Text("{sum} in all for {n}", "{n}位连服务费及税共 {sum}")
-        total = self.catalog.money(self.catalog.table_total(self.offer))
-        return words.fill(sum=total, n=self.offer.size)
+        total = self.catalog.money(self.catalog.table_total(self.served))
+        return words.fill(sum=total, n=self.served.size)
 
     @property
     def extra_chairs(self) -> Text:
-        offer = self.offer
-        if offer.per_head or not offer.extra_chairs:
+        served = self.served
+        if served.per_head or not served.extra_chairs:
             return Text()
         return Text(
             "Extra chairs: up to {n}, at {sum} each.", "每桌最多加{n}位，每位 {sum}。"
         ).fill(
-            n=offer.extra_chairs,
-            sum=quoted_price(self.catalog, offer.extra_guest_price, offer.basis),
+            n=served.extra_chairs,
+            sum=quoted_price(self.catalog, served.extra_guest_price, served.basis),
         )
 
     @property
@@ -64,21 +64,21 @@ class MenuCard:
         """The days on which alone it is served, and those on which its price differs."""
         days: dict[Decimal, list[Text]] = {}
         for date, day in self.catalog.days.items():
-            if offer := self.catalog.offer(self.menu.key, date):
-                days.setdefault(offer.price, []).append(day.title)
+            if served := self.catalog.served(self.menu.key, date):
+                days.setdefault(served.price, []).append(day.title)
         notes = [
             Text("{days}: {sum}.", "{days}：{sum}。").fill(
-                days=listed(titles), sum=quoted_price(self.catalog, price, self.offer.basis)
+                days=listed(titles), sum=quoted_price(self.catalog, price, self.served.basis)
             )
             for price, titles in days.items()
-            if price != self.offer.price
+            if price != self.served.price
         ]
         if self.menu.only_listed_days:
-            served = listed(title for titles in days.values() for title in titles)
-            notes.insert(0, Text("Served only on {days}.", "只在{days}供应。").fill(days=served))
+            only = listed(title for titles in days.values() for title in titles)
+            notes.insert(0, Text("Served only on {days}.", "只在{days}供应。").fill(days=only))
         return notes
 
 
 @per_version
 def menu_cards(catalog: Catalog) -> dict[str, MenuCard]:
-    return {key: MenuCard(catalog, menu, menu.offer()) for key, menu in catalog.menus.items()}
+    return {key: MenuCard(catalog, menu, menu.served()) for key, menu in catalog.menus.items()}

@@ -50,11 +50,11 @@ def _suggestion(fields: QueryDict) -> str:
 
 def _as_needed(catalog: Catalog, fields: QueryDict) -> bool:
     """More tables than the set calls for are the guest's own wish, and stay."""
-    offer = catalog.offer(fields.get("setId", ""))
+    served = catalog.served(fields.get("setId", ""))
     party, tables = fields.get("partySize", "")[:4], fields.get("tables", "")[:4]
-    if not (offer and party.isdecimal() and tables.isdecimal()):
+    if not (served and party.isdecimal() and tables.isdecimal()):
         return tables == "1"
-    return int(tables) <= roomy_tables(int(party), offer)
+    return int(tables) <= roomy_tables(int(party), served)
 
 
 def link_query(catalog: Catalog, fields: QueryDict) -> str:

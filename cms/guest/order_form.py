@@ -84,11 +84,11 @@ class OrderForm(Form):
         seating, needs = typed.get("seatingType"), set(typed.getlist("dietary"))
         best = min(
             (way for way in ways if not self.when or self.when.day.date in way.dates),
-            key=lambda way: (not needs <= set(way.offer.dietary), way.seating.key != seating),
+            key=lambda way: (not needs <= set(way.served.dietary), way.seating.key != seating),
             default=None,
         )
         before = typed.get("setId")
-        typed["setId"] = best.offer.key if best else before or next(iter(catalog.menus), "")
+        typed["setId"] = best.served.key if best else before or next(iter(catalog.menus), "")
         typed["suggested"] = "yes"
         return typed["setId"] != before
 

@@ -57,7 +57,7 @@ def home_context(catalog: Catalog) -> dict[str, Any]:
 
 
 def set_context(catalog: Catalog, menu: SetMenu) -> dict[str, Any]:
-    card = MenuCard(catalog, menu, menu.offer())
+    card = MenuCard(catalog, menu, menu.served())
     title = f"{menu.title} · {catalog.restaurant_title}"
     photo = menu.photo_id or catalog.copy.hero
     return {

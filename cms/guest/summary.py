@@ -56,7 +56,7 @@ def _table(catalog: Catalog, table: PricedTable, count: int) -> Text:
     seating = catalog.seatings.get(table.seating)
     return Text("{times}{set} for {n}, {seating}", "{times}{set}（{n}位），{seating}").fill(
         times=f"{count} × " if count > 1 else "",
-        set=table.offer.title if table.offer else NO_MENU,
+        set=table.served.title if table.served else NO_MENU,
         n=table.guests,
         seating=seating.title if seating else table.seating,
     )
@@ -64,9 +64,9 @@ def _table(catalog: Catalog, table: PricedTable, count: int) -> Text:
 
 def unmet_needs(quote: Quote) -> Text:
     """A warning, where the party has a dietary need that the owner has not marked a set with."""
-    offers = [table.offer for table in quote.tables if table.offer]
-    unmet = [tag for tag in quote.needs.dietary if not any(tag in o.dietary for o in offers)]
-    if not (offers and unmet):
+    sets = [table.served for table in quote.tables if table.served]
+    unmet = [tag for tag in quote.needs.dietary if not any(tag in o.dietary for o in sets)]
+    if not (sets and unmet):
         return Text()
     return Text(
         "Your menu is not marked “{needs}”. We will tell the kitchen, but please call to be sure.",

@@ -77,4 +77,4 @@ def _asks_for_deposits(catalog: Catalog) -> bool:
 
 def _has_a_set(catalog: Catalog, slot: Slot) -> bool:
     date = slot.day_sitting.day.date
-    return any(catalog.offer(key, date) for key in slot.seating.only_sets or catalog.menus)
+    return any(catalog.served(key, date) for key in slot.seating.only_sets or catalog.menus)

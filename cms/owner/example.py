@@ -17,16 +17,16 @@ def worked_example(catalog: Catalog, terms: Terms, day: Day | None = None) -> di
     """One table of the largest set, at the day's last sitting or at one on the usual terms."""
     sample = SetMenu(name="A set for ten", name_zh="十人套餐", price=Decimal(1000))
     menu = [sample, *catalog.menus.values()][-1]
-    offer = (day and catalog.offer(menu.key, day.date)) or menu.offer()
-    priced = bill([(offer.amount(offer.size), offer.basis)], terms.rates)
+    served = (day and catalog.served(menu.key, day.date)) or menu.served()
+    priced = bill([(served.amount(served.size), served.basis)], terms.rates)
     deposit = terms.deposit(total=priced.total, tables=1)
     lines = [
-        (f"{offer.title.for_staff()} {offer.basis}", priced.subtotal),
+        (f"{served.title.for_staff()} {served.basis}", priced.subtotal),
         (_("Service charge"), priced.service),
         (_("Tax"), priced.tax),
     ]
     example: dict[str, Any] = {
-        "guests": offer.size,
+        "guests": served.size,
         "lines": [(label, catalog.money(amount)) for label, amount in lines],
         "total": catalog.money(priced.total),
         "deposit": catalog.money(deposit),

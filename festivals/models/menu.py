@@ -14,8 +14,8 @@ from wagtail.models import DraftStateMixin, Orderable, PreviewableMixin, Revisio
 
 from festivals.models.festival import Day, Festival
 from festivals.models.fields import Named, key_field, price_field
-from festivals.offers import SetOffer
 from festivals.prices import Basis, cents
+from festivals.sets import ServedSet
 from festivals.text import Text
 
 
@@ -80,11 +80,11 @@ class SetMenu(DraftStateMixin, RevisionMixin, PreviewableMixin, ClusterableModel
         [render] = hooks.get_hooks("preview_set_menu")
         return render(request, self)
 
-    def offer(self, price: Decimal | None = None) -> SetOffer:
+    def served(self, price: Decimal | None = None) -> ServedSet:
         """This set at its usual price, or at a day's."""
         price = self.price if price is None else price
         extra = price / self.size if self.extra_guest_price is None else self.extra_guest_price
-        return SetOffer(
+        return ServedSet(
             menu_id=self.pk or 0,
             key=self.key,
             title=self.title,

@@ -9,7 +9,7 @@ from django.utils.timezone import now
 from booking.ordering.choices import day_of, one_of, require_open, sitting_of
 from booking.ordering.inputs import Count, Date, Key
 from booking.ordering.pricing import require_in_time
-from booking.ordering.tables import check_set, offer_on
+from booking.ordering.tables import check_set, served_on
 from booking.planning.alternatives import MOST, nearest_sittings
 from booking.planning.layouts import layouts
 from booking.stock.availability import Tally
@@ -86,7 +86,7 @@ def _sittings(catalog: Catalog, when: When, moment: dt.datetime) -> list[DaySitt
 
 def _seatings(catalog: Catalog, when: When, set_id: str | None) -> list[str]:
     if set_id:
-        offer_on(catalog, set_id, catalog.days[when.date])
+        served_on(catalog, set_id, catalog.days[when.date])
     if when.seating_type:
         named = one_of(catalog.seatings, when.seating_type, "seatingType")
         if set_id:
@@ -102,7 +102,7 @@ def _tables_needed(
     """The fewest tables in each seating that the rules let this party have."""
     needed: dict[str, int] = {}
     for way in layouts(catalog, party_size):
-        if date in way.dates and set_id in (None, way.offer.key):
+        if date in way.dates and set_id in (None, way.served.key):
             needed[way.seating.key] = min(way.tables, needed.get(way.seating.key, way.tables))
     return needed
 
@@ -116,7 +116,7 @@ def _alternatives(catalog: Catalog, when: When, set_id: str | None) -> list[dict
         if when.party_size:
             needed = _tables_needed(catalog, when.party_size, date, set_id)
         else:
-            served = not set_id or catalog.offer(set_id, date)
+            served = not set_id or catalog.served(set_id, date)
             needed = {s.key: 1 for s in seatings if served and (not set_id or s.takes(set_id))}
         keys = (each.key for each in seatings if each.key in needed)
         return next((key for key in keys if tally.left(day_sitting, key) >= needed[key]), None)

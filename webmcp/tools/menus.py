@@ -8,12 +8,12 @@ from pydantic import Field
 from booking.ordering.choices import day_of, one_of
 from booking.ordering.inputs import Count, Date, Key, Line, Sum
 from booking.ordering.orders import Diets
-from booking.ordering.tables import offer_on
+from booking.ordering.tables import served_on
 from booking.planning.layouts import layouts
 from booking.planning.planner import within
 from festivals.catalog import Catalog
 from festivals.dietary import DIETARY_TEXT
-from festivals.offers import SetOffer
+from festivals.sets import ServedSet
 from tenants.versions import per_version
 from webmcp.matching import best_matches, searchable
 from webmcp.tool import Call, Output, Paged, Tool
@@ -57,14 +57,14 @@ def _texts(catalog: Catalog) -> dict[str, str]:
 
 
 @per_version
-def _unusual_days(catalog: Catalog) -> dict[str, dict[dt.date, SetOffer]]:
+def _unusual_days(catalog: Catalog) -> dict[str, dict[dt.date, ServedSet]]:
     """For each set, the days on which it costs otherwise or, if it is not sold on all, its days."""
     return {
         key: {
-            date: offer
+            date: served
             for date in catalog.days
-            if (offer := catalog.offer(key, date))
-            and (menu.only_listed_days or offer.price != menu.price)
+            if (served := catalog.served(key, date))
+            and (menu.only_listed_days or served.price != menu.price)
         }
         for key, menu in catalog.menus.items()
     }
@@ -72,26 +72,26 @@ def _unusual_days(catalog: Catalog) -> dict[str, dict[dt.date, SetOffer]]:
 
 @per_version
 def _priced(catalog: Catalog, party_size: int | None, date: dt.date | None) -> list[Found]:
-    def found(offer: SetOffer, total: Decimal, tables: int | None = None) -> Found:
+    def found(served: ServedSet, total: Decimal, tables: int | None = None) -> Found:
         return Found(
-            set_id=offer.key,
-            name=str(offer.title),
-            guests=party_size or offer.size,
+            set_id=served.key,
+            name=str(served.title),
+            guests=party_size or served.size,
             tables=tables,
             total=total,
-            dietary=offer.dietary or None,
-            varies_by_day=(not date and bool(_unusual_days(catalog)[offer.key])) or None,
+            dietary=served.dietary or None,
+            varies_by_day=(not date and bool(_unusual_days(catalog)[served.key])) or None,
         )
 
     if party_size is None:
-        offers = (catalog.offer(key, date) for key in catalog.menus)
-        return [found(offer, catalog.table_total(offer)) for offer in offers if offer]
+        sets = (catalog.served(key, date) for key in catalog.menus)
+        return [found(served, catalog.table_total(served)) for served in sets if served]
     ways = [way for way in layouts(catalog, party_size) if date is None or date in way.dates]
     # Each set as `reserveTable` lays it out by default, and at its usual price if it has one.
-    ways.sort(key=lambda way: (way.offer.price != catalog.menus[way.offer.key].price, way.tables))
-    chosen = {way.offer.key: way for way in reversed(ways)}.values()
+    ways.sort(key=lambda way: (way.served.price != catalog.menus[way.served.key].price, way.tables))
+    chosen = {way.served.key: way for way in reversed(ways)}.values()
     best_first = sorted(chosen, key=lambda way: (way.misfit, way.total))
-    return [found(way.offer, way.total, way.tables) for way in best_first]
+    return [found(way.served, way.total, way.tables) for way in best_first]
 
 
 def search_set_menus(call: Call, search: Search) -> Menus:
@@ -141,25 +141,27 @@ class Details(Output):
 def get_set_menu_details(call: Call, which: Which) -> Details:
     catalog = call.catalog
     menu = one_of(catalog.menus, which.set_id, "setId")
-    offer = offer_on(catalog, menu.key, day_of(catalog, which.date)) if which.date else menu.offer()
+    served = (
+        served_on(catalog, menu.key, day_of(catalog, which.date)) if which.date else menu.served()
+    )
     days = [
         DayPrice(date=date, price=there.price, total=catalog.table_total(there))
         for date, there in _unusual_days(catalog)[menu.key].items()
     ]
     return Details(
-        set_id=offer.key,
-        name=str(offer.title),
-        guests=offer.size,
-        per_head=offer.per_head or None,
-        price=offer.price,
-        basis=offer.basis,
-        total=catalog.table_total(offer),
+        set_id=served.key,
+        name=str(served.title),
+        guests=served.size,
+        per_head=served.per_head or None,
+        price=served.price,
+        basis=served.basis,
+        total=catalog.table_total(served),
         currency=catalog.currency,
-        extra_chairs=None if offer.per_head else offer.extra_chairs,
-        extra_guest_price=None if offer.per_head else offer.extra_guest_price,
-        dietary=offer.dietary,
+        extra_chairs=None if served.per_head else served.extra_chairs,
+        extra_guest_price=None if served.per_head else served.extra_guest_price,
+        dietary=served.dietary,
         only_on_days=menu.only_listed_days or None,
-        courses=[str(course) for course in offer.courses],
+        courses=[str(course) for course in served.courses],
         days=days or None,
         description=str(menu.description_text) or None,
     )

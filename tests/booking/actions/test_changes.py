@@ -68,12 +68,12 @@ def test_a_party_in_a_full_seating_can_still_change_its_set():
 
 def test_what_is_unchanged_on_the_same_day_keeps_its_price_and_dishes():
     reservation = book()
-    courses = bought(reservation).tables[0].offer.courses
+    courses = bought(reservation).tables[0].served.courses
     Course.objects.update(name="Instant noodles")
     edit(catalog().menus["10a"], price=2000)
     grown = bought(amend(reservation, partySize=20, sitting="dinner-2"))
     assert [table.amount for table in grown.tables] == [1088, 2000]
-    assert grown.tables[0].offer.courses == courses
+    assert grown.tables[0].served.courses == courses
     assert amend(reservation, date=day(1)).subtotal == 4000
 
 

@@ -91,8 +91,8 @@ def everything_bookable(made, party_size, wheelchair):
             claims_for(made, priced, actor=GUEST, counted=counted)
         except Refusal:
             continue
-        offer = priced.tables[0].offer
-        misfit = 0 if offer.per_head else abs(offer.size * tables - party_size)
+        served = priced.tables[0].served
+        misfit = 0 if served.per_head else abs(served.size * tables - party_size)
         found.append(((misfit, priced.total), choice | {"total": str(priced.total)}))
     return sorted(found, key=lambda each: each[0])
 

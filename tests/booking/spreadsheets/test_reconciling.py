@@ -173,7 +173,7 @@ def test_a_table_that_one_row_frees_is_there_for_another():
 def test_a_guest_who_takes_the_last_table_during_the_import_keeps_it(monkeypatch):
     edit(slot(), tables=2, kept_back=0)
     meanwhile = iter([hold])
-    monkeypatch.setattr(importing, "keep_offers", lambda _quotes: next(meanwhile)())
+    monkeypatch.setattr(importing, "keep_sets", lambda _quotes: next(meanwhile)())
     assert problems(as_csv(row(), row(**OTHER))) == [
         (3, "Wong, Time: Main Hall is full at this sitting.")
     ]
@@ -185,6 +185,6 @@ def test_the_same_book_imported_twice_at_once_counts_once(monkeypatch):
         monkeypatch.undo()
         first(Deposit="100")
 
-    monkeypatch.setattr(importing, "keep_offers", the_other_finishes)
+    monkeypatch.setattr(importing, "keep_sets", the_other_finishes)
     assert updated(row(Deposit="100")).counts == {"same": 1}
     assert (left(), paid_in_all()) == (14, 100)

@@ -98,8 +98,8 @@ def test_a_dish_is_not_given_its_neighbours_name(pasted):
 
 
 def test_the_editor_says_why_lines_do_not_pair_and_keeps_them(manager_client):
-    before = catalog().offer("10a").courses
+    before = catalog().served("10a").courses
     pasted = "Lucky Star\n鱼生\nYee sang\n清蒸鱼\nSteamed fish"
     refused = submit(manager_client, set_url("10a"), PUBLISH, dishes=pasted)
     assert "From “Lucky Star” on, the lines in English (3) and in Chinese (2)" in words(refused)
-    assert form_values(refused)["dishes"] == [pasted] and catalog().offer("10a").courses == before
+    assert form_values(refused)["dishes"] == [pasted] and catalog().served("10a").courses == before

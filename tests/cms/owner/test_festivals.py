@@ -108,12 +108,12 @@ def test_next_year_is_copied_by_lunar_day(manager_client, jixing_client):
     assert (new.festival.slug, new.festival.published) == (f"cny-{year}", False)
     assert sum(each.tables for each in new.slots.values()) == 480
     assert new.sittings_on(new_eve)["lunch"].closed
-    assert (new.offer("10a", new_eve).price, new.terms(new_eve).deposit_value) == (1388, 100)
-    assert new.offer("10b").courses == old.offer("10b").courses
+    assert (new.served("10a", new_eve).price, new.terms(new_eve).deposit_value) == (1388, 100)
+    assert new.served("10b").courses == old.served("10b").courses
     assert new.seatings["vipRoom"].only_sets == ["10b"] and list(new.add_ons) == list(old.add_ons)
     assert festival_page().as_copy().questions == old.copy.questions
     assert not new.festival.reservations.exists()
-    assert catalog_of(old.festival.pk).offer("10a", eve.date) == old.offer("10a", eve.date)
+    assert catalog_of(old.festival.pk).served("10a", eve.date) == old.served("10a", eve.date)
     assert jixing_client.get("/").url == f"/{old.festival.slug}/"
     saved(edit_page(manager_client))
     with time_machine.travel(max(old.days) + dt.timedelta(days=2)):

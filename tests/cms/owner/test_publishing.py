@@ -141,7 +141,7 @@ def test_unpublishing_and_reverting_leave_reservations_alone(manager_client, jix
     saved(
         submit(manager_client, f"{set_url('10a', 'history')}revisions/{first_set}/revert/", PUBLISH)
     )
-    assert catalog().offer("10a") == before.tables[0].offer
+    assert catalog().served("10a") == before.tables[0].served
 
     saved(manager_client.post(set_url("10a", "unpublish")))
     saved(manager_client.post(page_url("unpublish/")))
@@ -180,7 +180,7 @@ def test_histories_open_and_compare(manager_client):
 
 def test_a_sets_draft_is_previewed_and_its_publishing_reaches_the_tools(manager_client):
     saved(submit(manager_client, set_url("10a"), price="RM 1,188", name_zh="新名"))
-    assert catalog().offer("10a").price == 1088
+    assert catalog().served("10a").price == 1088
     preview = set_url("10a", "preview")
     assert manager_client.post(preview, form_values(manager_client.get(set_url("10a")))).json()[
         "is_valid"
@@ -207,9 +207,9 @@ def test_a_new_set_gets_a_code_its_pasted_dishes_and_its_days(manager_client):
     manager_client.post(f"{add}preview/", form_values(manager_client.get(add)) | typed)
     assert "Steamed fish" in words(manager_client.get(f"{add}preview/"))
     saved(submit(manager_client, add, only_the_eve | PUBLISH | typed))
-    offer = catalog().offer("10c", eve.date)
-    assert (offer.price, offer.dietary) == (Decimal(1888), ("noPork",))
-    assert offer.courses == (("Yee sang", "发财鱼生"), ("Steamed fish", "清蒸鱼"))
+    served = catalog().served("10c", eve.date)
+    assert (served.price, served.dietary) == (Decimal(1888), ("noPork",))
+    assert served.courses == (("Yee sang", "发财鱼生"), ("Steamed fish", "清蒸鱼"))
     assert refusal(hold, setId="10c", date=day(1)).code == Code.MENU_NOT_OFFERED
     assert "10c" in Agent().tools()["reserveTable"]["inputSchema"]["properties"]["setId"]["enum"]
 
@@ -218,7 +218,7 @@ def test_a_set_can_start_as_a_copy_of_another(manager_client):
     model = catalog().menus["8a"]
     add = f"/admin/festivals/sets/add/{catalog().festival.pk}/?like={model.pk}"
     saved(submit(manager_client, add, PUBLISH, price="900"))
-    assert catalog().offer("8c").courses == catalog().offer("8a").courses != ()
+    assert catalog().served("8c").courses == catalog().served("8a").courses != ()
 
 
 def test_a_sets_code_is_unique_follows_into_seatings_and_is_fixed_once_sold(manager_client):

@@ -1,4 +1,4 @@
-"""A set menu as it is sold on one day. A reservation keeps its own copy."""
+"""A set menu as it is served and priced on one day. A reservation keeps its own copy."""
 
 from dataclasses import dataclass
 from decimal import Decimal
@@ -7,7 +7,7 @@ from festivals.text import Text
 
 
 @dataclass(frozen=True)
-class SetOffer:
+class ServedSet:
     menu_id: int
     key: str
     title: Text
