@@ -13,9 +13,11 @@ from contextlib import contextmanager
 from itertools import count, cycle
 from urllib.parse import quote
 
+from booking.actors import Channel
 from booking.models import Reservation, Status
 from booking.spreadsheets.models import Upload
 from booking.spreadsheets.uploads import begin
+from booking.stock.availability import levels
 from tenants.directory import REREAD_SECONDS
 from tests.benchmarks.client import Client
 from tests.benchmarks.filling import book_of, inside
@@ -186,8 +188,44 @@ def two_imports(_, facts):
     yield from others.figures()
 
 
+def import_beside_guests(_, facts):
+    """Ji Xing imports 20,000 rows, while its guests confirm tables at the same sittings."""
+    shop, holds = Shop(facts, "jixing"), []
+    book = Upload(festival=shop.catalog.festival, content=book_of(shop.catalog, 20_000))
+
+    def state():
+        with inside("jixing"):
+            return Upload.objects.values_list("state", flat=True).get(pk=book.pk)
+
+    def hold(arrived):
+        shop.hold()
+        return time.monotonic() - arrived
+
+    with Bystanders(facts) as others, ThreadPoolExecutor(50) as pool:
+        list(pool.map(hold, [0] * 8))  # a process's first booking is always slow
+        with inside("jixing"):
+            book.name, book.language, book.state = "book.csv", "en", Upload.State.IMPORTING
+            begin(book)
+        began = time.monotonic()
+        while state() == Upload.State.IMPORTING:
+            holds.append(pool.submit(hold, time.monotonic()))
+            time.sleep(0.25)
+        took = time.monotonic() - began
+    waits = [each.result() for each in holds if not each.exception()]
+    with inside("jixing"):
+        imported = shop.catalog.festival.reservations.filter(channel=Channel.IMPORT).count()
+        oversold = sum(level.used > level.tables for level in levels(shop.catalog).values())
+    yield "rows not imported", 20_000 - imported, "", 0
+    yield "the import", took, "s", None
+    yield "slots oversold", oversold, "", 0
+    yield f"Ji Xing's guests refused, of {len(holds)}", len(holds) - len(waits), "", 0
+    yield "the slowest of them, from review to hold", max(waits), "s", 2
+    yield from others.figures()
+
+
 BAD_DAYS = {
     "bad day: slow Stripe": slow_stripe,
     "bad day: hung mail": hung_mail,
     "bad day: two imports": two_imports,
+    "bad day: an import beside its guests": import_beside_guests,
 }
