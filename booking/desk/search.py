@@ -12,6 +12,7 @@ from booking.desk.variants import any_spelling
 from booking.guests.references import reference_spellings
 from booking.models import Reservation
 from festivals.typed import plain
+from festivals.typed.names import TITLES
 
 MOST_FOUND = 30
 LONGEST_QUERY = 80
@@ -19,11 +20,6 @@ _MOST_WORDS = 6
 
 _PHONE = re.compile(r"\+?[\d\s().\-‐-―/]+", re.ASCII)
 _BETWEEN_WORDS = re.compile(r"[-,()、]")
-_TITLES = re.compile(
-    r"(?<![\w'’-])(?:mrs?|ms|miss|mdm|madam|dr|dat(?:o['’]?|uk|in)|encik|puan)(?:\.|(?![\w'’-]))"
-    r"|\(?(?:先生|小姐|女士|太太)\)?",
-    re.IGNORECASE,
-)
 _COUNTRY_CODE = rf"^\+(?:{'|'.join(map(str, COUNTRY_CODE_TO_REGION_CODE))})"
 
 
@@ -31,7 +27,7 @@ def search(typed: str) -> list[Reservation]:
     """The newest that match, and one more if there are more. With no query, the newest of all."""
     query = "".join(each for each in plain(typed[:LONGEST_QUERY]) if each.isprintable()).strip()
     found = Reservation.objects.defer("kept_terms").order_by("-id")
-    untitled = _TITLES.sub(" ", query).strip()
+    untitled = TITLES.sub(" ", query).strip()
     if untitled and untitled != query and "@" not in query:
         # A caller's title may not be in the book. Names that do have it come first.
         found = found.order_by(Case(When(_matching(query), then=0), default=1), "-id")

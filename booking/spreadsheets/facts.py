@@ -19,6 +19,7 @@ from festivals.catalog import Catalog
 from festivals.phones import phone_text
 from festivals.prices import ZERO
 from festivals.text import date_text
+from festivals.typed.names import TITLES
 
 Facts = dict[str, str]  # by column, but that `date` has the sitting too
 Marks = dict[str, str]  # the same as keyed hashes, so that no second copy of a guest is kept
@@ -26,10 +27,7 @@ Marks = dict[str, str]  # the same as keyed hashes, so that no second copy of a 
 # Emptying one of these cells takes back what it said. Any other empty cell says nothing.
 _MAY_BE_EMPTIED = {"notes", "paid", "add_ons", "dietary", "infants", "baby_chairs", "wheelchair"}
 _SUMS = ("paid", "refunded", "owed", "forfeited", "total")
-_TITLES = re.compile(
-    r"\b(?:mr|mrs|ms|mdm|madam|miss|dr|dato|datuk|datin|encik|puan|family|and|the)\b"
-    "|先生|小姐|太太|女士"
-)
+_NOBODYS = {"family", "and", "the"}
 
 
 @dataclass
@@ -165,8 +163,9 @@ def alike(one: str, other: str) -> bool:
     """Whether two names on one phone are likely one guest's, as Mr Tan and Tan Ah Kow are."""
 
     def words(name: str) -> set[str]:
-        found = re.findall(r"\w+", _TITLES.sub(" ", name.casefold()))
-        return {word if word.isascii() else word[0] for word in found}  # a surname comes first
+        found = re.findall(r"\w+", TITLES.sub(" ", name.casefold()))
+        # A Chinese name starts with its surname.
+        return {word if word.isascii() else word[0] for word in found} - _NOBODYS
 
     return bare(one) == bare(other) or bool(words(one) & words(other))
 
