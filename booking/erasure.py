@@ -2,19 +2,31 @@
 
 import datetime as dt
 from collections.abc import Collection
+from functools import partial
 from typing import NamedTuple
 
 from django.db import transaction
 from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils.timezone import now
 
-from booking.actors import Actor
+from booking.actors import SYSTEM, Actor
 from booking.desk.printings import forget_requests
+from booking.guests import erased
 from booking.guests.references import reference_spellings
-from booking.models import Event, Extra, Refund, Reservation, Review, Task, WaitlistEntry
+from booking.models import (
+    Checkout,
+    Event,
+    Extra,
+    Refund,
+    Reservation,
+    Review,
+    Task,
+    TransferReceipt,
+    WaitlistEntry,
+)
 from booking.models.reservation import new_token
 from booking.payments.receipts import forget_papers
-from booking.spreadsheets.models import ImportedRow
+from booking.spreadsheets.models import ImportedRow, Upload
 from booking.stock.locking import lock_rows
 from festivals.refusals import Refusal
 from festivals.typed import read_phone
@@ -23,6 +35,7 @@ from tenants.jobs.kinds import Lane
 
 ERASED = "Erased 已删除"
 BATCH = 500
+_NO_VERDICT = ("", "needs_response", "under_review")
 
 
 class Records(NamedTuple):
@@ -31,12 +44,21 @@ class Records(NamedTuple):
 
 
 def reservations() -> QuerySet[Reservation]:
-    """Those not yet erased. One is `needed` while its party may come, or is owed money."""
+    """Those not yet erased. One is `needed` while its party may come, or its money is open."""
+    theirs = Q(reservation=OuterRef("pk"))
     coming = Reservation.objects.standing().filter(day_sitting__day__date__gte=_yesterday())
-    owed = Refund.objects.filter(reservation=OuterRef("pk"), state=Refund.State.OWED)
-    needed = Exists(coming.filter(pk=OuterRef("pk"))) | Exists(owed)
-    erased = Event.objects.filter(reservation=OuterRef("pk"), what="erased")
-    return Reservation.objects.exclude(Exists(erased), name=ERASED).annotate(needed=needed)
+    needed = (
+        Exists(coming.filter(pk=OuterRef("pk")))
+        | Exists(Refund.objects.filter(theirs, state=Refund.State.OWED))
+        | Exists(TransferReceipt.objects.filter(theirs, state=TransferReceipt.State.WAITING))
+        | Exists(Checkout.objects.filter(theirs, is_open=True))
+        | Exists(Task.objects.filter(theirs, kind=Task.Kind.DISPUTE, note__in=_NO_VERDICT))
+    )
+    return Reservation.objects.exclude(_is_erased()).annotate(needed=needed)
+
+
+def _is_erased() -> Q:
+    return Q(Exists(Event.objects.filter(reservation=OuterRef("pk"), what="erased")), name=ERASED)
 
 
 def _yesterday() -> dt.date:
@@ -45,20 +67,21 @@ def _yesterday() -> dt.date:
 
 
 def records_of(typed: str) -> Records:
-    """What is kept under a phone or an email, or under those of a reference."""
-    named = list(Reservation.objects.filter(reference__in=reference_spellings(typed)))
-    phones, emails = [each.phone for each in named], [each.email for each in named]
-    if "@" in typed:
-        emails.append(typed.strip())
-    elif not named:
-        phones.append(_as_stored(typed))
+    """What is kept under a phone, an email or a reference, or under the contacts of any of that."""
+    asked = _under(emails=[typed.strip()]) if "@" in typed else _under(phones=[_as_stored(typed)])
+    named = Q(reference__in=reference_spellings(typed))
+    found = [*Reservation.objects.filter(asked | named), *WaitlistEntry.objects.filter(asked)]
+    theirs = _under(phones={each.phone for each in found}, emails={each.email for each in found})
+    return Records(
+        reservations().filter(theirs | named).order_by("-pk"), WaitlistEntry.objects.filter(theirs)
+    )
+
+
+def _under(*, phones: Collection[str] = (), emails: Collection[str] = ()) -> Q:
     theirs = Q(phone__in=list(filter(None, phones)))
     for email in filter(None, emails):
         theirs |= Q(email__iexact=email)
-    return Records(
-        reservations().filter(theirs | Q(pk__in=[each.pk for each in named])).order_by("-pk"),
-        WaitlistEntry.objects.filter(theirs),
-    )
+    return theirs
 
 
 def _as_stored(phone: str) -> str:
@@ -75,14 +98,38 @@ def erase(*, reservation_ids: Collection[int], entry_ids: Collection[int], actor
     lock_rows("festivals_slot", entries.values_list("slot", flat=True))  # no offer is under way
     lock_rows("booking_reservation", reservation_ids)
     gone = list(reservations().filter(pk__in=reservation_ids, needed=False))  # type: ignore[misc]
+    left = list(WaitlistEntry.objects.filter(Q(pk__in=entry_ids) | Q(reservation__in=gone)))
+    marks = [erased.mark_of(each) for each in (*gone, *left)]
+    _wipe(gone, left, actor)
+    transaction.on_commit(partial(erased.write_down, marks))
+    return len(gone) + len({each.pk for each in left} & set(entry_ids))
+
+
+@transaction.atomic
+def erase_again() -> int:
+    """After a restore, erase whoever it brought back, though it may show them as yet to come."""
+    marks = erased.written_down()
+    gone = [each for each in reservations().iterator() if erased.mark_of(each) in marks]
+    left = [each for each in WaitlistEntry.objects.iterator() if erased.mark_of(each) in marks]
+    _wipe(gone, left, SYSTEM)
+    return len(gone) + len(left)
+
+
+def write_down_earlier_erasures() -> None:
+    """Those from before the list was kept, and any whose process died before adding them."""
+    marks = set(map(erased.mark_of, Reservation.objects.filter(_is_erased()).only("created_at")))
+    erased.write_down(marks - erased.written_down() if marks else ())
+
+
+def _wipe(gone: list[Reservation], left: list[WaitlistEntry], actor: Actor) -> None:
     ids = [each.pk for each in gone]
-    left = list(WaitlistEntry.objects.filter(Q(pk__in=entry_ids) | Q(reservation__in=ids)))
     _forget_reviews(ids, [*gone, *left])
     _forget_mail(ids, [each.pk for each in left])
     _forget_what_staff_wrote(ids)
+    _forget_books(ids)
     forget_papers(ids)
     forget_requests([each.reference for each in gone])
-    ImportedRow.objects.filter(reservation__in=ids).delete()
+    _forget_errors([*gone, *left])
     WaitlistEntry.objects.filter(pk__in=[each.pk for each in left]).delete()
 
     blank = {"phone": "", "email": "", "ip_hash": "", "notes": "", "dietary": []}
@@ -91,7 +138,6 @@ def erase(*, reservation_ids: Collection[int], entry_ids: Collection[int], actor
         each.token = new_token()
     Reservation.objects.bulk_update(gone, ["token"])
     Event.objects.bulk_create(Event.of(each, "erased", by=actor) for each in gone)
-    return len(gone) + len({each.pk for each in left} & set(entry_ids))
 
 
 def erase_before(date: dt.date, *, actor: Actor) -> None:
@@ -124,11 +170,28 @@ def _forget_mail(ids: list[int], entry_ids: list[int]) -> None:
     mail.filter(arguments__reservation_ids__0__in=ids).exclude(error="").update(error=ERASED)
 
 
+def _forget_errors(guests: list[Reservation | WaitlistEntry]) -> None:
+    """Another service's error may quote what it was sent, in a job of any kind."""
+    contacts = {word.casefold() for each in guests for word in (each.phone, each.email) if word}
+    jobs = current_restaurant().jobs.exclude(error="")
+    errors = jobs.values_list("pk", "error") if contacts else ()
+    quoting = [pk for pk, error in errors if any(word in error.casefold() for word in contacts)]
+    jobs.filter(pk__in=quoting).update(error=ERASED)
+
+
+def _forget_books(ids: list[int]) -> None:
+    """A spreadsheet that was sent for import may name anyone, and cannot be edited."""
+    if ids:
+        ImportedRow.objects.filter(reservation__in=ids).delete()
+        Upload.objects.filter(state__in=[Upload.State.CHECKED, Upload.State.IMPORTED]).delete()
+
+
 def _forget_what_staff_wrote(ids: list[int]) -> None:
     events = Event.objects.filter(reservation__in=ids)
     tasks = Task.objects.filter(reservation__in=ids)
     events.update(note="")
     events.exclude(override="").update(override=ERASED)
-    tasks.update(note="")
+    tasks.exclude(kind=Task.Kind.DISPUTE).update(note="")  # whose note is the bank's verdict
+    Refund.objects.filter(reservation__in=ids).exclude(failure="").update(failure=ERASED)
     tasks.filter(kind=Task.Kind.TELL_GUEST, done_at=None).update(done_at=now())
     Extra.objects.filter(reservation__in=ids, add_on=None).update(name=ERASED, name_zh="")

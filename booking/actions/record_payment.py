@@ -20,6 +20,7 @@ from booking.payments.by_hand import (
     require_sure,
     transfers_of,
 )
+from booking.payments.ledger import annotate
 from booking.stock.locking import lock_with_stock
 from festivals.refusals import Code, Refusal
 from festivals.text import Text
@@ -59,12 +60,13 @@ def record_payment(
         if twin and is_recorded(reservation, earlier, answers):
             message = Text("Nothing more is recorded.", "未再记录任何付款。")
             raise Refusal(Code.DECLINED, message)
-    payment = LedgerEntry(method=method, amount=amount, note=note)
+    payment = LedgerEntry(method=method, amount=amount)
     if not receive(reservation, payment, actor=actor, wanted=True):
         message = Text(
             "The hold has ended and its table is gone. Make a new booking.",
             "留位已过期，该桌已售出。请重新预订。",
         )
         raise Refusal(Code.SOLD_OUT, message)
+    annotate(payment, note=note)
     review_checkout(reservation)
     return reservation

@@ -9,7 +9,7 @@ from booking.messages.notices import tell_guest
 from booking.messages.wording import Notice
 from booking.models import LedgerEntry, Method, Refund
 from booking.payments.by_hand import can_strike_out, require_by_hand, require_reason
-from booking.payments.ledger import enter_against, give_up_forfeit, left_of
+from booking.payments.ledger import annotate, enter_against, give_up_forfeit, left_of
 from booking.stock.locking import lock_with_stock
 from festivals.refusals import Code, Refusal
 
@@ -24,9 +24,8 @@ def void_payment(payment: LedgerEntry, *, actor: Actor) -> None:
     if not can_strike_out(payment, payment.reversals.all()):
         raise Refusal(Code.STALE_REVIEW, DONE_ALREADY)
     payment.refunds.update(state=Refund.State.REPLACED)
-    enter_against(
-        payment, LedgerEntry.Kind.VOID, amount=left_of(payment), by=actor.name, note=actor.override
-    )
+    void = enter_against(payment, LedgerEntry.Kind.VOID, amount=left_of(payment), by=actor.name)
+    annotate(void, note=actor.override)
     give_up_forfeit(reservation)
     review_checkout(reservation)
     tell_guest(reservation, Notice.PAYMENT_STRUCK)

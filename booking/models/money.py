@@ -49,10 +49,9 @@ class LedgerEntry(models.Model):
     payment = models.ForeignKey("self", models.PROTECT, "reversals", null=True)
     at = models.DateTimeField(default=now, db_index=True)
     by = models.CharField(max_length=254, blank=True)
-    note = models.CharField(max_length=300, blank=True)
     account = models.CharField(max_length=255, blank=True)  # an owner may change Stripe accounts
     stripe_id = models.CharField(max_length=255, blank=True)  # payment intent, refund or dispute
-    details = models.JSONField(default=dict, blank=True)  # for the receipt; see `facts.Charge`
+    details = models.JSONField(default=dict, blank=True)  # ids alone; see `Memo` for the rest
 
     class Meta:
         ordering = ["id"]
@@ -73,8 +72,24 @@ class LedgerEntry(models.Model):
         ]
 
     @property
+    def note(self) -> str:
+        return self.memo.note if hasattr(self, "memo") else ""
+
+    @property
+    def paid_with(self) -> dict[str, str]:
+        return self.memo.paid_with if hasattr(self, "memo") else {}
+
+    @property
     def signed(self) -> Decimal:
         return Decimal(self.amount if self.kind in self.INWARD else -self.amount)
+
+
+class Memo(models.Model):
+    """What may be personal about a row of the ledger. It lies outside it, so it can be erased."""
+
+    entry = models.OneToOneField(LedgerEntry, models.PROTECT, primary_key=True)
+    note = models.CharField(max_length=300, blank=True)
+    paid_with = models.JSONField(default=dict, blank=True)  # for the receipt; see `facts.Charge`
 
 
 class Refund(models.Model):

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 from typing import Any
 
-from booking.models import LedgerEntry, Refund, Reservation, Status
+from booking.models import LedgerEntry, Memo, Refund, Reservation, Status
 from festivals.countries import country_using
 from festivals.prices import ZERO
 from tenants.prepared import rows
@@ -77,6 +77,14 @@ def left_of(payment: LedgerEntry) -> Decimal:
     owed = payment.refunds.filter(state=Refund.State.OWED)
     moved = sum((entry.signed for entry in payment.reversals.all()), ZERO)
     return Decimal(payment.amount + moved - sum(refund.amount for refund in owed))
+
+
+def annotate(
+    entry: LedgerEntry, *, note: str = "", paid_with: dict[str, str] | None = None
+) -> None:
+    """Keep beside a saved entry what was typed about it, or the card or bank that paid it."""
+    if note or paid_with:
+        Memo.objects.create(entry=entry, note=note, paid_with=paid_with or {})
 
 
 def enter_against(payment: LedgerEntry, kind: LedgerEntry.Kind, **fields: Any) -> LedgerEntry:

@@ -7,7 +7,7 @@ from functools import partial
 
 from django.db import transaction
 
-from booking.models import Company, LedgerEntry, Method, Reservation, TransferReceipt
+from booking.models import Company, LedgerEntry, Memo, Method, Reservation, TransferReceipt
 from booking.ordering.inputs import Input, Line, Name, Notes
 from festivals.prices import ZERO
 from festivals.text import Text
@@ -39,7 +39,7 @@ class Receipt:
 
     @property
     def way(self) -> Text:
-        details = self.payment.details
+        details = self.payment.paid_with
         way = _WAYS.get(details.get("type", self.payment.method), Text("Online", "网上支付"))
         if "last4" not in details:
             return way
@@ -47,11 +47,11 @@ class Receipt:
 
     @property
     def bank(self) -> str:
-        return str(self.payment.details.get("bank", "")).replace("_", " ").upper()
+        return str(self.payment.paid_with.get("bank", "")).replace("_", " ").upper()
 
     @property
     def transaction_id(self) -> str:
-        details = self.payment.details
+        details = self.payment.paid_with
         return str(details.get("transaction_id") or details.get("reference", ""))
 
 
@@ -61,7 +61,7 @@ def receipt_number(reference: str, payment_id: int) -> str:
 
 
 def receipts_of(reservation: Reservation) -> list[Receipt]:
-    entries = LedgerEntry.objects.filter(reservation=reservation).order_by("id")
+    entries = LedgerEntry.objects.filter(reservation=reservation).select_related("memo")
     voided = {entry.payment_id for entry in entries if entry.kind == Kind.VOID}
 
     def gone(payment: LedgerEntry, *kinds: str) -> Decimal:
@@ -91,7 +91,8 @@ def make_out_to(reservation: Reservation, details: CompanyDetails | None) -> Non
 
 
 def forget_papers(reservation_ids: Collection[int]) -> None:
-    """Erase these guests' company details and uploaded receipts. The ledger stays."""
+    """Erase these guests' company details, uploaded receipts and memos. The ledger stays."""
+    Memo.objects.filter(entry__reservation__in=reservation_ids).delete()
     Company.objects.filter(reservation__in=reservation_ids).delete()
     uploads = TransferReceipt.objects.filter(reservation__in=reservation_ids).exclude(file="")
     for upload in uploads:

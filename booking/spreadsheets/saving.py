@@ -129,7 +129,7 @@ def _draft(catalog: Catalog, new: Newcomer) -> Reservation:
 
 def _enter_money(paid: Sequence[tuple[Entry, Reservation]], by: str) -> None:
     """A book does not say how it was paid, so any refund is for staff to make."""
-    entered = {"method": Method.EARLIER, "by": by, "note": NOTE}
+    entered = {"method": Method.EARLIER, "by": by}
     payments = LedgerEntry.objects.bulk_create(
         LedgerEntry(reservation=r, kind=LedgerEntry.Kind.PAYMENT, amount=e.money.paid, **entered)
         for e, r in paid

@@ -1,4 +1,4 @@
-"""Copies of what is kept: all of a restaurant's, or one guest's."""
+"""A copy of all that a restaurant keeps."""
 
 import json
 import shutil
@@ -15,8 +15,6 @@ from django.db import connection, transaction
 from django.db.models import Model, QuerySet
 from wagtail.blocks import StreamValue
 
-from booking.erasure import Records
-from booking.models import Company, Event, Extra, LedgerEntry, Table
 from cms.staff.members import members
 from cms.staff.roles import role_of
 from tenants.context import current_restaurant
@@ -70,18 +68,6 @@ def add_upload(archive: ZipFile, name: str, as_name: str) -> None:
         archive.open(as_name, "w", force_zip64=True) as copy,
     ):
         shutil.copyfileobj(source, copy)
-
-
-def guests_copy(records: Records) -> dict[str, Any]:
-    parts = {"tables": Table, "extras": Extra, "history": Event, "ledger": LedgerEntry}
-    return {
-        "reservations": list(_rows(records.reservations)),
-        **{
-            name: list(_rows(model._base_manager.filter(reservation__in=records.reservations)))
-            for name, model in (parts | {"companies": Company}).items()
-        },
-        "waitlist": list(_rows(records.waitlist)),
-    }
 
 
 class _Encoder(DjangoJSONEncoder):

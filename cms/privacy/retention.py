@@ -7,7 +7,7 @@ from django.contrib.sessions.backends.db import SessionStore
 from django.utils.timezone import now
 
 from booking.actors import Actor, Channel
-from booking.erasure import erase_before
+from booking.erasure import erase_before, write_down_earlier_erasures
 from cms.privacy.models import Retention
 from tenants.jobs.kinds import Lane, job
 from tenants.jobs.queue import enqueue_once
@@ -20,6 +20,7 @@ DAY = dt.timedelta(days=1)
 @step
 def start_retention(restaurant: Restaurant, owner_email: str) -> None:
     Retention.objects.get_or_create(pk=1)
+    write_down_earlier_erasures()
     enqueue_once(erase_the_past, due=now() + DAY)
 
 

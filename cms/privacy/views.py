@@ -1,7 +1,9 @@
 """The notice that guests read, and the owner's Privacy screen."""
 
 import tempfile
-from typing import Any
+from collections.abc import Callable
+from functools import partial
+from typing import IO, Any
 
 from django.http import FileResponse, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
@@ -15,6 +17,7 @@ from booking import erasure
 from cms.guest.pages import page_html
 from cms.privacy import export
 from cms.privacy.forms import GuestForm, RetentionForm
+from cms.privacy.guests_copy import write_guests_copy
 from cms.privacy.models import Retention
 from cms.privacy.retention import first_day_kept
 from cms.staff.access import actor_of, requires
@@ -55,18 +58,19 @@ def settings(request: HttpRequest) -> HttpResponse:
 
 
 @requires(MANAGE_RESTAURANT)
-def guest(request: HttpRequest) -> HttpResponse:
+def guest(request: HttpRequest) -> HttpResponse | FileResponse:
     """Asked for by POST, which keeps a guest's phone out of addresses and a browser's history."""
     finder = GuestForm(request.POST or None)
     context: dict[str, Any] = {"finder": finder}
     if finder.is_valid():
         records = erasure.records_of(finder.cleaned_data["guest"])
+        ticked = _ticked(request, records)
+        if "copy" in request.POST and any(ticked):
+            return _zip("guest.zip", partial(write_guests_copy, ticked))
         if "copy" in request.POST:
-            copy = export.as_json(export.guests_copy(records), indent=2)
-            attached = {"Content-Disposition": 'attachment; filename="guest.json"'}
-            return HttpResponse(copy, content_type="application/json", headers=attached)
+            messages.error(request, _("Tick what the copy is to cover."))
         if "erase" in request.POST:
-            _erase_ticked(request, records)
+            _erase(request, ticked)
         context |= {
             "reservations": list(records.reservations),
             "waitlist": list(records.waitlist.select_related("slot__day_sitting__day")),
@@ -74,24 +78,36 @@ def guest(request: HttpRequest) -> HttpResponse:
     return render(request, "privacy/guest.html", context)
 
 
-def _erase_ticked(request: HttpRequest, records: erasure.Records) -> None:
-    reservation_ids, entry_ids = (
-        [pk for pk in rows.values_list("pk", flat=True) if str(pk) in request.POST.getlist(name)]
-        for name, rows in records._asdict().items()
-    )
+def _ticked(request: HttpRequest, records: erasure.Records) -> erasure.Records:
+    def among(rows: Any, name: str) -> Any:
+        ticks = request.POST.getlist(name)
+        return rows.filter(
+            pk__in=[pk for pk in rows.values_list("pk", flat=True) if str(pk) in ticks]
+        )
+
+    return erasure.Records(*map(among, records, records._fields, strict=True))
+
+
+def _erase(request: HttpRequest, ticked: erasure.Records) -> None:
+    reservation_ids, entry_ids = (list(rows.values_list("pk", flat=True)) for rows in ticked)
     actor = actor_of(request)
     if count := erasure.erase(reservation_ids=reservation_ids, entry_ids=entry_ids, actor=actor):
         done = ngettext("%(count)s record is erased.", "%(count)s records are erased.", count)
         messages.success(request, done % {"count": count})
-    else:
+    elif not reservation_ids:
         messages.error(request, _("Nothing was erased. Tick what is to go."))
+    if kept := ", ".join(ticked.reservations.values_list("reference", flat=True)):
+        messages.error(request, _("Still needed, and not erased: %(kept)s") % {"kept": kept})
 
 
 @requires(MANAGE_RESTAURANT)
 @require_POST
 def everything(request: HttpRequest) -> FileResponse:
+    return _zip(f"{current_restaurant().slug}-{now():%Y-%m-%d}.zip", export.write_everything)
+
+
+def _zip(name: str, write: Callable[[IO[bytes]], None]) -> FileResponse:
     file = tempfile.TemporaryFile()  # noqa: SIM115  the response closes it
-    export.write_everything(file)
+    write(file)
     file.seek(0)
-    name = f"{current_restaurant().slug}-{now():%Y-%m-%d}.zip"
     return FileResponse(file, as_attachment=True, filename=name)

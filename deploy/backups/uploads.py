@@ -6,6 +6,7 @@ from zipfile import ZipFile
 from django.core.files import File
 from django.core.files.storage import default_storage
 
+from booking.guests import erased
 from cms.privacy.export import add_upload
 from tenants.context import entered
 from tenants.models import Restaurant
@@ -35,7 +36,7 @@ def delete_others(archive: ZipFile, slugs: list[str]) -> None:
     for slug in slugs:
         with _files_of(slug):
             for name in list(stored_names()):
-                if f"{PREFIX}{slug}/{name}" not in kept:
+                if f"{PREFIX}{slug}/{name}" not in kept and not name.startswith(erased.DIRECTORY):
                     default_storage.delete(name)
 
 

@@ -15,7 +15,7 @@ from django.contrib.contenttypes.models import ContentType
 from django.db import connection
 from django.test import Client
 
-from booking.models import Reservation, TransferReceipt
+from booking.models import LedgerEntry, Reservation, TransferReceipt
 from booking.payments.ledger import balance
 from deploy.commands import backup
 from tenants.context import entered
@@ -59,6 +59,11 @@ def test_it_opens_whole_and_its_pending_jobs_run(facts, time_machine, mailoutbox
         assert [each.file.size > 0 for each in TransferReceipt.objects.all()] == [True] * 3
 
     jixing = facts["restaurants"]["jixing"]["bookings"]
+
+    with entered(Restaurant.objects.get(slug="jixing")):
+        by_card, by_transfer = LedgerEntry.objects.all()[:2]
+        assert (by_card.paid_with["last4"], by_card.details) == ("4242", {})
+        assert by_transfer.note == "Maybank 5140 1234"
 
     def told(name):
         return " ".join(each.subject for each in mailoutbox if each.to == [jixing[name]["email"]])

@@ -10,7 +10,7 @@ from booking.actions.stripe.processing import bank_declined, wait_for_bank
 from booking.actors import SYSTEM
 from booking.models import Checkout, LedgerEntry, Method, Reservation
 from booking.payments.account import account_of
-from booking.payments.ledger import awaits_money
+from booking.payments.ledger import annotate, awaits_money
 from booking.payments.stripe import gateway
 from booking.payments.stripe.accounts import plan_sweep
 from booking.payments.stripe.backoff import stripe_job
@@ -68,9 +68,9 @@ def _take(checkout: Checkout, charge: Charge) -> None:
         at=charge.paid_at,
         account=checkout.account,
         stripe_id=charge.payment_intent,
-        details=charge.details,
     )
     receive(reservation, payment, actor=SYSTEM, wanted=awaits_money(reservation))
+    annotate(payment, paid_with=charge.details)
     plan_sweep(checkout.account)
 
 

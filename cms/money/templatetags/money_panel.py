@@ -49,7 +49,7 @@ def stripe_dashboard(path: str = "") -> str:
 @register.inclusion_tag("money/panel.html", takes_context=True)
 def money_panel(context: template.Context, account: Account) -> dict[str, Any]:
     reservation, manager = account.reservation, context["request"].user.has_perm(OVERRIDE_RULES)
-    entries = list(reservation.ledger.all())
+    entries = list(reservation.ledger.select_related("memo"))
     suggested = account.due if reservation.upcoming else account.unsent
     initial = {"amount": suggested or "", "method": Method.TRANSFER, "seen": account.paid}
     return {

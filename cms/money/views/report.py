@@ -24,7 +24,7 @@ USUAL_DAYS = 30
 ON_A_PAGE = 40
 
 _READ = (
-    *("at", "kind", "method", "amount", "payment", "stripe_id", "by", "note"),
+    *("at", "kind", "method", "amount", "payment", "stripe_id", "by", "memo__note"),
     *("reservation__name", "reservation__reference"),
 )
 
@@ -42,7 +42,7 @@ def report(request: HttpRequest) -> HttpResponseBase:
         summary = reconcile(first, last, zone)
         entries = (
             entries_between(first, last, zone)
-            .select_related("reservation")
+            .select_related("reservation", "memo")
             .only(*_READ)
             .order_by("at", "id")
         )

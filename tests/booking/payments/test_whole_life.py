@@ -34,6 +34,7 @@ from festivals.refusals import Question, Refusal
 from tenants.jobs.running import run_due
 from tenants.models import Job
 from tests.booking.payments.agreement import Witness
+from tests.cms.money.conftest import photo
 from tests.fixtures.bookings import (
     DESK,
     MANAGER,
@@ -163,7 +164,7 @@ class Season:
     def send_receipt(self):
         held = self.reservation(Status.HELD, Status.EXPIRED)
         choose_transfer(held.pk)
-        send_receipt(held, BytesIO(b"%PDF-1.4"))
+        send_receipt(held, BytesIO(photo((9, 9))))
 
     def check_receipt(self):
         receipt = self.matter("receipt")

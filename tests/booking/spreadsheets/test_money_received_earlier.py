@@ -31,9 +31,12 @@ def test_a_books_deposit_is_not_in_the_days_takings():
 def test_the_upgrade_corrects_deposits_that_were_imported_as_cash():
     imported(as_csv(row()))
     reservation = Reservation.objects.get()
-    as_released = {"kind": "payment", "method": "cash", "note": "From the book 订位簿"}
+    as_released = {"kind": "payment", "method": "cash"}
+    alter = "SET CONSTRAINTS ALL IMMEDIATE; ALTER TABLE booking_ledgerentry"  # to have its old note
+    connection.cursor().execute(f"{alter} ADD note text DEFAULT 'From the book 订位簿'")
     for amount in (500, 40):
         entry = LedgerEntry.objects.create(reservation=reservation, amount=amount, **as_released)
+    connection.cursor().execute(f"{alter} ALTER note SET DEFAULT ''")
     void_payment(entry, actor=MANAGER)
     pay_cash(reservation, 100)
 

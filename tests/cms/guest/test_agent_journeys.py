@@ -6,6 +6,7 @@ from decimal import Decimal
 import pytest
 from playwright.sync_api import expect
 
+from booking.guests.links import lookup_token
 from booking.models import Reservation, Review
 from tests.cms.guest.driving import (
     GUEST,
@@ -155,7 +156,7 @@ def test_guest_and_agent_share_one_state(live, page, agent):
     assert wrong["error"]["code"] == "NOT_FOUND"
     agent.call("getReservation", reference=mine.reference.lower(), phone=mine.phone)
     expect(page.locator(".reference")).to_have_text(mine.reference)
-    assert page.url == address(live, f"r/{mine.token}/")
+    assert page.url == address(live, f"r/{lookup_token(mine)}/")
 
     edit(catalog().menus["6a"], live=False)
 

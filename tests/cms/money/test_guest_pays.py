@@ -32,7 +32,7 @@ def test_the_way_back_from_checkout_confirms_and_shows_fpx_facts(jixing, standin
     assert jixing_client.get(payment_url(held))["Location"] == page
     session = standin.pay(page, method="fpx", webhook="never")
     shown = jixing_client.get(session["success_url"], follow=True).text
-    details = held.ledger.get().details
+    details = held.ledger.get().paid_with
     for fact in ("is confirmed", "Ji Xing", held.reference, "RM 747.04", "Successful", "Paid on"):
         assert fact in shown
     assert details["transaction_id"] in shown and details["bank"].upper() in shown

@@ -1,6 +1,7 @@
 import datetime as dt
 import io
 import json
+from decimal import Decimal
 from zipfile import ZipFile
 
 import pytest
@@ -13,8 +14,11 @@ from django.utils.timezone import now
 from booking import erasure
 from booking.actions.cancel import cancel
 from booking.actions.join_waitlist import join_waitlist
+from booking.actions.record_payment import record_payment
+from booking.actions.void_payment import void_payment
 from booking.actors import Actor, Channel
 from booking.models import (
+    Checkout,
     Company,
     Extra,
     LedgerEntry,
@@ -25,18 +29,21 @@ from booking.models import (
 )
 from booking.ordering.orders import Contact
 from booking.payments.ledger import balance
+from booking.spreadsheets.models import Upload
 from cms.privacy.retention import erase_the_past, start_retention
 from festivals.models import Profile
 from festivals.text import Text
 from tenants.context import entered
 from tenants.jobs import queue, running
 from tenants.models import Job
+from tenants.storage import stored_names
 from tests.fixtures.bookings import DESK, book, catalog, edit, fresh, hold, order
 from tests.fixtures.commands import Reunion
 from tests.fixtures.staff import client_for
 from tests.fixtures.tools import Agent
 
 TAN = Contact("Zhiyuan Tan", "+60129998877", "Zhiyuan@example.com")
+CASHIER = Actor(Channel.DESK, name="cashier@jixing.example")
 GUEST = "/admin/privacy/guest/"
 
 
@@ -66,7 +73,12 @@ def tables_that_hold(*words):
 def leave_traces_everywhere():
     paid = book(contact=TAN, notes="Zhiyuan's mother is 80", dietary=["noPork"])
     Company.objects.create(reservation=paid, name="Zhiyuan Sdn Bhd")
-    TransferReceipt.objects.create(reservation=paid, amount=1, file=ContentFile(b"r", "r.png"))
+    receipt = ContentFile(b"r", "r.png")
+    TransferReceipt.objects.create(reservation=paid, amount=1, file=receipt, state="confirmed")
+    by_transfer = {"reservation_id": paid.pk, "method": "transfer", "actor": CASHIER}
+    record_payment(amount=Decimal(600), note="From Zhiyuan, Maybank 5140 1234", **by_transfer)
+    void_payment(paid.ledger.last(), actor=Actor(Channel.DESK, override="Not Zhiyuan's after all"))
+    Upload.objects.create(festival=catalog().festival, state="checked", preview={"n": TAN.name})
     Extra.objects.create(reservation=paid, name="Cake for Zhiyuan", quantity=1, price=0)
     Task.open(paid, Task.Kind.TELL_GUEST, note="Call Zhiyuan")
     paid.record("changed", by=Actor(Channel.DESK, override="Zhiyuan is family"), note="Zhiyuan")
@@ -75,7 +87,9 @@ def leave_traces_everywhere():
     join_waitlist(catalog(), wanted, contact=TAN, actor=DESK)
     Agent()("reserveTable", **order().as_json(), name=TAN.name, phone="012-999 8877")
     cancel(reservation_id=dropped.pk, actor=DESK, note=Text("Sorry, Zhiyuan"))
-    Job.objects.filter(name="mail.notice").update(error=f"Refused: {TAN.email}")
+    Job.objects.filter(name__in=["mail.notice", "hold.expire"]).update(
+        error=f"Refused: {TAN.email}"
+    )
     return paid
 
 
@@ -121,7 +135,8 @@ def test_erasing_a_guest_leaves_no_trace_of_them_and_the_ledger_whole(
         done = owner.post(GUEST, {"guest": "0129998877", "erase": "", **ticks})
     assert "4 records are erased" in done.text
     assert "Nothing is kept" in done.text
-    assert tables_that_hold("zhiyuan", "999 ?8877") == []
+    assert tables_that_hold("zhiyuan", "999 ?8877", "5140 1234") == []
+    assert not any(b"hiyuan" in default_storage.open(name).read() for name in stored_names())
     assert not default_storage.exists(receipt)
     assert (list(LedgerEntry.objects.values()), balance(fresh(paid))) == (ledger, money)
     assert (fresh(paid).total, fresh(paid).dietary, fresh(other).name) == (
@@ -132,13 +147,24 @@ def test_erasing_a_guest_leaves_no_trace_of_them_and_the_ledger_whole(
     assert owner.get(f"/{catalog().festival.slug}/r/{paid.token}/").status_code == 404
 
 
-def test_a_guest_who_is_yet_to_come_or_is_owed_money_is_kept(owner_client):
+def test_a_guest_who_is_yet_to_come_or_whose_money_is_open_is_kept(owner_client):
     coming, owed = book(contact=TAN), book(contact=TAN)
-    cancel(reservation_id=owed.pk, actor=DESK)
-    ticks = {"reservations": [coming.pk, owed.pk]}
+    checking, paying, disputing, over = (hold(contact=TAN) for _ in range(4))
+    for each in (owed, checking, paying, disputing, over):
+        cancel(reservation_id=each.pk, actor=DESK)
+    TransferReceipt.objects.create(reservation=checking, amount=1)
+    Checkout.objects.create(reservation=paying, session_id="cs", amount=1, expires_at=now())
+    Task.open(disputing, Task.Kind.DISPUTE, about="dp")
+    ticks = {"reservations": list(Reservation.objects.values_list("pk", flat=True))}
     response = owner_client.post(GUEST, {"guest": TAN.email, "erase": "", **ticks})
-    assert "Nothing was erased" in response.text
-    assert response.text.count("Still needed") == Reservation.objects.filter(name=TAN.name).count()
+    assert "1 record is erased" in response.text and "Still needed, and not" in response.text
+    assert set(Reservation.objects.filter(name=TAN.name)) == {
+        coming,
+        owed,
+        checking,
+        paying,
+        disputing,
+    }
 
 
 def test_guests_are_erased_when_the_retention_period_ends(jixing):
@@ -154,12 +180,25 @@ def test_guests_are_erased_when_the_retention_period_ends(jixing):
     assert not WaitlistEntry.objects.exists()
 
 
-def test_a_guests_copy_holds_their_records_and_nobody_elses(owner_client):
-    paid, other = leave_traces_everywhere(), book()
-    response = owner_client.post(GUEST, {"guest": TAN.email, "copy": ""})
-    copy = response.json()
-    assert (len(copy["reservations"]), len(copy["ledger"]), len(copy["waitlist"])) == (3, 1, 1)
-    assert not any(private in response.text for private in (other.name, paid.token))
+def test_a_guests_copy_is_all_that_is_theirs_readable_and_nothing_else(owner_client):
+    paid, stranger = leave_traces_everywhere(), book()
+    other_phone = book(contact=Contact("Z. <Tan>", "+60161112222", TAN.email.lower()))
+    brother = book(contact=Contact("His brother", TAN.phone))
+    found = owner_client.post(GUEST, {"guest": TAN.phone}).context
+    ticks = {name: [each.pk for each in found[name]] for name in ("reservations", "waitlist")}
+    ticks["reservations"].remove(brother.pk)
+    response = owner_client.post(GUEST, {"guest": TAN.phone, "copy": "", **ticks})
+    copy = ZipFile(io.BytesIO(b"".join(response.streaming_content)))
+    page, receipt = copy.read("your-data.html").decode(), TransferReceipt.objects.get()
+    assert copy.read(f"receipts/{receipt.pk}.png") == b"r"
+    theirs = [other_phone.reference, "Z. &lt;Tan&gt;", "mother is 80", "Maybank 5140", "RM 631.04"]
+    theirs += ["Zhiyuan Sdn Bhd", "Zhiyuan waits", "+60 12-999 8877", "Cake for Zhiyuan", "已确认"]
+    assert [each for each in theirs if each not in page] == []
+    parts = json.loads(copy.read("your-data.json"))
+    assert any(["Email", TAN.email] in part["facts"] for part in parts)
+    everything = b"".join(map(copy.read, copy.namelist())).decode()
+    others = [stranger.name, brother.name, paid.token, paid.ip_hash, "@jixing.example"]
+    assert [each for each in others if each in everything] == []
 
 
 def rows(archive, name):
