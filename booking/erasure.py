@@ -13,6 +13,7 @@ from booking.actors import SYSTEM, Actor
 from booking.desk.printings import forget_requests
 from booking.guests import erased
 from booking.guests.references import reference_spellings
+from booking.messages.mailboxes import Guest
 from booking.models import (
     Checkout,
     Event,
@@ -47,7 +48,7 @@ def reservations() -> QuerySet[Reservation]:
     """Those not yet erased. One is `needed` while its party may come, or its money is open."""
     theirs = Q(reservation=OuterRef("pk"))
     coming = Reservation.objects.standing().filter(day_sitting__day__date__gte=_yesterday())
-    needed = (
+    needed = Q(
         Exists(coming.filter(pk=OuterRef("pk")))
         | Exists(Refund.objects.filter(theirs, state=Refund.State.OWED))
         | Exists(TransferReceipt.objects.filter(theirs, state=TransferReceipt.State.WAITING))
@@ -70,7 +71,10 @@ def records_of(typed: str) -> Records:
     """What is kept under a phone, an email or a reference, or under the contacts of any of that."""
     asked = _under(emails=[typed.strip()]) if "@" in typed else _under(phones=[_as_stored(typed)])
     named = Q(reference__in=reference_spellings(typed))
-    found = [*Reservation.objects.filter(asked | named), *WaitlistEntry.objects.filter(asked)]
+    found: list[Guest] = [
+        *Reservation.objects.filter(asked | named),
+        *WaitlistEntry.objects.filter(asked),
+    ]
     theirs = _under(phones={each.phone for each in found}, emails={each.email for each in found})
     return Records(
         reservations().filter(theirs | named).order_by("-pk"), WaitlistEntry.objects.filter(theirs)
@@ -99,7 +103,7 @@ def erase(*, reservation_ids: Collection[int], entry_ids: Collection[int], actor
     lock_rows("booking_reservation", reservation_ids)
     gone = list(reservations().filter(pk__in=reservation_ids, needed=False))  # type: ignore[misc]
     left = list(WaitlistEntry.objects.filter(Q(pk__in=entry_ids) | Q(reservation__in=gone)))
-    marks = [erased.mark_of(each) for each in (*gone, *left)]
+    marks = [*map(erased.mark_of, gone), *map(erased.mark_of, left)]
     _wipe(gone, left, actor)
     transaction.on_commit(partial(erased.write_down, marks))
     return len(gone) + len({each.pk for each in left} & set(entry_ids))
@@ -149,7 +153,7 @@ def erase_before(date: dt.date, *, actor: Actor) -> None:
     erase(reservation_ids=[], entry_ids=list(waited.values_list("pk", flat=True)), actor=actor)
 
 
-def _forget_reviews(ids: list[int], guests: list[Reservation | WaitlistEntry]) -> None:
+def _forget_reviews(ids: list[int], guests: list[Guest]) -> None:
     phones = {each.phone for each in guests} - {""}
     emails = {each.email.casefold() for each in guests} - {""}
     opened = [
@@ -170,7 +174,7 @@ def _forget_mail(ids: list[int], entry_ids: list[int]) -> None:
     mail.filter(arguments__reservation_ids__0__in=ids).exclude(error="").update(error=ERASED)
 
 
-def _forget_errors(guests: list[Reservation | WaitlistEntry]) -> None:
+def _forget_errors(guests: list[Guest]) -> None:
     """Another service's error may quote what it was sent, in a job of any kind."""
     contacts = {word.casefold() for each in guests for word in (each.phone, each.email) if word}
     jobs = current_restaurant().jobs.exclude(error="")
