@@ -10,7 +10,7 @@ from typing import Any
 
 from django.http import QueryDict
 
-from booking.ordering.amendments import amended, order_of
+from booking.ordering.amendments import amended_tables, order_of
 from booking.ordering.inputs import Model, invalid, parse
 from booking.ordering.orders import MOST_TABLES, Change, Wishes
 from booking.ordering.quotes import Quote
@@ -80,7 +80,7 @@ def tables_now(catalog: Catalog, fields: QueryDict, bought: Quote | None) -> lis
     """The rows with which a table-by-table plan starts, whether or not the form has a price yet."""
     with suppress(Refusal):
         wishes = parse(Change, _tables(fields), strict=False)
-        order = amended(catalog, bought, wishes) if bought else wishes
+        order = amended_tables(catalog, bought, wishes) if bought else wishes
         if plan := table_by_table(catalog, order):
             return [table.model_dump(by_alias=True) for table in plan]
     return [given(fields, "setId", "seatingType") | {"guests": fields.get("partySize", "")}]

@@ -6,7 +6,7 @@ What is left of a slot is not here; `booking.stock.availability` counts it in Po
 
 import datetime as dt
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import Decimal
 
 from django.utils.functional import cached_property
@@ -28,7 +28,7 @@ from festivals.phones import phone_text
 from festivals.prices import bill, money_text
 from festivals.refusals import Code, Refusal
 from festivals.sets import ServedSet
-from festivals.terms import RefundTier, Terms
+from festivals.terms import DepositKind, RefundTier, Terms
 from festivals.text import Text
 from tenants.context import current_restaurant
 from tenants.models import Restaurant, StripeAccount
@@ -51,6 +51,9 @@ class Catalog:
     slots: dict[int, Slot]
     menus: dict[str, SetMenu]  # the published ones
     add_ons: dict[str, AddOn]  # those on sale
+    windows: dict[int, DaySitting]  # like `day_sittings`, for takeaway
+    takeaway: dict[str, AddOn]  # the items on sale
+    daily_caps: dict[int, int]  # by the id of an add-on or item, on sale or not
 
     @property
     def outlet(self) -> Outlet:
@@ -74,6 +77,23 @@ class Catalog:
     def sittings_on(self, date: dt.date) -> dict[str, DaySitting]:
         return self._sittings_by_date.get(date, {})
 
+    def windows_on(self, date: dt.date) -> dict[str, DaySitting]:
+        return self._windows_by_date.get(date, {})
+
+    @cached_property
+    def times(self) -> dict[int, DaySitting]:
+        """Whatever a booking can be for: the sittings, and then the windows."""
+        return self.day_sittings | self.windows
+
+    @cached_property
+    def sells_takeaway(self) -> bool:
+        return bool(self.takeaway) and not all(each.closed for each in self.windows.values())
+
+    @cached_property
+    def takeaway_only(self) -> bool:
+        has_tables = self.menus and any(slot.tables for slot in self.slots.values())
+        return bool(self.takeaway) and not has_tables
+
     def slots_of(self, day_sitting: DaySitting) -> dict[str, Slot]:
         """A sitting's slots, by their seating's key."""
         return self._slots_by_sitting.get(day_sitting.pk, {})
@@ -90,16 +110,34 @@ class Catalog:
         """A day's terms; with no date, the festival's usual ones."""
         return self._terms[date]
 
+    def takeaway_terms(self, date: dt.date | None = None) -> Terms:
+        """Paid in full, with no service charge, and refunded by the same tiers as tables."""
+        usual = self.terms(date)
+        return Terms(
+            rates=replace(usual.rates, service=Decimal(0)),
+            deposit_kind=DepositKind.PERCENT.value,
+            deposit_value=Decimal(100),
+            refund_tiers=usual.refund_tiers,
+            cutoff_minutes=60 * self.festival.notice_hours,
+            menu_later_deposit=Decimal(0),
+            menu_deadline_days=0,
+            takeaway=True,
+        )
+
+    def terms_at(self, when: DaySitting) -> Terms:
+        return (self.takeaway_terms if when.is_window else self.terms)(when.day.date)
+
     @cached_property
     def slots_sold_whole(self) -> set[int]:
         return {pk for pk, slot in self.slots.items() if slot.seating.sold_whole}
 
     @cached_property
     def _sittings_by_date(self) -> dict[dt.date, dict[str, DaySitting]]:
-        found: dict[dt.date, dict[str, DaySitting]] = {}
-        for each in self.day_sittings.values():
-            found.setdefault(each.day.date, {})[each.sitting.key] = each
-        return found
+        return _by_date(self.day_sittings.values())
+
+    @cached_property
+    def _windows_by_date(self) -> dict[dt.date, dict[str, DaySitting]]:
+        return _by_date(self.windows.values())
 
     @cached_property
     def _slots_by_sitting(self) -> dict[int, dict[str, Slot]]:
@@ -125,6 +163,13 @@ class Catalog:
             date: terms_for(self.profile, self.festival, day)
             for date, day in [(None, None), *self.days.items()]
         }
+
+
+def _by_date(times: Iterable[DaySitting]) -> dict[dt.date, dict[str, DaySitting]]:
+    found: dict[dt.date, dict[str, DaySitting]] = {}
+    for each in times:
+        found.setdefault(each.day.date, {})[each.sitting.key] = each
+    return found
 
 
 def terms_for(profile: Profile, festival: Festival, day: Day | None = None) -> Terms:
@@ -160,9 +205,11 @@ def catalog_of(festival_id: int) -> Catalog:
     restaurant = current_restaurant()
     festival = Festival.objects.select_related("outlet").get(pk=festival_id)
     days = {day.pk: day for day in festival.days.all()}
-    sittings = {sitting.pk: sitting for sitting in festival.sittings.all()}
+    sittings = {each.pk: each for each in Sitting.with_windows.filter(festival=festival)}
     seatings = {seating.pk: seating for seating in festival.seatings.all()}
-    day_sittings = _day_sittings(days, sittings)
+    times = _day_sittings(days, sittings)
+    day_sittings = {pk: each for pk, each in times.items() if not each.is_window}
+    goods = list(AddOn.with_takeaway.filter(festival=festival))
     menus = festival.menus.filter(live=True).select_related("photo")
     cards = StripeAccount.objects.filter(restaurant=restaurant, current=True, can_charge=True)
     return Catalog(
@@ -172,12 +219,15 @@ def catalog_of(festival_id: int) -> Catalog:
         copy=Copy.model_validate(festival.copy),
         takes_cards=cards.exists(),
         days={day.date: day for day in days.values()},
-        sittings={sitting.key: sitting for sitting in sittings.values()},
+        sittings={each.key: each for each in sittings.values() if each.most_orders is None},
         seatings={seating.key: seating for seating in seatings.values()},
         day_sittings=day_sittings,
         slots={slot.pk: slot for slot in _slots(day_sittings, seatings)},
         menus={menu.key: menu for menu in menus.prefetch_related("courses", "days")},
-        add_ons={add_on.key: add_on for add_on in festival.add_ons.filter(on_sale=True)},
+        add_ons={each.key: each for each in goods if each.on_sale and not each.takeaway},
+        windows={pk: each for pk, each in times.items() if each.is_window},
+        takeaway={each.key: each for each in goods if each.on_sale and each.takeaway},
+        daily_caps={each.pk: each.per_day for each in goods if each.per_day is not None},
     )
 
 

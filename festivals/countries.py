@@ -17,6 +17,7 @@ class Country:
     drinks_tax_rate: Decimal | None = None  # on drinks and corkage, where that differs
     tax_on_service: bool = False
     tax_in_prices: str = ""  # its name, where a price with no service charge must include it
+    postcode_digits: int = 5
     stripe_methods: tuple[str, ...] = ()  # none: no online deposits
     smallest_charge: Decimal = Decimal("0.00")  # that Stripe will make
 
@@ -42,6 +43,7 @@ COUNTRIES = frozendict(
         tax_rate=Decimal(9),
         tax_on_service=True,
         tax_in_prices="GST",
+        postcode_digits=6,
         stripe_methods=("card", "paynow"),
         smallest_charge=Decimal("0.50"),
     ),

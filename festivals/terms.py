@@ -35,6 +35,7 @@ class Terms:
     menu_later_deposit: Decimal
     menu_deadline_days: int
     other_deposits: tuple[tuple[str, Decimal], ...] = ()  # of days moved to; the largest applies
+    takeaway: bool = False
 
     def deposit(self, *, total: Decimal, tables: int, menu_chosen: bool = True) -> Decimal:
         if not menu_chosen:
@@ -86,6 +87,8 @@ class Terms:
         return starts_at - dt.timedelta(days=self.menu_deadline_days)
 
     def deposit_text(self, currency: str) -> Text:
+        if self.takeaway:
+            return Text("Takeaway is paid in full when you order.", "外卖须于订购时付清。")
         if self.deposit_kind == DepositKind.PERCENT:
             return Text("Deposit: {n}% of the total.", "订金为总额的{n}%。").fill(
                 n=f"{self.deposit_value.normalize():f}"
@@ -97,7 +100,9 @@ class Terms:
         return Text("No deposit.", "无需订金。")
 
     def refund_text(self) -> Text:
-        tiers = [_tier_text(tier) for tier in self.refund_tiers if tier.percent]
+        tiers = [_tier_text(tier, self.takeaway) for tier in self.refund_tiers if tier.percent]
+        if not tiers and self.takeaway:
+            return Text("Orders are not refunded.", "订单恕不退款。")
         if not tiers:
             return Text("Deposits are not refunded.", "订金恕不退还。")
         return Text(
@@ -112,14 +117,17 @@ def _deposit(kind: str, value: Decimal, total: Decimal, tables: int) -> Decimal:
     return min(cents(value * tables), total) if kind == DepositKind.PER_TABLE else ZERO
 
 
-def _tier_text(tier: RefundTier) -> Text:
+def _tier_text(tier: RefundTier, takeaway: bool) -> Text:
     days, hours = divmod(tier.hours, 24)
+    start = Text("the order is due", "取餐") if takeaway else Text("the sitting starts", "开席")
     if not tier.hours:
-        until = Text("the sitting starts", "开席前")
+        until = Text(start.en, f"{start.zh}前")
     elif hours or days <= 2:
-        until = Text(f"{tier.hours} hour{'s' * (tier.hours > 1)} before", f"开席{tier.hours}小时前")
+        until = Text(
+            f"{tier.hours} hour{'s' * (tier.hours > 1)} before", f"{start.zh}{tier.hours}小时前"
+        )
     else:
-        until = Text(f"{days} days before", f"开席{days}天前")
+        until = Text(f"{days} days before", f"{start.zh}{days}天前")
     share = (
         Text("full refund", "全额退款")
         if tier.percent == 100

@@ -12,7 +12,7 @@ from booking.actions.waive_deposit import waive_deposit
 from booking.actors import Actor
 from booking.models import Reservation
 from booking.models.reservation import new_token
-from booking.ordering.orders import Contact, Order
+from booking.ordering.orders import AnyOrder, Contact
 from booking.ordering.quotes import Proposal
 from booking.stock.limits import fingerprint, take_turns
 from festivals.catalog import Catalog
@@ -29,7 +29,7 @@ class Deposit:
 @transaction.atomic
 def book_at_desk(
     catalog: Catalog,
-    order: Order,
+    order: AnyOrder,
     *,
     agreed: Proposal,
     contact: Contact,
@@ -57,10 +57,10 @@ def book_at_desk(
     return Reservation.objects.get(pk=reservation.pk)
 
 
-def booked_by_form(form_id: str, order: Order, contact: Contact) -> Reservation | None:
+def booked_by_form(form_id: str, order: AnyOrder, contact: Contact) -> Reservation | None:
     return Reservation.objects.filter(token=_token(form_id, order, contact)).first()
 
 
-def _token(form_id: str, order: Order, contact: Contact) -> str:
+def _token(form_id: str, order: AnyOrder, contact: Contact) -> str:
     """The token in the guest's links: a keyed hash of a random id, and so as hard to guess."""
     return fingerprint(f"{form_id} {order!r} {contact!r}") if form_id else new_token()

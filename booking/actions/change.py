@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from decimal import Decimal
 
 from django.db import transaction
@@ -20,7 +21,7 @@ from booking.ordering.amendments import amended
 from booking.ordering.inputs import invalid
 from booking.ordering.orders import Change
 from booking.ordering.pricing import quote, require_in_time
-from booking.ordering.quotes import PricedExtra, Proposal, Quote
+from booking.ordering.quotes import LineKind, PricedExtra, Proposal, Quote
 from booking.payments.account import account_of
 from booking.payments.ledger import worth_asking
 from booking.payments.refunds import owe_refund
@@ -29,7 +30,7 @@ from booking.stock.claims import claims_for, take
 from booking.stock.limits import SHORT_HOLD, Unpaid, fingerprint, take_turns
 from booking.stock.locking import lock_with_stock
 from booking.stock.purchases import bought, copy_figures, replace_rows
-from festivals.prices import ZERO, cents, percent_of
+from festivals.prices import ZERO, bill, cents, percent_of
 from festivals.terms import DepositKind
 from festivals.text import Text
 
@@ -106,11 +107,14 @@ def _count_as_unpaid(reservation: Reservation, proposal: Proposal, actor: Actor)
     """Tables that a guest adds or moves are under the same limits as a new booking's."""
     after = proposal.quote
     growth = len(after.tables) - reservation.table_count
+    if after.is_takeaway:
+        growth = int(after.total > reservation.total)
     if not growth and after.day_sitting_id == reservation.day_sitting_id:
         return
     ip_hash = _ip_hash(reservation, actor)
     unpaid = Unpaid(ip_hash, own=reservation.pk)
     tables = 0 if 0 < after.deposit <= proposal.paid else max(0, unpaid.own + growth)
+    tables = min(tables, after.counts_as)
     if growth > 0 or after.day_sitting_id != reservation.day_sitting_id:
         phone, sitting_id = reservation.phone, after.day_sitting_id
         unpaid.require_room(reservation.catalog, tables, phone=phone, sitting_id=sitting_id)
@@ -199,6 +203,8 @@ def _harder_terms(reservation: Reservation, before: Quote, after: Quote) -> Iter
 
 def _dropped(before: Quote, after: Quote) -> Decimal:
     """The part of the deposit that the dropped tables stood for."""
+    if before.is_takeaway:
+        return _items_dropped(before, after)
     count = len(before.tables) - len(after.tables)
     if count <= 0:
         return ZERO
@@ -213,6 +219,22 @@ def _dropped(before: Quote, after: Quote) -> Decimal:
             unmatched.append(table.amount)
     worth = sum(unmatched, ZERO) * count / len(unmatched)
     return min(Decimal(1), worth / undiscounted)
+
+
+def _items_dropped(before: Quote, after: Quote) -> Decimal:
+    """By what they cost, less whatever is taken in their place."""
+
+    def worth(quote: Quote, quantities: Counter[str]) -> Decimal:
+        prices = {extra.key: extra for extra in quote.extras if extra.add_on_id}
+        charges = (replace(prices[key], quantity=n).charge for key, n in quantities.items())
+        return bill(charges, quote.terms.rates).total
+
+    had, has = before.quantities, after.quantities
+    lost = worth(before, had - has) - worth(after, has - had)
+    if lost <= 0:
+        return ZERO
+    fees = sum(extra.amount for extra in before.extras if extra.kind == LineKind.DELIVERY)
+    return lost / (worth(before, had) + fees)
 
 
 def _follow_up(reservation: Reservation, agreed: Proposal, actor: Actor, note: Text | None) -> None:
@@ -234,6 +256,7 @@ def _difference(reservation: Reservation, before: Quote, after: Quote) -> str:
             ", ".join(f"{t.set_id or '?'} × {t.guests} {t.seating}" for t in quote.tables),
             ", ".join(f"{extra.title} × {extra.quantity}" for extra in quote.extras),
             ", ".join(quote.needs.dietary),
+            quote.needs.deliver_to,
             catalog.money(quote.total),
         ]
 

@@ -26,7 +26,7 @@ def hold_for_owners_hours(reservation: Reservation, quote: Quote, unpaid: Unpaid
     """Give an unsaved hold the time to pay by transfer, counted from booking. It never shrinks."""
     since = reservation.created_at
     usual = transfer_hold_end(reservation.catalog, quote, since=since)
-    until = usual if unpaid.may_hold_long(len(quote.tables)) else min(usual, since + SHORT_HOLD)
+    until = usual if unpaid.may_hold_long(quote.counts_as) else min(usual, since + SHORT_HOLD)
     reservation.hold_until = max(until, reservation.hold_until or until)
     reservation.hold_shortened = reservation.hold_until < usual
 

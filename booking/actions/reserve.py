@@ -1,4 +1,4 @@
-"""Booking a party's tables: all of them or none."""
+"""Booking tables or takeaway: all of an order or none."""
 
 from collections.abc import Mapping, Sequence
 from decimal import Decimal
@@ -15,7 +15,7 @@ from booking.messages.notices import tell_guest
 from booking.messages.reminders import plan_chaser
 from booking.messages.wording import Notice
 from booking.models import Reservation
-from booking.ordering.orders import Contact, Order
+from booking.ordering.orders import AnyOrder, Contact
 from booking.ordering.pricing import quote
 from booking.ordering.quotes import PricedExtra, Proposal
 from booking.planning.alternatives import offering_alternatives
@@ -28,7 +28,7 @@ from festivals.catalog import Catalog
 
 def propose_booking(
     catalog: Catalog,
-    order: Order,
+    order: AnyOrder,
     *,
     actor: Actor,
     staff_lines: Sequence[PricedExtra] = (),
@@ -43,9 +43,9 @@ def propose_booking(
 
 
 def reserve(
-    catalog: Catalog, order: Order, *, agreed: Proposal, contact: Contact, actor: Actor
+    catalog: Catalog, order: AnyOrder, *, agreed: Proposal, contact: Contact, actor: Actor
 ) -> Reservation:
-    """Hold the tables at the agreed price; with no deposit to pay, confirm them."""
+    """Hold it at the agreed price; with nothing to pay now, confirm it."""
     with offering_alternatives(catalog, order, actor), transaction.atomic():
         ip_hash = "" if actor.staff else fingerprint(actor.address)
         if ip_hash:
@@ -58,7 +58,7 @@ def reserve(
             offer_free_tables(catalog, slots)
 
         unpaid, sitting_id = Unpaid(ip_hash), priced.day_sitting_id
-        unpaid.require_room(catalog, len(priced.tables), phone=contact.phone, sitting_id=sitting_id)
+        unpaid.require_room(catalog, priced.counts_as, phone=contact.phone, sitting_id=sitting_id)
 
         reservation = drafted(catalog, priced, contact, actor)
         reservation.ip_hash = ip_hash

@@ -19,7 +19,7 @@ from booking.guests.tidying import make_room_for, plan_tidying
 from booking.models import Reservation, Review, Status
 from booking.models.review import PROPOSAL
 from booking.ordering.inputs import invalid, parse
-from booking.ordering.orders import Change, Contact, Order, Wishes
+from booking.ordering.orders import AnyOrder, Change, Contact, Wanted, stored_order
 from booking.ordering.quotes import Proposal
 from booking.payments.account import account_of
 from booking.stock.limits import fingerprint
@@ -31,7 +31,7 @@ LIFETIME = dt.timedelta(minutes=30)
 
 
 def review_booking(
-    catalog: Catalog, order: Order, *, actor: Actor, prefill: dict[str, str] | None = None
+    catalog: Catalog, order: AnyOrder, *, actor: Actor, prefill: dict[str, str] | None = None
 ) -> Review:
     proposal = propose_booking(catalog, order, actor=actor)
     review = Review(kind=Review.Kind.BOOK, festival_id=catalog.festival.pk, prefill=prefill or {})
@@ -45,7 +45,7 @@ def review_change(reservation: Reservation, wishes: Change, *, actor: Actor) -> 
 
 def review_cancellation(reservation: Reservation, *, actor: Actor) -> Review:
     proposal = propose_cancellation(reservation, actor=actor)
-    return _opened(_about(reservation, Review.Kind.CANCEL), proposal, actor, Wishes())
+    return _opened(_about(reservation, Review.Kind.CANCEL), proposal, actor, Wanted())
 
 
 def _about(reservation: Reservation, kind: Review.Kind) -> Review:
@@ -57,7 +57,7 @@ def _about(reservation: Reservation, kind: Review.Kind) -> Review:
     )
 
 
-def _opened(review: Review, proposal: Proposal, actor: Actor, wishes: Wishes) -> Review:
+def _opened(review: Review, proposal: Proposal, actor: Actor, wishes: Wanted) -> Review:
     review.channel = actor.channel
     review.wishes = wishes.as_json()
     review.kept_proposal = PROPOSAL.dump_python(proposal, mode="json")
@@ -165,7 +165,7 @@ def renew(review: Review, contact: Contact | None = None, *, address: str = "") 
     actor = Actor(Channel(review.channel), address=address)
     if review.reservation_id is None or review.kind == Review.Kind.BOOK:
         prefill = vars(contact) if contact else review.prefill
-        order = parse(Order, review.wishes)
+        order = stored_order(review.wishes)
         return review_booking(review.catalog, order, actor=actor, prefill=prefill)
     reservation = Reservation.objects.get(pk=review.reservation_id)
     if review.kind == Review.Kind.CHANGE:
@@ -178,7 +178,7 @@ def _act(review: Review, contact: Contact | None, actor: Actor) -> Reservation:
     if review.reservation is None:
         if contact is None:
             raise invalid("name", "This is needed.", "此项必填。")
-        order = parse(Order, review.wishes)
+        order = stored_order(review.wishes)
         return reserve(review.catalog, order, agreed=agreed, contact=contact, actor=actor)
     if review.kind == Review.Kind.CHANGE:
         wishes = parse(Change, review.wishes)

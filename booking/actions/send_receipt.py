@@ -79,7 +79,7 @@ def _may_pause(reservation: Reservation) -> bool:
     try:
         Unpaid(reservation.ip_hash).require_room(
             reservation.catalog,
-            reservation.table_count,
+            reservation.table_count or 1,
             phone=reservation.phone,
             sitting_id=reservation.day_sitting_id,
         )

@@ -3,7 +3,7 @@
 import datetime as dt
 from collections import defaultdict
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import pairwise, product
 
 from django.utils.timezone import now
 from django.utils.translation import gettext as _
@@ -11,6 +11,7 @@ from django.utils.translation import gettext as _
 from booking.editing.objections import Objection, in_the_way, place_name
 from booking.models import Reservation
 from booking.stock.availability import add_ons_used, levels
+from booking.stock.daily import DailyUse
 from festivals.catalog import Catalog
 from festivals.models import AddOn, DaySitting, Slot
 
@@ -23,13 +24,14 @@ def objections_to(before: Catalog, after: Catalog) -> Iterator[Objection]:
     yield from _below_what_is_sold(before, after)
     yield from _no_longer_fit(before, after)
     yield from _add_ons_oversold(after)
+    yield from _days_oversold(after)
     yield from list(_too_long(after))[:_MOST_OF_A_KIND]
     yield from list(_overlaps(after))[:_MOST_OF_A_KIND]
 
 
 def _closed_on_parties(before: Catalog, after: Catalog) -> Iterator[Objection]:
-    for pk, when in after.day_sittings.items():
-        if when.closed and not before.day_sittings.get(pk, when).closed:
+    for pk, when in after.times.items():
+        if when.closed and not before.times.get(pk, when).closed:
             parties = Reservation.objects.standing().filter(day_sitting=when)
             if parties.exists():
                 message = _("%(place)s cannot close while it has reservations. Move them first.")
@@ -84,7 +86,7 @@ def _no_longer_fit(before: Catalog, after: Catalog) -> Iterator[Objection]:
 
 
 def _add_ons_oversold(after: Catalog) -> Iterator[Objection]:
-    limited = AddOn.objects.filter(festival=after.festival).exclude(stock=None).in_bulk()
+    limited = AddOn.with_takeaway.filter(festival=after.festival).exclude(stock=None).in_bulk()
     for pk, used in add_ons_used(limited).items():
         if used > (stock := limited[pk].stock or 0):
             message = _("%(name)s cannot go down to %(stock)d: %(used)d are ordered.")
@@ -94,9 +96,29 @@ def _add_ons_oversold(after: Catalog) -> Iterator[Objection]:
             )
 
 
+def _days_oversold(after: Catalog) -> Iterator[Objection]:
+    """Of the days to come only, so that a cap can be lowered once the busiest is over."""
+    today = now().astimezone(after.outlet.zone).date()
+    days = {date: day for date, day in after.days.items() if date >= today}
+    use, standing = DailyUse(after, days), Reservation.objects.standing()
+    message = _("%(name)s cannot go down to %(stock)d: %(used)d are ordered.")
+    for window in after.windows.values():
+        if use.orders_left(window) < 0:
+            most, used = window.sitting.most_orders, use.orders(window)
+            facts = {"name": _timed(window), "stock": most, "used": used}
+            yield in_the_way(message % facts, standing.filter(day_sitting=window))
+    for (pk, cap), (date, day) in product(after.daily_caps.items(), days.items()):
+        if (used := use.portions(pk, date)) > cap:
+            name = place_name(day, AddOn.with_takeaway.get(pk=pk))
+            yield in_the_way(
+                message % {"name": name, "stock": cap, "used": used},
+                standing.filter(claims__add_on=pk, claims__date=date),
+            )
+
+
 def _too_long(after: Catalog) -> Iterator[Objection]:
     """An end before the start means past midnight, so a slip makes a very long sitting."""
-    for when in after.day_sittings.values():
+    for when in after.times.values():
         if when.ends_at - when.starts_at > LONGEST_SITTING:
             message = _("%(sitting)s would last more than 12 hours. Check when it ends.")
             yield Objection(message % {"sitting": _timed(when)}, (when.day_id, when.sitting_id))

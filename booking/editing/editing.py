@@ -24,6 +24,10 @@ _NEW_HOURS = Text(
     "The hours of your sitting have changed. It now runs from {starts} to {ends}.",
     "您的用餐时间有所调整，现为{starts}至{ends}。",
 )
+_NEW_WINDOW = Text(
+    "The time for your order has changed. It is now from {starts} to {ends}.",
+    "您的取餐时间有所调整，现为{starts}至{ends}。",
+)
 
 
 def lock_festival(festival_id: int) -> Catalog:
@@ -32,7 +36,7 @@ def lock_festival(festival_id: int) -> Catalog:
     return lock_stock(
         festival_id,
         slots=Slot.objects.filter(seating__festival=festival_id).values_list("pk", flat=True),
-        add_ons=AddOn.objects.filter(festival=festival_id).values_list("pk", flat=True),
+        add_ons=AddOn.with_takeaway.filter(festival=festival_id).values_list("pk", flat=True),
     )
 
 
@@ -55,8 +59,8 @@ def editing(festival_id: int, *, actor: Actor) -> Iterator[Catalog]:
 def _tell_of_new_hours(before: Catalog, after: Catalog, actor: Actor) -> None:
     moved = {
         pk: (old, new)
-        for pk, new in after.day_sittings.items()
-        if (old := before.day_sittings.get(pk))
+        for pk, new in after.times.items()
+        if (old := before.times.get(pk))
         and (old.starts_at, old.ends_at) != (new.starts_at, new.ends_at)
         and max(old.ends_at, new.ends_at) > now()
     }
@@ -70,7 +74,8 @@ def _tell_of_new_hours(before: Catalog, after: Catalog, actor: Actor) -> None:
         reservation.save(update_fields=["revision", "told_at"])
         hours = [old.hours, new.hours]
         reservation.record("changed", by=actor, note=" → ".join(hours))
-        note = _NEW_HOURS.fill(starts=f"{new.starts_at:%H:%M}", ends=f"{new.ends_at:%H:%M}")
+        words = _NEW_WINDOW if new.is_window else _NEW_HOURS
+        note = words.fill(starts=f"{new.starts_at:%H:%M}", ends=f"{new.ends_at:%H:%M}")
         tell_guest(reservation, Notice.CHANGED, note=note)
         plan_reminders(reservation)
         plan_menu_chasers(reservation)

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from django.db.models import QuerySet
 
 from booking.models import Reservation
-from festivals.models import Day, DaySitting, Seating, Sitting
+from festivals.models import AddOn, Day, DaySitting, Seating, Sitting
 from festivals.refusals import Code, Refusal
 from festivals.text import Text, date_text
 
@@ -44,7 +44,7 @@ def in_the_way(
     return objection
 
 
-def place_name(day: Day, *more: Sitting | Seating) -> str:
+def place_name(day: Day, *more: Sitting | Seating | AddOn) -> str:
     """Such as “Reunion Eve (Fri 5 Feb 2027), Dinner, Main hall”."""
     dated = f"{day.title.for_staff()} ({date_text(day.date).for_staff()})"
     return ", ".join([dated, *(each.title.for_staff() for each in more)])

@@ -7,7 +7,7 @@ from django.utils.translation import gettext as _
 from booking.editing.editing import lock_festival
 from booking.editing.objections import Objection, in_the_way, refuse_if
 from booking.models import Reservation, SoldSet
-from festivals.models import AddOn, Day, Festival, Seating, SetMenu, Sitting
+from festivals.models import AddOn, Day, Festival, Seating, SetMenu, Sitting, TakeawayItem, Window
 from tenants.versions import raise_version
 
 Part = Festival | Day | Sitting | Seating | SetMenu | AddOn
@@ -19,6 +19,8 @@ _PATHS = {
     Seating: "tables__slot__seating",
     SetMenu: "tables__sold__menu",
     AddOn: "extras__add_on",
+    Window: "day_sitting__sitting",
+    TakeawayItem: "extras__add_on",
 }
 
 

@@ -12,9 +12,9 @@ def serve(day: Day, sitting: Sitting, seating: Seating, tables: int) -> None:
 
 def give_tables(seating: Seating, tables: int) -> None:
     """Give a new seating the same tables at every sitting. A closed one has them on reopening."""
+    served = DaySitting.objects.filter(day__festival=seating.festival_id, sitting__most_orders=None)
     Slot.objects.bulk_create(
-        Slot(day_sitting=each, seating=seating, tables=tables)
-        for each in DaySitting.objects.filter(day__festival=seating.festival_id)
+        Slot(day_sitting=each, seating=seating, tables=tables) for each in served
     )
 
 

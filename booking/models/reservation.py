@@ -1,4 +1,4 @@
-"""A reservation, what it bought, and its history."""
+"""A booking of tables or of takeaway, what it bought, and its history."""
 
 import datetime as dt
 import secrets
@@ -46,6 +46,11 @@ STATUS_TEXT = {
     "noShow": Text("Did not arrive", "未到"),
     "expired": Text("Expired", "已过期"),
     "cancelled": Text("Cancelled", "已取消"),
+}
+TAKEAWAY_STATUS_TEXT = STATUS_TEXT | {
+    "held": Text("Held", "待付款"),
+    "seated": Text("Collected", "已取餐"),
+    "noShow": Text("Not collected", "未取餐"),
 }
 
 _NEXT: dict[str, set[str]] = {
@@ -104,13 +109,14 @@ class Reservation(models.Model):
     calendar_uid = models.CharField(max_length=64, blank=True)  # set once its token is replaced
 
     party_size = models.PositiveIntegerField()
-    table_count = models.PositiveSmallIntegerField()
+    table_count = models.PositiveSmallIntegerField()  # a takeaway order has none, and no party
     menu_chosen = models.BooleanField()
     infants = models.PositiveSmallIntegerField(default=0)
     baby_chairs = models.PositiveSmallIntegerField(default=0)
     wheelchair = models.BooleanField(default=False)
     dietary = models.JSONField(default=list, blank=True)
     notes = models.TextField(blank=True)
+    deliver_to = models.CharField(max_length=300, blank=True)
 
     kept_terms = models.JSONField()
     subtotal = money_field()
@@ -151,7 +157,8 @@ class Reservation(models.Model):
             ),
             models.CheckConstraint(
                 name="every_table_has_a_guest",
-                condition=Q(table_count__gte=1, party_size__gte=models.F("table_count")),
+                condition=Q(table_count__gte=1, party_size__gte=models.F("table_count"))
+                | Q(table_count=0, party_size=0),
             ),
             models.CheckConstraint(
                 name="money_is_not_negative", condition=Q(deposit__gte=0, forfeited__gte=0)
@@ -167,8 +174,12 @@ class Reservation(models.Model):
 
     @property
     def when(self) -> DaySitting:
-        """Its sitting, with day and hours, from the catalog and so without a query."""
-        return self.catalog.day_sittings.get(self.day_sitting_id) or self.day_sitting
+        """Its sitting or window, with day and hours, from the catalog and so without a query."""
+        return self.catalog.times.get(self.day_sitting_id) or self.day_sitting
+
+    @property
+    def is_takeaway(self) -> bool:
+        return not self.table_count
 
     @cached_property
     def terms(self) -> Terms:
@@ -176,9 +187,8 @@ class Reservation(models.Model):
 
     @property
     def needs(self) -> Needs:
-        return Needs(
-            tuple(self.dietary), self.notes, self.infants, self.baby_chairs, self.wheelchair
-        )
+        party = self.infants, self.baby_chairs, self.wheelchair
+        return Needs(tuple(self.dietary), self.notes, *party, deliver_to=self.deliver_to)
 
     @property
     def total(self) -> Decimal:
@@ -196,7 +206,8 @@ class Reservation(models.Model):
 
     @property
     def status_text(self) -> Text:
-        return STATUS_TEXT[self.current_status]
+        words = TAKEAWAY_STATUS_TEXT if self.is_takeaway else STATUS_TEXT
+        return words[self.current_status]
 
     @property
     def upcoming(self) -> bool:

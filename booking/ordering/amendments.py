@@ -3,7 +3,7 @@
 from typing import Any
 
 from booking.ordering.inputs import invalid
-from booking.ordering.orders import AddOnWish, Change, Order, TableWish
+from booking.ordering.orders import AddOnWish, AnyOrder, Change, Order, TableWish, TakeawayOrder
 from booking.ordering.quotes import Quote
 from booking.ordering.tables import fewest_tables
 from festivals.catalog import Catalog
@@ -12,10 +12,6 @@ from festivals.catalog import Catalog
 def order_of(catalog: Catalog, bought: Quote) -> Order:
     """What was bought, as an order that names each table."""
     day_sitting = catalog.day_sittings[bought.day_sitting_id]
-    quantities: dict[str, int] = {}
-    for extra in bought.extras:
-        if extra.add_on_id:
-            quantities[extra.key] = quantities.get(extra.key, 0) + extra.quantity
     sets = {table.set_id for table in bought.tables}
     seatings = {table.seating for table in bought.tables}
     return Order.model_construct(
@@ -29,7 +25,7 @@ def order_of(catalog: Catalog, bought: Quote) -> Order:
             TableWish(set_id=table.set_id, guests=table.guests, seating_type=table.seating)
             for table in bought.tables
         ],
-        add_ons=[AddOnWish(id=key, quantity=n) for key, n in quantities.items()],
+        add_ons=_as_wishes(bought),
         dietary=list(bought.needs.dietary),  # type: ignore[arg-type]
         notes=bought.needs.notes,
         infants=bought.needs.infants,
@@ -38,15 +34,51 @@ def order_of(catalog: Catalog, bought: Quote) -> Order:
     )
 
 
-def amended(catalog: Catalog, bought: Quote, change: Change) -> Order:
+def takeaway_of(catalog: Catalog, bought: Quote) -> TakeawayOrder:
+    window = catalog.windows[bought.day_sitting_id]
+    return TakeawayOrder.model_construct(
+        date=window.day.date,
+        window=window.sitting.key,
+        items=_as_wishes(bought),
+        notes=bought.needs.notes,
+        deliver_to=bought.needs.deliver_to,
+    )
+
+
+def _as_wishes(bought: Quote) -> list[AddOnWish]:
+    return [AddOnWish(id=key, quantity=n) for key, n in bought.quantities.items()]
+
+
+def _merged(before: list[AddOnWish], changed: list[AddOnWish]) -> list[AddOnWish]:
+    return list({wish.id.casefold(): wish for wish in (*before, *changed)}.values())
+
+
+def _news(before: AnyOrder, change: Change) -> dict[str, Any]:
+    """The wishes that differ. Tables cannot become takeaway, nor takeaway tables."""
+    own, new = type(before).model_fields, {}
+    for name, field in Change.model_fields.items():
+        if name not in change.model_fields_set or (value := getattr(change, name)) is None:
+            continue
+        if name not in own and value:
+            why = "This booking has no such thing to change.", "此预订没有这一项可更改。"
+            raise invalid(field.alias or name, *why)
+        if name in own and value != getattr(before, name):
+            new[name] = value
+    return new
+
+
+def amended(catalog: Catalog, bought: Quote, change: Change) -> AnyOrder:
+    if not bought.is_takeaway:
+        return amended_tables(catalog, bought, change)
+    before = takeaway_of(catalog, bought)
+    items = _merged(before.items, change.items)
+    return before.model_copy(update=_news(before, change) | {"items": items})
+
+
+def amended_tables(catalog: Catalog, bought: Quote, change: Change) -> Order:
     before = order_of(catalog, bought)
-    new: dict[str, Any] = {
-        name: value
-        for name in change.model_fields_set & Change.model_fields.keys()
-        if (value := getattr(change, name)) is not None and value != getattr(before, name)
-    }
-    add_ons = {wish.id.casefold(): wish for wish in (*before.add_ons, *change.add_ons)}
-    order = before.model_copy(update=new | {"add_ons": list(add_ons.values())})
+    new = _news(before, change)
+    order = before.model_copy(update=new | {"add_ons": _merged(before.add_ons, change.add_ons)})
     if change.table_plan is not None:
         guests = sum(wish.guests for wish in change.table_plan)
         return _planned(order, before, change.table_plan, change.party_size or guests, new)

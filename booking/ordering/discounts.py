@@ -17,16 +17,19 @@ type Items = Sequence[tuple[str, Charge]]  # what is bought, by the key of each 
 
 
 def followed(
-    lines: Sequence[PricedExtra], charges: Sequence[Charge], *, tables: int
+    lines: Sequence[PricedExtra], charges: Sequence[Charge], *, tables: Decimal
 ) -> list[PricedExtra]:
-    """Staff's lines, as they apply to a bill of these charges at so many tables."""
+    """Staff's lines, as they apply to a bill of these charges at so many tables.
+
+    A takeaway order has none, and gives the worth of its items in their place.
+    """
     whole = [*charges, *(line.charge for line in lines if line.kind == LineKind.REQUEST)]
     found: list[PricedExtra] = []
     for line in once_each(lines):
         if line.percent is not None:
             found += _percentage(line, line.percent, whole)
         elif line.kind == LineKind.DISCOUNT:
-            found.append(_shrunk(line, Decimal(tables)))
+            found.append(_shrunk(line, tables))
         else:
             found.append(line)
     return found
@@ -55,11 +58,13 @@ def require_nothing_new(lines: Sequence[PricedExtra], had: Sequence[PricedExtra]
         )
 
 
-def agreed_price(charges: Sequence[Charge], subtotal: Decimal, *, tables: int) -> list[PricedExtra]:
+def agreed_price(
+    charges: Sequence[Charge], subtotal: Decimal, *, tables: Decimal
+) -> list[PricedExtra]:
     """The line that brings a bill to `subtotal`, before service and tax."""
     difference = subtotal - _total(charges)
     line = PricedExtra(_AGREED_PRICE, difference, charges[0].basis, kind=LineKind.DISCOUNT)
-    return [_shrunk(line, Decimal(tables))] if difference else []
+    return [_shrunk(line, tables)] if difference else []
 
 
 def prices_still_kept(previous: Quote, items: Items) -> list[PricedExtra]:

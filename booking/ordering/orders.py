@@ -5,7 +5,7 @@ from typing import Annotated, Any
 
 from pydantic import Field
 
-from booking.ordering.inputs import Count, Date, Email, Few, Input, Key, Name, Notes
+from booking.ordering.inputs import Count, Date, Email, Few, Input, Key, Line, Name, Notes, parse
 from festivals.dietary import Dietary
 from festivals.typed import read_phone
 
@@ -25,11 +25,25 @@ class AddOnWish(Input):
     quantity: Few
 
 
-class Wishes(Input):
-    """Every field of an order, each of them optional."""
+Items = Annotated[list[AddOnWish], Field(max_length=50)]
+
+
+class Wanted(Input):
+    """What an order for tables and one for takeaway have in common."""
+
+    date: Date | None = None
+    notes: Notes = ""
+
+    def as_json(self) -> dict[str, Any]:
+        """The wishes that were given, as `parse` reads them."""
+        given = self.model_fields_set & Change.model_fields.keys()
+        return self.model_dump(mode="json", by_alias=True, exclude_none=True, include=given)
+
+
+class Wishes(Wanted):
+    """Every field of an order for tables, each of them optional."""
 
     set_id: Key | None = None
-    date: Date | None = None
     sitting: Key | None = None
     party_size: Count | None = Field(None, description="Guests, not counting infants.")
     seating_type: Key | None = None
@@ -37,17 +51,11 @@ class Wishes(Input):
     table_plan: Annotated[list[TableWish], Field(min_length=1, max_length=MOST_TABLES)] | None = (
         Field(None, description="In place of setId and tables, when tables differ.")
     )
-    add_ons: Annotated[list[AddOnWish], Field(max_length=50)] = []
+    add_ons: Items = []
     dietary: Diets = Field([], description="Needs to tell the kitchen.")
-    notes: Notes = ""
     infants: Few = 0
     baby_chairs: Few = 0
     wheelchair: bool = False
-
-    def as_json(self) -> dict[str, Any]:
-        """The wishes that were given, as `parse` reads them."""
-        given = self.model_fields_set & Wishes.model_fields.keys()
-        return self.model_dump(mode="json", by_alias=True, exclude_none=True, include=given)
 
 
 class Order(Wishes):
@@ -56,8 +64,28 @@ class Order(Wishes):
     party_size: Count = Field(description="Guests, not counting infants.")
 
 
-class Change(Wishes):
-    """What is left out stays, and a quantity of 0 removes an add-on."""
+class TakeawayWishes(Wanted):
+    window: Key | None = None
+    items: Items = []
+    deliver_to: Line = Field("", description="An address with its postcode. Empty to collect.")
+
+
+class TakeawayOrder(TakeawayWishes):
+    date: Date
+    window: Key
+    items: Items
+
+
+class Change(TakeawayWishes, Wishes):
+    """What is left out stays, and a quantity of 0 removes an add-on or an item."""
+
+
+type AnyOrder = Order | TakeawayOrder
+
+
+def stored_order(wishes: dict[str, Any]) -> AnyOrder:
+    """The order that `as_json` wrote."""
+    return parse(TakeawayOrder, wishes) if "window" in wishes else parse(Order, wishes)
 
 
 @dataclass(frozen=True)

@@ -1,31 +1,33 @@
 """Pricing an order by the festival's rules. Nothing here asks the database, so stock is apart."""
 
 import datetime as dt
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from decimal import Decimal
 
 from django.utils.timezone import now
 
 from booking.actors import GUEST, Actor, Channel
-from booking.ordering import discounts
+from booking.ordering import discounts, takeaway
 from booking.ordering.choices import one_of, require_open, sitting_of
 from booking.ordering.inputs import invalid
-from booking.ordering.orders import MOST_TABLES, Order
+from booking.ordering.orders import MOST_TABLES, AddOnWish, AnyOrder, Order, TakeawayOrder
 from booking.ordering.quotes import Needs, PricedExtra, PricedTable, Quote, items_of
 from booking.ordering.staff_lines import recognised
 from booking.ordering.tables import Arrangement, check_access, check_limits
 from festivals.catalog import Catalog
-from festivals.models import DaySitting
+from festivals.models import AddOn, DaySitting
 from festivals.prices import ZERO, Charge, bill
 from festivals.refusals import Code, Refusal
 from festivals.terms import Terms
 from festivals.text import Text, moment_text
 
+type Goods = tuple[tuple[PricedTable, ...], tuple[PricedExtra, ...], Needs]
+
 
 def quote(
     catalog: Catalog,
-    order: Order,
+    order: AnyOrder,
     *,
     actor: Actor = GUEST,
     previous: Quote | None = None,
@@ -40,7 +42,7 @@ def quote(
     """
     if previous is None:
         require_selling(catalog, actor)
-    day_sitting = sitting_of(catalog, order.date, order.sitting)
+    day_sitting = _when(catalog, order)
     terms = _terms(catalog, day_sitting, actor, previous)
     if not actor.override:
         require_open(day_sitting)
@@ -49,10 +51,10 @@ def quote(
 
     same_day = previous is not None and previous.starts_at.date() == order.date
     kept = previous if same_day else previous and _off_sale(catalog, previous)
-    tables = _tables(catalog, order, day_sitting, actor, previous, kept)
-    extras = tuple(_add_ons(catalog, order, kept))
-    if not actor.override:
-        _check(catalog, order, tables, extras, previous)
+    if isinstance(order, TakeawayOrder):
+        tables, extras, needs = _takeaway(catalog, order, kept)
+    else:
+        tables, extras, needs = _banquet(catalog, order, day_sitting, actor, previous, kept)
 
     items = items_of(tables, extras)
     kept_prices = []
@@ -61,12 +63,14 @@ def quote(
     elif previous and forced:
         kept_prices = discounts.prices_to_keep(previous, items, terms.rates)
     charges = [charge for _, charge in items] + [line.charge for line in kept_prices]
-    lines = _staff_lines(staff_lines, previous, charges, len(tables), actor)
+    size = Decimal(len(tables) or sum(extra.amount for extra in extras))  # a sum shrinks with it
+    lines = _staff_lines(staff_lines, previous, charges, size, actor)
+    lines += takeaway.delivery(catalog, needs.deliver_to, actor, previous)
     chosen = all(table.served for table in tables)
     if price is not None:
         _require_may_agree(actor, menu_chosen=chosen)
         so_far = charges + [line.charge for line in lines]
-        lines += discounts.agreed_price(so_far, price, tables=len(tables))
+        lines += discounts.agreed_price(so_far, price, tables=size)
     extras = (*extras, *kept_prices, *lines)
     priced = bill(charges + [line.charge for line in lines], terms.rates)
     if priced.total < 0:
@@ -80,13 +84,7 @@ def quote(
         starts_at=day_sitting.starts_at,
         tables=tables,
         extras=extras,
-        needs=Needs(
-            tuple(sorted(set(order.dietary))),
-            order.notes,
-            order.infants,
-            order.baby_chairs,
-            order.wheelchair,
-        ),
+        needs=needs,
         terms=terms,
         bill=priced,
         deposit=_less_what_was_waived(deposit, len(tables), previous) if previous else deposit,
@@ -115,18 +113,56 @@ def require_selling(catalog: Catalog, actor: Actor = GUEST) -> None:
 def require_in_time(
     catalog: Catalog, terms: Terms, starts_at: dt.datetime, field: str = "sitting"
 ) -> None:
-    if now() >= terms.cutoff(starts_at):
+    if now() < terms.cutoff(starts_at):
+        return
+    message = Text(
+        "It is too late to book or change this sitting online. Please call {phone}.",
+        "此时段的网上预订及更改已截止，请致电 {phone}。",
+    )
+    if terms.takeaway:
+        field = field and "window"
         message = Text(
-            "It is too late to book or change this sitting online. Please call {phone}.",
-            "此时段的网上预订及更改已截止，请致电 {phone}。",
+            "It is too late to order or change this online. {notice} Please call {phone}.",
+            "此时段的网上订购及更改已截止。{notice}请致电 {phone}。",
         )
-        raise Refusal(Code.TOO_LATE, message.fill(phone=catalog.phone), field=field)
+    notice = takeaway.notice_text(terms.cutoff_minutes)
+    raise Refusal(Code.TOO_LATE, message.fill(phone=catalog.phone, notice=notice), field=field)
+
+
+def _when(catalog: Catalog, order: AnyOrder) -> DaySitting:
+    if isinstance(order, TakeawayOrder):
+        return takeaway.window_of(catalog, order.date, order.window)
+    return sitting_of(catalog, order.date, order.sitting)
+
+
+def _banquet(
+    catalog: Catalog,
+    order: Order,
+    day_sitting: DaySitting,
+    actor: Actor,
+    previous: Quote | None,
+    kept: Quote | None,
+) -> Goods:
+    tables = _tables(catalog, order, day_sitting, actor, previous, kept)
+    extras = tuple(_add_ons(catalog.add_ons, order.add_ons, kept, "addOns"))
+    if not actor.override:
+        _check(catalog, order, tables, extras, previous)
+    dietary = tuple(sorted(set(order.dietary)))
+    needs = Needs(dietary, order.notes, order.infants, order.baby_chairs, order.wheelchair)
+    return tables, extras, needs
+
+
+def _takeaway(catalog: Catalog, order: TakeawayOrder, kept: Quote | None) -> Goods:
+    items = tuple(_add_ons(catalog.takeaway, order.items, kept, "items"))
+    if not items:
+        raise invalid("items", "Choose at least one item.", "请至少选择一项。")
+    return (), items, Needs(notes=order.notes, deliver_to=order.deliver_to)
 
 
 def _terms(catalog: Catalog, when: DaySitting, actor: Actor, previous: Quote | None) -> Terms:
     """No move of the guest's own eases their terms. The restaurant's moves leave them alone."""
     if previous is None:
-        return catalog.terms(when.day.date)
+        return catalog.terms_at(when)
     terms = previous.terms
     if actor.override:
         return terms
@@ -134,16 +170,17 @@ def _terms(catalog: Catalog, when: DaySitting, actor: Actor, previous: Quote | N
         today = terms.refund_percent(starts_at=previous.starts_at, at=now())
         terms = terms.refunding_at_most(today)
     if when.day.date != previous.starts_at.date():
-        terms = terms.no_kinder_than(catalog.terms(when.day.date))
+        terms = terms.no_kinder_than(catalog.terms_at(when))
     return terms
 
 
 def _off_sale(catalog: Catalog, previous: Quote) -> Quote:
     """What a party takes to another day at its old price, since there is no other to be had."""
+    on_sale = catalog.takeaway if previous.is_takeaway else catalog.add_ons
     return replace(
         previous,
         tables=tuple(table for table in previous.tables if table.set_id not in catalog.menus),
-        extras=tuple(extra for extra in previous.extras if extra.key not in catalog.add_ons),
+        extras=tuple(extra for extra in previous.extras if extra.key not in on_sale),
     )
 
 
@@ -151,7 +188,7 @@ def _staff_lines(
     typed: Sequence[PricedExtra] | None,
     previous: Quote | None,
     charges: list[Charge],
-    tables: int,
+    tables: Decimal,
     actor: Actor,
 ) -> list[PricedExtra]:
     had = previous.staff_lines if previous else []
@@ -209,10 +246,12 @@ def _check(
         check_access(catalog, tables)
 
 
-def _add_ons(catalog: Catalog, order: Order, kept: Quote | None) -> Iterator[PricedExtra]:
-    wished = {wish.id.casefold(): wish.quantity for wish in order.add_ons}
-    if len(wished) < len(order.add_ons):
-        raise invalid("addOns", "List each add-on once.", "每种加点只可列出一次。")
+def _add_ons(
+    on_sale: Mapping[str, AddOn], wishes: list[AddOnWish], kept: Quote | None, field: str
+) -> Iterator[PricedExtra]:
+    wished = {wish.id.casefold(): wish.quantity for wish in wishes}
+    if len(wished) < len(wishes):
+        raise invalid(field, "List each one once.", "每种只可列出一次。")
     for key, quantity in wished.items():
         lines = []
         for old in kept.extras if kept else ():
@@ -220,7 +259,7 @@ def _add_ons(catalog: Catalog, order: Order, kept: Quote | None) -> Iterator[Pri
                 lines.append(replace(old, quantity=min(old.quantity, quantity)))
                 quantity -= lines[-1].quantity
         if quantity:
-            item = one_of(catalog.add_ons, key, "addOns")
+            item = one_of(on_sale, key, field)
             new = PricedExtra(
                 item.title,
                 item.price,

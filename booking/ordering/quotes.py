@@ -1,6 +1,7 @@
 """An order once it is priced: what a review shows, and a reservation keeps."""
 
 import datetime as dt
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal
@@ -32,7 +33,8 @@ class PricedTable:
 
 
 class LineKind(StrEnum):
-    ADD_ON = "addOn"
+    ADD_ON = "addOn"  # or a takeaway item
+    DELIVERY = "delivery"
     REQUEST = "request"  # to the kitchen, such as a swapped dish
     DISCOUNT = "discount"  # or an agreed price, which may be above the menu's
     KEPT_PRICE = "keptPrice"  # after the restaurant moved the party to a dearer day
@@ -93,6 +95,7 @@ class Needs:
     infants: int = 0
     baby_chairs: int = 0
     wheelchair: bool = False
+    deliver_to: str = ""
 
     @property
     def said(self) -> list[Text]:
@@ -115,7 +118,7 @@ class BillLine:
 
 @dataclass(frozen=True)
 class Quote:
-    day_sitting_id: int
+    day_sitting_id: int  # for takeaway, its window's
     starts_at: dt.datetime
     tables: tuple[PricedTable, ...]
     extras: tuple[PricedExtra, ...]
@@ -127,6 +130,15 @@ class Quote:
     @property
     def total(self) -> Decimal:
         return self.bill.total
+
+    @property
+    def is_takeaway(self) -> bool:
+        return not self.tables
+
+    @property
+    def counts_as(self) -> int:
+        """In tables, for the limits on what is unpaid."""
+        return len(self.tables) or 1
 
     @property
     def party_size(self) -> int:
@@ -143,6 +155,15 @@ class Quote:
     @property
     def add_on_ids(self) -> set[int]:
         return {extra.add_on_id for extra in self.extras if extra.add_on_id}
+
+    @property
+    def quantities(self) -> Counter[str]:
+        """Of each add-on or takeaway item, by its key."""
+        found: Counter[str] = Counter()
+        for extra in self.extras:
+            if extra.add_on_id:
+                found[extra.key] += extra.quantity
+        return found
 
     @property
     def staff_lines(self) -> list[PricedExtra]:

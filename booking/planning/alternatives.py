@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from typing import Any
 
 from booking.actors import Actor
-from booking.ordering.orders import Order
+from booking.ordering.orders import AnyOrder, Order
 from booking.ordering.pricing import quote
 from booking.ordering.quotes import Quote
 from booking.stock.availability import Tally, bookable_sittings
@@ -22,13 +22,14 @@ _AVOIDABLE = (*_ABOUT_THE_SET, Code.SOLD_OUT, Code.SITTING_CLOSED, Code.TOO_LATE
 
 @contextmanager
 def offering_alternatives(
-    catalog: Catalog, order: Order, actor: Actor, previous: Quote | None = None
+    catalog: Catalog, order: AnyOrder, actor: Actor, previous: Quote | None = None
 ) -> Iterator[None]:
     """Add alternatives to a refusal raised inside. Keep this outside the lock."""
     try:
         yield
     except Refusal as refusal:
-        if refusal.code in _AVOIDABLE and refusal.field not in ("", "addOns"):
+        avoidable = refusal.code in _AVOIDABLE and refusal.field not in ("", "addOns")
+        if avoidable and isinstance(order, Order):
             search = _Search(catalog, order, actor, previous)
             refusal.alternatives = search.nearest(other_sets=refusal.code in _ABOUT_THE_SET)
         raise

@@ -8,7 +8,7 @@ from django.utils.timezone import now
 
 from booking.models import Claim
 from festivals.catalog import Catalog
-from festivals.models import AddOn, DaySitting
+from festivals.models import DaySitting
 from tenants.prepared import rows
 
 
@@ -86,11 +86,17 @@ def bookable_sittings(catalog: Catalog) -> list[DaySitting]:
     return [each for each in sittings if not each.closed and moment < terms.cutoff(each.starts_at)]
 
 
+_ADD_ONS_LEFT = """
+    SELECT id, stock - (
+        SELECT coalesce(sum(quantity), 0) FROM booking_claim
+        WHERE add_on_id = add_on.id AND (until IS NULL OR until > %s)
+    ) FROM festivals_addon add_on WHERE id = ANY(%s::bigint[]) AND stock IS NOT NULL
+"""
+
+
 def add_ons_left(ids: Iterable[int]) -> dict[int, int]:
-    """What is left of each of these that has a limit."""
-    limits = dict(AddOn.objects.filter(pk__in=ids).exclude(stock=None).values_list("id", "stock"))
-    used = add_ons_used(limits)
-    return {pk: (stock or 0) - used.get(pk, 0) for pk, stock in limits.items()}
+    """What is left of each of these that has a limit for the whole festival."""
+    return dict(rows(_ADD_ONS_LEFT, [now(), list(ids)]))
 
 
 def add_ons_used(ids: Iterable[int]) -> dict[int, int]:

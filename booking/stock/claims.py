@@ -1,4 +1,4 @@
-"""Taking and freeing tables and add-ons. Whoever writes holds `booking.stock.locking`'s lock."""
+"""Taking and freeing what is sold. Whoever writes holds `booking.stock.locking`'s lock."""
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
@@ -9,7 +9,9 @@ from booking.actors import Actor
 from booking.models import Claim, Reservation, Status
 from booking.ordering.quotes import Quote
 from booking.stock.availability import Level, add_ons_left, levels
+from booking.stock.daily import DailyUse
 from festivals.catalog import Catalog
+from festivals.models import DaySitting
 from festivals.refusals import Code, Refusal
 from festivals.text import Text
 
@@ -22,16 +24,23 @@ def claims_for(
     replacing: Reservation | None = None,
     counted: Mapping[int, Level] | None = None,
     add_ons: Mapping[int, int] | None = None,
+    daily: DailyUse | None = None,
 ) -> list[Claim]:
     """The unsaved claims that a quote needs, or SOLD_OUT. Without the lock, it is only a look."""
-    counted = levels(catalog, quote.slot_ids) if counted is None else counted
+    when = catalog.times[quote.day_sitting_id]
+    if counted is None:
+        counted = levels(catalog, quote.slot_ids) if quote.tables else {}
+    if daily is None:
+        capped = when.is_window or quote.add_on_ids & catalog.daily_caps.keys()
+        daily = DailyUse(catalog, [when.day.date] if capped else [])
     if add_ons is None:
         add_ons = add_ons_left(quote.add_on_ids) if quote.add_on_ids else {}
     # Read after the count, so that a claim which lapses in between is not freed twice.
     own = _live_claims(replacing) if replacing else []
     return [
         *_table_claims(catalog, quote, actor, counted, {c.slot_id: c for c in own}),
-        *_add_on_claims(quote, add_ons, {c.add_on_id: c.quantity for c in own}),
+        *_add_on_claims(quote, when, add_ons, daily, {c.add_on_id: c for c in own}),
+        *([_window_claim(when, daily, own)] if when.is_window else []),
     ]
 
 
@@ -92,21 +101,43 @@ def _table_claims(
 
 
 def _add_on_claims(
-    quote: Quote, left: Mapping[int, int], own: Mapping[int | None, int]
+    quote: Quote,
+    when: DaySitting,
+    left: Mapping[int, int],
+    daily: DailyUse,
+    own: Mapping[int | None, Claim],
 ) -> list[Claim]:
-    claims = []
+    claims, date = [], when.day.date
     for add_on_id in sorted(quote.add_on_ids):
         lines = [extra for extra in quote.extras if extra.add_on_id == add_on_id]
-        wanted = sum(extra.quantity for extra in lines)
-        if add_on_id in left and wanted > (most := left[add_on_id] + own.get(add_on_id, 0)):
+        wanted, mine = sum(extra.quantity for extra in lines), own.get(add_on_id)
+        most, name = wanted, lines[0].title
+        if add_on_id in left:
+            most = min(most, left[add_on_id] + (mine.quantity if mine else 0))
+        if (that_day := daily.portions_left(add_on_id, date)) is not None:
+            that_day += mine.quantity if mine and mine.date == date else 0
+            if that_day < most:
+                most = that_day
+                name = Text("{name} on {day}", "{day}的{name}").fill(name=name, day=when.day.title)
+        if wanted > most:
             message = (
                 Text("{name}: only {n} left.", "{name}只剩{n}份。")
                 if most > 0
                 else Text("{name} is sold out.", "{name}已售罄。")
             )
-            raise Refusal(Code.SOLD_OUT, message.fill(name=lines[0].title, n=most), field="addOns")
-        claims.append(Claim(add_on_id=add_on_id, quantity=wanted))
+            field = "items" if when.is_window else "addOns"
+            raise Refusal(Code.SOLD_OUT, message.fill(name=name, n=most), field=field)
+        claims.append(Claim(add_on_id=add_on_id, date=date, quantity=wanted))
     return claims
+
+
+def _window_claim(window: DaySitting, daily: DailyUse, own: Sequence[Claim]) -> Claim:
+    if daily.orders_left(window) + sum(claim.window_id == window.pk for claim in own) < 1:
+        message = Text(
+            "The {time} window on {day} is full. Choose another.", "{day}{time}的时段已满，请另选。"
+        ).fill(time=window.sitting.key, day=window.day.title)
+        raise Refusal(Code.SOLD_OUT, message, field="window")
+    return Claim(window_id=window.pk, date=window.day.date, quantity=1)
 
 
 def _sold_out(catalog: Catalog, slot_id: int, left: int) -> Refusal:

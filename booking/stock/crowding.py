@@ -22,7 +22,8 @@ class Crowd(NamedTuple):
 
 
 def crowds() -> list[Crowd]:
-    sittings = Reservation.objects.unpaid_online().values_list("festival", "day_sitting")
+    holds = Reservation.objects.unpaid_online().exclude(table_count=0)
+    sittings = holds.values_list("festival", "day_sitting")
     found = []
     for festival_id, pk, held, since in sittings.annotate(Sum("table_count"), Min("created_at")):
         catalog = catalog_of(festival_id)

@@ -17,7 +17,7 @@ ALWAYS_AT_A_SITTING = 12  # or half of the sitting, if that is more
 MOST_HELD_LONG, SHORT_HOLD = 10, dt.timedelta(hours=2)
 
 # A hold is unpaid whole, and so for an hour is a booking with no deposit. Of any other, only the
-# tables that its guest has added and not paid for, until its day is over.
+# tables that its guest has added and not paid for, until its day is over. Takeaway counts as one.
 _UNPAID = """
     SELECT * FROM (
         SELECT id, phone, day_sitting_id,
@@ -25,13 +25,13 @@ _UNPAID = """
                CASE WHEN channel NOT IN ('desk', 'import') AND (
                         status = 'held' AND hold_until IS NOT NULL
                         OR deposit = 0 AND created_at > %(now)s::timestamptz - interval '1 hour'
-                    ) THEN table_count
+                    ) THEN greatest(table_count, 1)
                     WHEN added_tables > 0
                      AND (deposit > 0 OR added_at > %(now)s::timestamptz - interval '1 hour')
                      AND (SELECT date FROM festivals_day day JOIN festivals_daysitting sitting
                           ON day.id = day_id WHERE sitting.id = day_sitting_id
                          ) >= %(now)s::timestamptz::date - 1
-                    THEN least(added_tables, table_count)
+                    THEN least(added_tables, greatest(table_count, 1))
                END AS tables
         FROM booking_reservation WHERE ip_hash <> '' AND ip_hash = %(ip_hash)s
         AND (status = 'confirmed' OR status = 'held' AND (NOT lapses OR hold_until > %(now)s))
@@ -82,15 +82,21 @@ class Unpaid:
                 "You can hold {most} tables unpaid, and have {n} already. "
                 "Pay for those first, or call {phone}.",
                 "未付订金的留位最多{most}桌，您已有{n}桌。请先付款，或致电 {phone}。",
-            ).fill(most=one_booking, n=theirs, phone=catalog.phone)
-            raise Refusal(Code.RATE_LIMITED, message)
+            )
+            if sitting_id in catalog.windows:
+                message = Text(
+                    "You have too much on hold unpaid. Pay for that first, or call {phone}.",
+                    "您有太多未付款的预订。请先付款，或致电 {phone}。",
+                )
+            values = {"most": one_booking, "n": theirs, "phone": catalog.phone}
+            raise Refusal(Code.RATE_LIMITED, message.fill(**values))
         there = sum(each.tables for each in others if each.day_sitting_id == sitting_id)
         most_there = max(tables_at(catalog, sitting_id) // 2, ALWAYS_AT_A_SITTING, one_booking)
         everywhere = sum(each.tables for each in others)
         most = max(MOST_AT_AN_ADDRESS, one_booking)
         if there + tables > most_there or everywhere + tables > most:
             message = Text(
-                "Many tables are on hold from your network, so we cannot hold more online just "
+                "Many bookings are on hold from your network, so we cannot hold more online just "
                 "now. Please call {phone}.",
                 "您所在的网络已有许多未付订金的留位，暂时无法再在网上留位。请致电 {phone}。",
             )
@@ -103,5 +109,6 @@ class Unpaid:
 
 
 def tables_at(catalog: Catalog, sitting_id: int) -> int:
-    slots = catalog.slots_of(catalog.day_sittings[sitting_id])
-    return sum(slot.tables for slot in slots.values())
+    """Or, at a window, orders."""
+    when = catalog.times[sitting_id]
+    return when.sitting.most_orders or sum(slot.tables for slot in catalog.slots_of(when).values())

@@ -2,6 +2,7 @@
 
 Every write that takes, extends, frees or revives stock locks in one order: slots by id, add-ons
 by id, then the reservation. Afterwards it reads the rules, the clock and the count afresh.
+A takeaway order locks all of its festival's items, and that guards the windows too.
 Make no network call while holding any of these.
 """
 
@@ -23,7 +24,9 @@ _BOUGHT = """
 """
 _ADD_ONS = """
     SELECT 1 FROM festivals_addon
-    WHERE id = ANY(%s::bigint[]) OR (festival_id = %s AND stock IS NOT NULL)
+    WHERE id = ANY(%(ids)s::bigint[]) OR festival_id = %(festival)s AND CASE WHEN takeaway
+        THEN EXISTS (SELECT FROM festivals_addon WHERE takeaway AND id = ANY(%(ids)s::bigint[]))
+        ELSE stock IS NOT NULL OR per_day IS NOT NULL END
     ORDER BY id FOR NO KEY UPDATE
 """
 
@@ -43,7 +46,7 @@ def lock_add_ons(festival_id: int, ids: Iterable[int] = ()) -> None:
     all the limited ones or none, and can lock them late without breaking the order.
     """
     assert connection.in_atomic_block, "a lock ends with its transaction"
-    rows(_ADD_ONS, [list(ids), festival_id])
+    rows(_ADD_ONS, {"ids": list(ids), "festival": festival_id})
 
 
 def lock_stock(festival_id: int, *, slots: Iterable[int], add_ons: Iterable[int] = ()) -> Catalog:
@@ -60,7 +63,7 @@ def lock_sittings(catalog: Catalog, sittings: Iterable[DaySitting]) -> Catalog:
     return lock_stock(
         catalog.festival.pk,
         slots=[slot.pk for each in sittings for slot in catalog.slots_of(each).values()],
-        add_ons=AddOn.objects.filter(festival=catalog.festival).values_list("id", flat=True),
+        add_ons=AddOn.with_takeaway.filter(festival=catalog.festival).values_list("id", flat=True),
     )
 
 
@@ -75,7 +78,7 @@ def lock_with_stock(
         savepoint = transaction.savepoint_create()
         lock_stock(
             festival_id,
-            slots=slots | {each[2] for each in own},
+            slots=slots | {each[2] for each in own if each[2]},
             add_ons=add_ons | {each[3] for each in own if each[3]},
         )
         [reservation] = objects(Reservation, "id = %s FOR NO KEY UPDATE", reservation_id)

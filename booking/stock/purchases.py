@@ -69,6 +69,7 @@ def copy_figures(reservation: Reservation, quote: Quote) -> None:
     reservation.infants = quote.needs.infants
     reservation.baby_chairs = quote.needs.baby_chairs
     reservation.wheelchair = quote.needs.wheelchair
+    reservation.deliver_to = quote.needs.deliver_to
     reservation.terms = quote.terms
     reservation.kept_terms = TERMS.dump_python(quote.terms, mode="json")
     reservation.subtotal = quote.bill.subtotal

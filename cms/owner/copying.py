@@ -13,7 +13,7 @@ from cms.owner.models import FestivalPage
 from cms.owner.naming import new_code, new_slug
 from festivals.calendar import Kind, day_names, same_day_in, year_of
 from festivals.catalog import Catalog
-from festivals.models import Day, Festival, Outlet, SetMenu
+from festivals.models import AddOn, Day, Festival, Outlet, SetMenu, Sitting
 from festivals.text import Text
 from tenants.versions import raise_version
 
@@ -53,7 +53,8 @@ def copy_festival(festival_id: int, *, year: int, outlet: Outlet) -> Festival:
     )
     festival.save()
     days = _copy_grid(source, festival, moved)
-    _copy_all(original.add_ons.all(), lambda _row: {"festival_id": festival.pk})
+    goods = AddOn.with_takeaway.filter(festival=original)
+    _copy_all(goods, lambda _row: {"festival_id": festival.pk})
     for menu in original.menus.prefetch_related("courses", "days"):
         _copy_menu(menu, festival, days)
     words = FestivalPage.objects.get(festival=original).get_latest_revision_as_object().as_copy()
@@ -97,10 +98,11 @@ def _copy_grid(
     # 28 and 29 February may fall together, and then the 28th is kept.
     distinct = {moved(date): day for date, day in reversed(source.days.items())}
     days = _copy_all(reversed(distinct.values()), day_changes)
-    sittings = _copy_all(source.sittings.values(), lambda _row: {"festival_id": festival.pk})
+    with_windows = Sitting.with_windows.filter(festival=source.festival)
+    sittings = _copy_all(with_windows, lambda _row: {"festival_id": festival.pk})
     seatings = _copy_all(source.seatings.values(), lambda _row: {"festival_id": festival.pk})
     served = _copy_all(
-        (each for each in source.day_sittings.values() if each.day_id in days),
+        (each for each in source.times.values() if each.day_id in days),
         lambda row: {"day_id": days[row.day_id], "sitting_id": sittings[row.sitting_id]},
     )
     slots = (slot for slot in source.slots.values() if slot.day_sitting_id in served)

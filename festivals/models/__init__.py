@@ -1,6 +1,6 @@
 from festivals.models.festival import Day, Festival
-from festivals.models.grid import DaySitting, Seating, Sitting, Slot
-from festivals.models.menu import AddOn, Course, MenuDay, SetMenu
+from festivals.models.grid import DaySitting, Seating, Sitting, Slot, Window
+from festivals.models.menu import AddOn, Course, MenuDay, SetMenu, TakeawayItem
 from festivals.models.restaurant import Outlet, Profile
 
 __all__ = [
@@ -16,4 +16,6 @@ __all__ = [
     "SetMenu",
     "Sitting",
     "Slot",
+    "TakeawayItem",
+    "Window",
 ]

@@ -64,6 +64,14 @@ class Festival(Named):
         _("menus are chosen this many days before"), default=7, validators=[MaxValueValidator(90)]
     )
 
+    notice_hours = models.PositiveSmallIntegerField(
+        _("hours of notice for a takeaway order"),
+        default=48,
+        validators=[MaxValueValidator(24 * 90)],
+    )
+    delivery_fee = price_field(_("delivery fee"), default=Decimal(0))
+    delivery_postcodes = models.JSONField(default=list, blank=True)  # see festivals.postcodes
+
     class Meta:
         ordering = ["-id"]
         constraints = [_deposit_fits("festival_deposit_fits")]

@@ -1,6 +1,7 @@
 """The slot grid: days × sittings × seatings. Only `booking` changes it, under the booking lock."""
 
 import datetime as dt
+from typing import ClassVar
 
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
@@ -12,15 +13,39 @@ from festivals.models.fields import Named, key_field, price_field
 from festivals.text import Text, date_text
 
 
+class _Sittings(models.Manager["Sitting"]):
+    def get_queryset(self) -> models.QuerySet[Sitting]:
+        return super().get_queryset().filter(most_orders__isnull=self.model is Sitting)
+
+
 class Sitting(Named):
     festival = models.ForeignKey(Festival, models.CASCADE, "sittings")
     key = key_field()
     starts = models.TimeField(_("starts"))
     ends = models.TimeField(_("ends"))
+    most_orders = models.PositiveSmallIntegerField(  # only a window has it
+        _("most orders on each day"),
+        null=True,
+        validators=[MinValueValidator(1), MaxValueValidator(9999)],
+    )
+
+    objects = _Sittings()
+    with_windows: ClassVar[models.Manager[Sitting]] = models.Manager()
 
     class Meta:
         ordering = ["starts", "id"]
         constraints = [models.UniqueConstraint("festival", "key", name="one_sitting_a_key")]
+
+
+class Window(Sitting):
+    """A time at which takeaway is collected. Its key is its start, such as `11:00`.
+
+    It shares the sittings' table, so that every booking has a `DaySitting` to say when it is.
+    """
+
+    class Meta:
+        proxy = True
+        default_permissions = ()
 
 
 class Seating(Named):
@@ -57,7 +82,7 @@ class Seating(Named):
 
 
 class DaySitting(models.Model):
-    """A sitting on one day. Without hours of its own, it keeps the sitting's."""
+    """A sitting or a window on one day. Without hours of its own, it keeps the usual ones."""
 
     day = models.ForeignKey(Day, models.CASCADE, "sittings")
     sitting = models.ForeignKey(Sitting, models.CASCADE, "days")
@@ -83,6 +108,10 @@ class DaySitting(models.Model):
         ends = self.sitting.ends if self.ends is None else self.ends
         same_day = dt.datetime.combine(self.day.date, ends, self.starts_at.tzinfo)
         return same_day if same_day > self.starts_at else same_day + dt.timedelta(days=1)
+
+    @property
+    def is_window(self) -> bool:
+        return self.sitting.most_orders is not None
 
     @property
     def day_text(self) -> Text:

@@ -1,6 +1,7 @@
-"""What is sold: set menus and add-ons."""
+"""What is sold: set menus, add-ons and takeaway."""
 
 from decimal import Decimal
+from typing import Any, ClassVar
 
 from django.contrib.contenttypes.fields import GenericRelation
 from django.core.validators import MaxValueValidator, MinValueValidator
@@ -117,6 +118,11 @@ class MenuDay(Orderable, models.Model):
     price = price_field(_("price on this day"), null=True, blank=True)
 
 
+class _AddOns(models.Manager["AddOn"]):
+    def get_queryset(self) -> models.QuerySet[AddOn]:
+        return super().get_queryset().filter(takeaway=self.model is not AddOn)
+
+
 class AddOn(Priced):
     """Its row is locked like a slot, and its stock is changed only under that lock."""
 
@@ -127,6 +133,16 @@ class AddOn(Priced):
         blank=True,
         help_text=_("Leave empty for no limit."),
     )
+    per_day = models.PositiveIntegerField(
+        _("how many there are on each day"),
+        null=True,
+        blank=True,
+        help_text=_("Leave empty for no limit."),
+    )
+    photo = models.ForeignKey(
+        "wagtailimages.Image", models.SET_NULL, "+", verbose_name=_("photo"), null=True, blank=True
+    )
+    takeaway = models.BooleanField(default=False, editable=False)
     tax_rate = models.DecimalField(
         _("its own tax, %"),
         max_digits=5,
@@ -138,11 +154,28 @@ class AddOn(Priced):
     )
     on_sale = models.BooleanField(_("on sale"), default=True)
 
+    objects = _AddOns()
+    with_takeaway: ClassVar[models.Manager[AddOn]] = models.Manager()
+
     class Meta:
         verbose_name = _("add-on")
         verbose_name_plural = _("add-ons")
         ordering = ["id"]
         constraints = [
-            models.UniqueConstraint(fields=["festival", "key"], name="one_add_on_a_key"),
+            models.UniqueConstraint(
+                fields=["festival", "takeaway", "key"], name="one_add_on_a_key"
+            ),
             models.CheckConstraint(name="add_on_is_priced", condition=models.Q(price__gte=0)),
         ]
+
+
+class TakeawayItem(AddOn):
+    """It shares the add-ons' table, and with that their stock, bill lines and kitchen counts."""
+
+    class Meta:
+        proxy = True
+        default_permissions = ()
+
+    def save(self, *args: Any, **kwargs: Any) -> None:
+        self.takeaway = True
+        super().save(*args, **kwargs)

@@ -133,7 +133,7 @@ class AddOnForm(PartForm):
 
     class Meta(EditForm.Meta):
         model = AddOn
-        exclude = ["festival"]
+        exclude = ["festival", "per_day", "photo"]
 
     def save(self, commit: bool = True) -> Any:
         add_on, country = self.instance, country_of(current_restaurant().country)

@@ -20,6 +20,8 @@ from tenants.context import current_restaurant
 _RATES = ["service_rate", "tax_rate", "tax_on_service"]
 _TRANSFERS = ["transfer_details", "transfer_details_zh"]
 
+TAKEAWAY_TERMS = ["notice_hours", "delivery_fee", "delivery_postcodes"]
+
 
 class _DepositForm(EditForm):
     refund_tiers = RefundTiers(
@@ -70,7 +72,16 @@ class TermsForm(_DepositForm):
 
     class Meta(EditForm.Meta):
         model = Festival
-        exclude = ["name", "name_zh", "outlet", "slug", "kind", "code", "cutoff_minutes"]
+        exclude = [
+            "name",
+            "name_zh",
+            "outlet",
+            "slug",
+            "kind",
+            "code",
+            "cutoff_minutes",
+            *TAKEAWAY_TERMS,
+        ]
         help_texts = {
             "opens_at": _("Until then, the page says when it will. Leave empty to open at once."),
             "menu_later": _("Their table is confirmed once both the deposit and the menu are in."),

@@ -10,6 +10,7 @@ from zoneinfo import ZoneInfo
 
 from django.utils.timezone import now
 
+from booking.editing.windows import save_window
 from cms.owner.models import FestivalPage
 from festivals.calendar import Kind, anchor, day_names
 from festivals.copy import Copy, Directions, Question, Questions, Story
@@ -23,6 +24,8 @@ from festivals.models import (
     Seating,
     SetMenu,
     Slot,
+    TakeawayItem,
+    Window,
 )
 from festivals.text import Text
 
@@ -60,6 +63,8 @@ def load(slug: str) -> Festival:
     )
     _add_grid(festival, data, day_one)
     _add_menus(festival, data)
+    if "takeaway" in data:
+        _add_takeaway(festival, data["takeaway"])
     FestivalPage.start(festival, _copy(data)).latest_revision.publish()
     festival.refresh_from_db()
     return festival
@@ -151,3 +156,13 @@ def _add_menus(festival: Festival, data: Data) -> None:
         AddOn.objects.create(
             festival=festival, **_some(each, *shared, "price", "stock", "tax_rate")
         )
+
+
+def _add_takeaway(festival: Festival, data: Data) -> None:
+    festival.notice_hours = data["notice_hours"]
+    festival.save(update_fields=["notice_hours"])
+    days = list(festival.days.all()[: data["days"]])
+    for each in data["windows"]:
+        save_window(Window(festival=festival, most_orders=data["most_orders"], **each), days)
+    for each in data["items"]:
+        TakeawayItem.objects.create(festival=festival, **each)
