@@ -13,7 +13,7 @@ DATE_ADD_ON_CLAIMS = """
 
 class Migration(migrations.Migration):
     dependencies = [
-        ("booking", "0009_served_sets"),
+        ("booking", "0010_memos"),
         ("festivals", "0002_tax_by_item"),
     ]
 
