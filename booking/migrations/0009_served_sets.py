@@ -17,5 +17,5 @@ class Migration(migrations.Migration):
 
     operations = [
         migrations.RenameField("soldset", "kept_offer", "kept_set"),
-        migrations.RunPython(rename_in_reviews),
+        migrations.RunPython(rename_in_reviews, migrations.RunPython.noop),
     ]

@@ -160,7 +160,7 @@ def _forms_on(path, page):
 
 
 def _fill(values, name, control):
-    kind = control.get("type", "text")
+    kind = "email" if control.get("inputmode") == "email" else control.get("type", "text")
     if control.name == "select":
         option = control.select_one("[selected]") or control.option or {}
         values[name] = option.get("value", "")
