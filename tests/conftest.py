@@ -7,6 +7,7 @@ pytest_plugins = [
     "tests.fixtures.live",
     "tests.fixtures.commands",
     "tests.fixtures.browser",
+    "tests.fixtures.bucket",
     "tests.fixtures.stripe",
 ]
 

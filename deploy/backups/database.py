@@ -29,7 +29,7 @@ def staged(dumped: IO[bytes]) -> Iterator[Callable[[], None]]:
     """Load a dump beside the live database. Gives the function that puts it in that one's place."""
     live = _name()
     incoming, outgoing = f"{live}_restoring", f"{live}_replaced"
-    with _maintenance() as server:
+    with _aside() as server:
 
         def drop_leftovers() -> None:
             for name in (incoming, outgoing):
@@ -49,10 +49,6 @@ def staged(dumped: IO[bytes]) -> Iterator[Callable[[], None]]:
             _execute(server, "CREATE DATABASE {} TEMPLATE template0 ENCODING 'UTF8'", incoming)
             _load(dumped, incoming)
             yield lambda: _while_evicting(live, rename)
-        except psycopg.errors.InsufficientPrivilege as error:
-            raise OperatorError(
-                f"{error}. To restore, own the database and have CREATEDB."
-            ) from error
         finally:
             drop_leftovers()
 
@@ -70,7 +66,7 @@ def _load(dumped: IO[bytes], database: str) -> None:
 def _while_evicting(database: str, rename: Callable[[], None]) -> None:
     """A rename keeps new connections out while it waits for the open ones, so end those."""
     connection.close()
-    with _maintenance() as server, ThreadPoolExecutor(1) as thread:
+    with _connect(_aside_name()) as server, ThreadPoolExecutor(1) as thread:
         oid = server.execute(
             "SELECT oid FROM pg_database WHERE datname = %s", [database]
         ).fetchone()
@@ -93,8 +89,28 @@ def _parameters(database: str) -> dict[str, Any]:
     return {name: value for name, value in parameters.items() if isinstance(value, str | int)}
 
 
-def _maintenance() -> Any:
-    return psycopg.connect(make_conninfo(**_parameters("postgres")), autocommit=True)
+def _connect(database: str) -> Any:
+    return psycopg.connect(make_conninfo(**_parameters(database)), autocommit=True)
+
+
+def _aside_name() -> str:
+    return f"{_name()}_switching"
+
+
+@contextmanager
+def _aside() -> Iterator[Any]:
+    """A database is renamed from another, and some hosts have no `postgres`. So make one."""
+    errors = psycopg.errors
+    try:
+        with _connect(_name()) as live, suppress(errors.DuplicateDatabase):
+            _execute(live, "CREATE DATABASE {} TEMPLATE template0", _aside_name())
+        with _connect(_aside_name()) as server:
+            yield server
+    except errors.InsufficientPrivilege as error:
+        raise OperatorError(f"{error}. To restore, own the database and have CREATEDB.") from error
+    finally:
+        with _connect(_name()) as live, suppress(errors.ObjectInUse):  # by another restore
+            _execute(live, "DROP DATABASE IF EXISTS {}", _aside_name())
 
 
 def _execute(server: Any, statement: str, *names: str) -> None:

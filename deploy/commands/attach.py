@@ -10,6 +10,7 @@ from django.db import OperationalError, connections
 
 from deploy.runtime.installation import Installation, OperatorError
 from deploy.runtime.services.postgres import postgres
+from tenants.backend.poolers import SharedSessions
 
 
 @contextmanager
@@ -30,5 +31,7 @@ def attached(installation: Installation, *, founding: bool) -> Iterator[None]:
         stack.callback(connections.close_all)
         try:
             yield
+        except SharedSessions as error:
+            raise OperatorError(error) from error
         except OperationalError as error:
             raise OperatorError(f"The database did not answer: {error}") from error

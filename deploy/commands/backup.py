@@ -1,7 +1,8 @@
-"""`reunion backup` and `reunion restore`."""
+"""`reunion backup`, `backups` and `restore`, and the backups that `reunion serve` takes."""
 
 import json
 import os
+from contextlib import nullcontext
 from pathlib import Path
 
 from django.conf import settings
@@ -10,7 +11,7 @@ from django.db import connection
 from django.utils import timezone
 
 from booking.actions.stripe.sweep import plan_catch_up
-from deploy.backups import archive, database, uploads
+from deploy.backups import archive, database, kept, uploads
 from deploy.commands.upgrade import migrate_everything
 from deploy.runtime.installation import Installation, OperatorError, write_private
 from deploy.runtime.terminal import stage, terminal
@@ -24,6 +25,28 @@ def back_up(*, file: Path) -> None:
         raise OperatorError(
             f"{Installation.from_environment().path} holds no data. Set REUNION_DATA."
         )
+    _write(file)
+    megabytes = file.stat().st_size / 1e6
+    terminal.print(f"Wrote {file} ({megabytes:.1f} MB). It holds guests' details: keep it private.")
+
+
+def back_up_if_due() -> None:
+    """An empty installation takes none: it may be waiting for one of them to be restored."""
+    shelf = kept.Shelf()
+    if _slugs() and all(taken <= timezone.now() - kept.EVERY for taken in shelf.backups()):
+        shelf.add(_write)
+        terminal.print(f"Kept a backup in {shelf}.")
+
+
+def list_kept() -> None:
+    shelf = kept.Shelf()
+    names = shelf.backups().values()
+    terminal.print(f"{shelf} has {len(names) or 'none'}.")
+    for name in names:
+        terminal.print(f"{name}  {shelf.size(name) / 1e6:.1f} MB")
+
+
+def _write(file: Path) -> None:
     with archive.writing(file) as backup:
         manifest = {
             "taken": timezone.now().isoformat(timespec="seconds"),
@@ -39,12 +62,11 @@ def back_up(*, file: Path) -> None:
             database.dump(sql)
         with stage("Saving uploads"):
             uploads.save(backup, _slugs())
-    megabytes = file.stat().st_size / 1e6
-    terminal.print(f"Wrote {file} ({megabytes:.1f} MB). It holds guests' details: keep it private.")
 
 
 def restore(*, file: Path, replace: bool) -> None:
-    with archive.reading(file) as backup:
+    found = nullcontext(file) if file.exists() else kept.Shelf().fetched(str(file))
+    with found as path, archive.reading(path) as backup:
         manifest = json.loads(backup.read("manifest.json"))
         known = known_migrations().nodes
         if any(tuple(migration) not in known for migration in manifest["migrations"]):

@@ -2,6 +2,8 @@
 
 import base64
 import json
+import os
+import shutil
 import time
 from collections.abc import Callable
 from datetime import UTC, datetime, timedelta
@@ -12,10 +14,13 @@ from django.core import mail
 from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
 from django.db import connection
+from django.db.models import Min
 from django.utils import timezone
 
 from booking.payments.stripe import gateway
-from deploy.runtime.installation import OperatorError
+from deploy.backups import kept
+from deploy.http.monitoring import full_disk
+from deploy.runtime.installation import Installation, OperatorError
 from tenants.context import entered
 from tenants.jobs import queue
 from tenants.jobs.broker import LOOK, app
@@ -23,6 +28,7 @@ from tenants.models import Domain, Job, Restaurant, StripeAccount
 from tenants.schemas import outdated_schemas
 
 LONGEST_LAG = timedelta(minutes=1)
+OLDEST_BACKUP = 2 * kept.EVERY + timedelta(hours=1)
 WORKER_SECONDS = 5
 TOKEN_NOTICE = timedelta(days=30)
 TOKEN_HEADER_BYTES = 69  # its version, signature and length, before the JSON
@@ -92,6 +98,27 @@ def uploads() -> str:
     return "a file was written and deleted"
 
 
+def disk() -> str:
+    if place := full_disk():
+        raise OperatorError(f"{place} is on a disk that is full.")
+    return f"{shutil.disk_usage(Installation.from_environment().path).free / 1e9:.1f} GB free"
+
+
+def backups() -> str:
+    told = Installation.from_environment().remembered() | dict(os.environ)
+    if settings.DEMO:
+        return "the demo takes none"
+    if told.get("DATABASE_URL"):
+        raise Advice("The database is your own, and so are its backups. Schedule `reunion backup`.")
+    shelf = kept.Shelf()
+    last = max(shelf.backups(), default=None)
+    since = last or Restaurant.objects.aggregate(first=Min("created_at"))["first"]
+    found = f"was taken on {last:%Y-%m-%d at %H:%M} UTC" if last else "is yet to be taken"
+    if since and since < timezone.now() - OLDEST_BACKUP:
+        raise OperatorError(f"The latest {found}, in {shelf}.")
+    return f"the latest {found}, in {shelf}"
+
+
 def stripe() -> str:
     if not gateway.is_configured():
         raise Advice("Not set up, so guests pay by transfer or cash. Set STRIPE_SECRET_KEY.")
@@ -141,6 +168,8 @@ CHECKS: list[tuple[str, Check, str]] = [
     ("failed jobs", failed_jobs, "See why in the console, and retry them there."),
     ("mail", mail_server, "Set EMAIL_URL, such as smtp+tls://user:password@host:587."),
     ("uploads", uploads, "Check the data directory's owner, or the S3_ settings."),
+    ("disk", disk, "Delete something, or make the disk larger."),
+    ("backups", backups, "`reunion serve` takes them. See that it runs, and what its log says."),
     ("Stripe", stripe, "Check STRIPE_SECRET_KEY and STRIPE_WEBHOOK_SECRET."),
     ("operators", operators, "Run `reunion upgrade`."),
     ("origin trial", origin_trial, "Copy the whole token again from Chrome's origin trials."),

@@ -41,7 +41,7 @@ def run(*, host: str, port: int, only: list[str] | None, web: int | None, worker
             with stage("Starting Valkey"):
                 stack.start_valkey()
         installation.remember(settings)
-        stack.prepare("static-files", *([] if only else ["database"]))
+        stack.prepare("static-files", "pooler" if only else "database")
         if "worker" in roles:
             stack.start_worker(workers)
         if "beat" in roles:
@@ -51,7 +51,7 @@ def run(*, host: str, port: int, only: list[str] | None, web: int | None, worker
             stack.wait_for_web()
             terminal.print(f"Listening on {host}:{port}.")
         terminal.print(f"Running {', '.join(roles)} for {settings['PLATFORM_URL']}/console/")
-        stack.supervise()
+        stack.supervise(backups="DATABASE_URL" not in settings)
 
 
 def check(settings: dict[str, str], *, apart: bool) -> None:

@@ -3,6 +3,8 @@
 import logging
 import os
 from collections.abc import Iterator
+from pathlib import Path
+from tempfile import gettempdir
 from time import perf_counter
 
 from django.conf import settings
@@ -15,6 +17,8 @@ from prometheus_client.multiprocess import MultiProcessCollector
 from prometheus_client.registry import Collector
 
 from deploy.http.logs import request_id, route_of
+from deploy.settings.environment import installation
+from tenants.disk import has_room
 from tenants.jobs import queue
 from tenants.middleware import Handler, not_found
 from tenants.models import Job, Restaurant
@@ -63,8 +67,19 @@ def health(request: HttpRequest) -> HttpResponse:
     return _plain("ok\n")
 
 
+def full_disk() -> Path | None:
+    """A place that Reunion writes to, and that has no room."""
+    places = [installation.path, installation.path / "postgres", installation.media]
+    return next((each for each in [*places, Path(gettempdir())] if not has_room(each)), None)
+
+
 def readiness(request: HttpRequest) -> HttpResponse:
-    """Guests can book without the broker, the workers or mail, so only the database counts."""
+    """Guests can book without the broker, the workers or mail, so those do not count.
+
+    A proxy asks with `?exclude=disk`, as a server whose disk is full still has pages to give.
+    """
+    if request.GET.get("exclude") != "disk" and full_disk():
+        return _plain("The disk is full.\n", 503)
     try:
         migrated = is_migrated(PUBLIC)
     except DatabaseError:

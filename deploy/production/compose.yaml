@@ -12,7 +12,7 @@ x-reunion: &reunion
     DATABASE_URL: postgresql://reunion:${POSTGRES_PASSWORD:?set it in .env}@postgres/reunion
     REDIS_URL: redis://:${VALKEY_PASSWORD:?set it in .env}@valkey/0
     SECRET_KEY: ${SECRET_KEY:?set it in .env}
-    TRUSTED_PROXIES: 172.29.0.2
+    TRUSTED_PROXIES: "172.29.0.2,fd29:7265:756e::2"
   volumes: [data:/data]
   depends_on:
     upgrade: {condition: service_completed_successfully}
@@ -42,7 +42,7 @@ services:
     environment: {REUNION_WEB: "web:8000", REUNION_ASK: "web:8000"}
     volumes: ["./Caddyfile:/etc/caddy/Caddyfile:ro", "certificates:/data"]
     networks:
-      default: {ipv4_address: 172.29.0.2}
+      default: {ipv4_address: 172.29.0.2, ipv6_address: "fd29:7265:756e::2"}
   postgres:
     image: postgres:18
     restart: unless-stopped
@@ -62,7 +62,11 @@ services:
 
 networks:
   default:
+    # Without it, every IPv6 visitor has the gateway's address, and all share one guest's limits.
+    enable_ipv6: true
     ipam:
-      config: [{subnet: 172.29.0.0/24, ip_range: 172.29.0.128/25}]
+      config:
+        - {subnet: 172.29.0.0/24, ip_range: 172.29.0.128/25}
+        - {subnet: "fd29:7265:756e::/64", ip_range: "fd29:7265:756e:0:8000::/65"}
 
 volumes: {certificates: {}, data: {}, database: {}}

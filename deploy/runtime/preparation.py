@@ -1,4 +1,4 @@
-"""What must be done before serving: `python -m deploy.runtime.preparation TASK`."""
+"""What must be done before serving, or beside it: `python -m deploy.runtime.preparation TASK`."""
 
 import fcntl
 import hashlib
@@ -10,14 +10,18 @@ import django
 from django.conf import settings
 from django.contrib.staticfiles.finders import get_finders
 from django.core.management import call_command
-from django.db import OperationalError
+from django.db import OperationalError, connection
 from django.utils.module_loading import import_string
 
+from deploy.runtime.installation import OperatorError
 from deploy.runtime.terminal import stage
+from tenants.backend.poolers import SharedSessions
 
 TASKS = {
     "static-files": "deploy.runtime.preparation.collect_static_files",
     "database": "deploy.commands.upgrade.migrate_everything",
+    "pooler": "deploy.runtime.preparation.refuse_shared_sessions",
+    "backup": "deploy.commands.backup.back_up_if_due",
     "demo-data": "deploy.demos.restaurants.prepare",
     "demo-data-and-bookings": "deploy.demos.restaurants.prepare_with_bookings",
 }
@@ -43,9 +47,20 @@ def collect_static_files() -> None:
         collected.write(digest.hexdigest())
 
 
+def refuse_shared_sessions() -> None:
+    try:
+        connection.ensure_connection()
+    except SharedSessions:
+        raise
+    except OperationalError:
+        return  # a role may start before its database, and asks again whenever it connects
+
+
 if __name__ == "__main__":
     django.setup()
     try:
         import_string(TASKS[sys.argv[1]])()
+    except (OperatorError, SharedSessions) as error:
+        sys.exit(f"reunion: {error}")
     except OperationalError as error:
         sys.exit(f"reunion: The database did not answer: {error}")

@@ -1,18 +1,18 @@
 """An installation's processes: started in order, replaced if they fail, stopped together."""
 
 import http.client
+import math
 import os
-import shutil
 import socket
 import sys
 import time
 from collections.abc import Callable
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, NoReturn
 
-from deploy.runtime import pulse
+from deploy.runtime import pulse, reserve
 from deploy.runtime.installation import Installation, OperatorError
 from deploy.runtime.services.mailpit import Mailpit, mailpit
 from deploy.runtime.services.postgres import Postgres, postgres
@@ -22,13 +22,14 @@ from deploy.runtime.terminal import terminal
 
 # The directory that holds Reunion's packages: children run this code, whatever else is installed.
 CODE = Path(__file__).parents[2]
-# More than the calls to Stripe that may wait at once, so that a slow Stripe leaves some free.
-THREADS_PER_WEB_PROCESS = 4
+# For files that processes write as they run. One that is mapped from a full disk kills its writer.
+MEMORY = "/dev/shm" if os.access("/dev/shm", os.W_OK) else None
 # Or a process that hangs, or a machine that is cut off, would keep a sitting locked for good.
-LET_GO = "-c idle_in_transaction_session_timeout=15s"
+LET_GO = "SET idle_in_transaction_session_timeout = '15s';"
 # Shorter, or each thread of a hung web process would be given that lock in turn.
-WEB_WAITS = "-c lock_timeout=10s"
+WEB_WAITS = "SET lock_timeout = '10s';"
 LOOK_SECONDS, HUNG_SECONDS = 0.5, 45
+BACKUP_LOOK_SECONDS = 3600
 
 
 def check_port(host: str, port: int) -> None:
@@ -60,16 +61,20 @@ def fetch(port: int, host: str, path: str, address: str = LOOPBACK) -> http.clie
 
 def granian_arguments(application: str, host: str, port: int, processes: int) -> list[str]:
     return [
-        *[application, "--interface=wsgi", "--no-ws", "--http=1"],
+        *[application, "--interface=asginl", "--no-ws", "--http=1"],
         f"--host={host}",
         f"--port={port}",
         f"--workers={processes}",
-        f"--blocking-threads={THREADS_PER_WEB_PROCESS}",
-        "--blocking-threads-idle-timeout=600",  # each keeps its database connection
+        "--http1-buffer-size=65536",  # for each connection, and the most that headers may take
         "--respawn-failed-workers",
         "--workers-kill-timeout=5",
         "--log-level=warning",
     ]
+
+
+def _warn(text: str) -> None:
+    with suppress(OSError):  # it may go to a file on the disk that is full
+        terminal.print(text, style="yellow")
 
 
 class Stack(ExitStack):
@@ -83,8 +88,13 @@ class Stack(ExitStack):
         self.processes: dict[str, Process] = {}
         self._ours: list[Process] = []
         self._restarts = False
-        pulses = self.enter_context(TemporaryDirectory(prefix="reunion-pulses-"))
-        self._pulses = pulse.Pulses(Path(pulses), patience=int(HUNG_SECONDS / LOOK_SECONDS))
+        self._reserve = installation.path / "reserve"
+        self._pulses = pulse.Pulses(
+            self._in_memory("pulses"), patience=int(HUNG_SECONDS / LOOK_SECONDS)
+        )
+
+    def _in_memory(self, name: str) -> Path:
+        return Path(self.enter_context(TemporaryDirectory(prefix=f"reunion-{name}-", dir=MEMORY)))
 
     def claim(self) -> None:
         if not self.enter_context(self.installation.claimed()):
@@ -94,6 +104,7 @@ class Stack(ExitStack):
         self._restarts = self.enter_context(self.installation.claimed("supervisor"))
 
     def start_postgres(self) -> Postgres:
+        reserve.give_up_if_full(self._reserve)
         server = self.enter_context(postgres(self.installation))
         self.processes["postgres"] = server.process
         return server
@@ -136,21 +147,20 @@ class Stack(ExitStack):
 
     def start_web(self, host: str, port: int, processes: int) -> Process:
         self._web_address = (port, host)
-        counts = self.installation.directory("run") / f"metrics-{port}"
-        shutil.rmtree(counts, ignore_errors=True)
-        counts.mkdir()
         return self.start(
             "web",
             ["deploy.runtime.pulse", "deploy.runtime.web"],
-            *granian_arguments("deploy.http.wsgi:application", host, port, processes),
+            *granian_arguments("deploy.http.asgi:application", host, port, processes),
             f"--working-dir={self.installation.directory('run')}",
-            PROMETHEUS_MULTIPROC_DIR=str(counts),
-            PGOPTIONS=f"{LET_GO} {WEB_WAITS}",
+            PROMETHEUS_MULTIPROC_DIR=str(self._in_memory("metrics")),
+            REUNION_SESSION=LET_GO + WEB_WAITS,
         )
 
     def start_worker(self, processes: int) -> Process:
         return self.start(
-            "worker", ["deploy.runtime.pulse", "deploy.runtime.worker", processes], PGOPTIONS=LET_GO
+            "worker",
+            ["deploy.runtime.pulse", "deploy.runtime.worker", processes],
+            REUNION_SESSION=LET_GO,
         )
 
     def start_beat(self) -> Process:
@@ -191,19 +201,30 @@ class Stack(ExitStack):
     def wait_for_web(self) -> None:
         self.processes["web"].wait_until(lambda: listens(*self._web_address))
 
-    def supervise(self, after_restart: Callable[[], None] = lambda: None) -> NoReturn:
+    def supervise(
+        self, after_restart: Callable[[], None] = lambda: None, *, backups: bool = False
+    ) -> NoReturn:
+        backing_up, looked = self.enter_context(ExitStack()), -math.inf
+        backup: Process | None = None
         while True:
             time.sleep(LOOK_SECONDS)
+            idle = backup is None or not backup.running
+            if backups and idle and time.monotonic() > looked + BACKUP_LOOK_SECONDS:
+                backing_up.close()
+                task, looked = ["deploy.runtime.preparation", "backup"], time.monotonic()
+                backup = backing_up.enter_context(self.python("The backup", task))
+            if database := self.processes.get("postgres"):
+                (reserve.keep if database.running else reserve.give_up_if_full)(self._reserve)
             names = {process.pid: process.name for process in self._ours}
             for group in self._pulses.kill_hung(names):  # whatever started it starts another
-                terminal.print(f"A {names[group]} process hung. Replacing it.", style="yellow")
+                _warn(f"A {names[group]} process hung. Replacing it.")
             if self._restarts and self.installation.restart_request.exists():
                 self._restart()
                 after_restart()
                 self.installation.restart_request.unlink()
             for process in self.processes.values():
                 if not process.running:
-                    terminal.print(f"{process.name} stopped. Starting it again.", style="yellow")
+                    _warn(f"{process.name} stopped. Starting it again.")
                     process.kill()
                     process.start()
 

@@ -1,13 +1,15 @@
 """The django-tenants backend, with switching restaurant made free until a query needs it."""
 
+import os
 import select
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Any
 
 from django_tenants.postgresql_backend import base
 from psycopg.pq import TransactionStatus
 from psycopg.sql import SQL, Identifier
 
+from tenants.backend.poolers import require_own_session
 from tenants.backend.statements import Params, Statements
 
 
@@ -52,12 +54,24 @@ class DatabaseWrapper(base.DatabaseWrapper):
             self.search_path_set_schemas = None  # the SET was undone, or never sent
             raise
 
+    def get_new_connection(self, conn_params: dict[str, Any]) -> Any:
+        connect = partial(super().get_new_connection, conn_params)
+        connection = connect()
+        try:
+            require_own_session(connection, connect)
+        except BaseException:
+            connection.close()
+            raise
+        return connection
+
     def connect(self) -> None:
         self.search_path_set_schemas, self._statements = None, Statements()
         super().connect()
         # Left to itself, PostgreSQL would go on planning each prepared query that takes a list.
+        generic_plans = "SET plan_cache_mode = force_generic_plan;"
+        time_limits = os.environ.get("REUNION_SESSION", "")  # a pooler would refuse PGOPTIONS
         with self.wrap_database_errors:
-            self.connection.execute("SET plan_cache_mode = force_generic_plan")
+            self.connection.execute(generic_plans + time_limits)
 
     def _commit(self) -> None:
         # PostgreSQL answers COMMIT of a failed transaction with a rollback, which undoes SET.

@@ -9,6 +9,9 @@ from django.db import connection, transaction
 from django.http import HttpResponse, JsonResponse
 from django.urls import path
 
+from deploy.http.front.server import Front
+from deploy.http.front.threads import Threads
+
 settings.configure(
     ALLOWED_HOSTS=["*"],
     DATABASES={"default": environ.Env().db_url("FLOOR_DATABASE") | {"CONN_MAX_AGE": None}},
@@ -42,4 +45,5 @@ def sell(request, pk):
 
 
 urlpatterns = [path("page", page), path("query/<int:pk>", query), path("sell/<int:pk>", sell)]
-application = get_wsgi_application()
+threads = Threads()
+application = Front(get_wsgi_application(), lambda _: threads, most_bytes=1000)

@@ -15,8 +15,7 @@ from booking.actions.cancel import cancel
 from booking.models import Reservation
 from deploy.backups import archive, uploads
 from deploy.runtime.installation import Installation, OperatorError
-from deploy.runtime.services.processes import LOOPBACK, Process, free_port, listens
-from deploy.runtime.services.programs import program
+from deploy.runtime.services.processes import LOOPBACK, free_port
 from tenants.context import entered
 from tests.fixtures.bookings import DESK, book, catalog, day
 from tests.fixtures.commands import Reunion, Visitor
@@ -135,27 +134,6 @@ def test_a_backup_that_fails_leaves_the_last_one_as_it_was(tmp_path):
     with pytest.raises(KeyboardInterrupt), archive.writing(file):
         raise KeyboardInterrupt
     assert files(tmp_path) == {file.relative_to(tmp_path): b"yesterday's"}
-
-
-@pytest.fixture
-def bucket(tmp_path, settings):
-    """Uploads go to a real S3 server, which keeps them in this directory."""
-    (directory := tmp_path / "s3" / "uploads").mkdir(parents=True)
-    port = free_port()
-    command = [program("rclone"), "serve", "s3", directory.parent, f"--addr={LOOPBACK}:{port}"]
-    command += ["--auth-key=key,secret", "--config=", f"--cache-dir={tmp_path / 'cache'}"]
-    options = {
-        "bucket_name": "uploads",
-        "endpoint_url": f"http://{LOOPBACK}:{port}",
-        "access_key": "key",
-        "secret_key": "secret",
-        "region_name": "us-east-1",
-    }
-    s3 = {"BACKEND": "tenants.s3.RestaurantS3Storage", "OPTIONS": options}
-    settings.STORAGES = settings.STORAGES | {"default": s3}
-    with Process("rclone", command, log=tmp_path / "rclone.log") as server:
-        server.wait_until(lambda: listens(port))
-        yield directory
 
 
 @pytest.mark.live

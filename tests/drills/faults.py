@@ -52,7 +52,7 @@ def _each(processes, signal):
 
 
 @contextmanager
-def _stalled(processes):
+def stalled(processes):
     _each(processes, psutil.Process.suspend)
     try:
         yield
@@ -62,21 +62,21 @@ def _stalled(processes):
 
 @contextmanager
 def stall(demo, word):
-    with _stalled(demo.service(word)):
+    with stalled(demo.service(word)):
         yield
 
 
 @contextmanager
 def kill(demo, word):
     """The supervisor is held back meanwhile, or the outage would be over in half a second."""
-    with _stalled([demo.supervisor]):
+    with stalled([demo.supervisor]):
         _each(demo.service(word), psutil.Process.kill)
         yield
 
 
 @contextmanager
 def stall_one(demo, word):
-    with _stalled([demo.busy_process(word)]):
+    with stalled([demo.busy_process(word)]):
         yield
 
 
@@ -111,7 +111,7 @@ class Fault:
             return began, time.monotonic()
 
 
-WEB, WORKERS, STRIPE = "deploy.http.wsgi", "deploy.runtime.worker", "deploy.standin"
+WEB, WORKERS, STRIPE = "deploy.http.asgi", "deploy.runtime.worker", "deploy.standin"
 POSTGRES, VALKEY, MAIL = "bin/postgres", "bin/valkey-server", "bin/mailpit"
 # A stall outlasts the timeouts that it is meant to try: a lock's, a lease's, SMTP's and Stripe's.
 FAULTS = [

@@ -1,51 +1,30 @@
-"""Keeps a slow Stripe from using up a web process's threads."""
+"""How many requests may wait for Stripe, and for how long."""
 
-import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from time import monotonic
 
+from tenants import gate
+from tenants.gate import TooSlow
+
 SECONDS = 1.0  # that a request waits for Stripe
 AT_ONCE = 2  # of a process's threads
-QUEUE_SECONDS, REST_SECONDS = 0.2, 10
+QUEUE_SECONDS = 0.2
 
 _deadline: ContextVar[float | None] = ContextVar("deadline", default=None)
 
 
-class TooSlow(Exception):
-    """A request may not wait any longer. A call that it had begun may yet take effect."""
-
-
-class Gate:
-    """Lets a few requests call Stripe, for as long as it answers quickly.
-
-    Waiting at the gate uses a thread too. So requests queue only while others are passing in no
-    time, and after one has run out of time, none is let through for a while.
-    """
+class Gate(gate.Gate):
+    """All the calls of one passage share a deadline."""
 
     def __init__(self) -> None:
-        self._places = threading.BoundedSemaphore(AT_ONCE)
-        self._moving, self._shut_until = True, 0.0
+        super().__init__(at_once=AT_ONCE, queue_seconds=QUEUE_SECONDS)
 
     @contextmanager
     def passage(self) -> Iterator[None]:
-        if monotonic() < self._shut_until:
-            raise TooSlow
-        if not self._places.acquire(timeout=QUEUE_SECONDS if self._moving else 0):
-            self._moving = False
-            raise TooSlow
-        entered = monotonic()
-        token = _deadline.set(entered + SECONDS)
-        try:
+        with super().passage(), _deadline.set(monotonic() + SECONDS):
             yield
-        except TooSlow:
-            self._shut_until = monotonic() + REST_SECONDS
-            raise
-        finally:
-            _deadline.reset(token)
-            self._moving = monotonic() - entered < QUEUE_SECONDS
-            self._places.release()
 
 
 def hurry() -> float | None:

@@ -1,5 +1,6 @@
 """Django's error pages, in both languages."""
 
+import errno
 import sys
 
 from django.db import InterfaceError, OperationalError
@@ -11,6 +12,7 @@ from cms.guest.pages import page, wants_json
 from festivals.catalog import catalog_of, festival_ids
 from festivals.refusals import Code, Refusal
 from festivals.text import Text
+from tenants.storage import StorageUnavailable
 
 
 def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
@@ -31,8 +33,9 @@ def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
 
 def server_error(request: HttpRequest) -> HttpResponse:
     """It asks nothing of the database, which may be what failed."""
-    away = isinstance(sys.exception(), OperationalError | InterfaceError)
-    status = 503 if away else 500
+    error = sys.exception()
+    away = isinstance(error, OperationalError | InterfaceError | StorageUnavailable)
+    status = 503 if away or getattr(error, "errno", None) == errno.ENOSPC else 500
     if request.content_type == "application/json" or wants_json(request):
         message = Text("Please try again in a minute.", "请稍后再试。")
         return JsonResponse(Refusal(Code.UNAVAILABLE, message).as_result(), status=status)
