@@ -43,6 +43,7 @@ KINDS = (
     "overdue",
     Task.Kind.TELL_GUEST,
     "mail",
+    Task.Kind.BOUNCED,
     Task.Kind.MENU_OVERDUE,
     "refundPending",
 )
@@ -94,7 +95,8 @@ def _strays() -> Iterator[Matter]:
 
 def _tasks(theirs: Q) -> Iterator[Matter]:
     undone = Task.objects.filter(theirs, done_at=None).select_related("reservation").order_by("id")
-    calls = Q(kind=Task.Kind.TELL_GUEST)  # a festival's reminders must not crowd out a dispute
+    # A festival's reminders must not crowd out a dispute.
+    calls = Q(kind__in=[Task.Kind.TELL_GUEST, Task.Kind.BOUNCED])
     tasks = [*undone.filter(calls)[:MOST_OF_A_KIND], *undone.exclude(calls)[:MOST_OF_A_KIND]]
     accounts, overtaken = accounts_of([task.reservation for task in tasks]), []
     for task in tasks:
@@ -111,6 +113,9 @@ def _still_matters(task: Task, account: Account) -> bool:
         case Task.Kind.TELL_GUEST:
             past = task.about == Notice.REMINDER and now() >= reservation.when.starts_at
             return not past and still_true(Notice(task.about), account)
+        case Task.Kind.BOUNCED:
+            dropped = not (reservation.upcoming or reservation.confirmed_at)
+            return task.note == reservation.email != "" and not dropped
         case Task.Kind.MENU_OVERDUE:
             return reservation.upcoming and not reservation.menu_chosen
         case Task.Kind.REFUNDED:

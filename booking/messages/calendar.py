@@ -12,8 +12,15 @@ from booking.guests.links import manage_url
 from booking.messages.envelope import platform_address
 from booking.models import Reservation
 from booking.ordering.quotes import Quote
+from festivals.text import Text
 
 Method = Literal["REQUEST", "CANCEL", "PUBLISH"]
+
+NOT_A_CANCELLATION = Text(
+    "Declining or deleting the calendar event does not cancel your booking. "
+    "To cancel, use the link or call us.",
+    "拒绝或删除日历邀请并不会取消订位。如需取消，请使用链接或致电本店。",
+)
 
 
 @dataclass(frozen=True)
@@ -47,9 +54,12 @@ def invitation(reservation: Reservation, quote: Quote, method: Method) -> Invita
         f"Phone 电话: {catalog.phone}",
         f"Change or cancel 更改或取消: {manage_url(reservation)}",
     ]
+    if method != "CANCEL":
+        lines = [*NOT_A_CANCELLATION, "", *lines]
     event.add("description", "\n".join(lines))
-    organizer = f"mailto:{platform_address()}"
-    event.add("organizer", organizer, {"CN": str(catalog.restaurant_title)})
+    # A guest who declines writes to the organizer, so that must be someone who can call them.
+    organizer = {"CN": str(catalog.restaurant_title), "SENT-BY": f"mailto:{platform_address()}"}
+    event.add("organizer", f"mailto:{catalog.profile.email or platform_address()}", organizer)
     if method != "PUBLISH":
         guest = {"CN": reservation.name, "PARTSTAT": "ACCEPTED", "RSVP": "FALSE"}
         event.add("attendee", f"mailto:{reservation.email}", guest)

@@ -3,6 +3,7 @@
 from booking.guests.codes import MINUTES, digits, live_codes
 from booking.messages.letter import Letter
 from booking.messages.mailboxes import may_write_to, write_to
+from booking.messages.records import Aside, title_of
 from booking.models import Reservation
 from festivals.text import Text
 from tenants.jobs.kinds import Lane, job
@@ -28,5 +29,5 @@ def send_code(*, reservation_id: int, code_id: int) -> None:
         "有人正在更改或取消预订 {reference}。如果是您本人，请在{minutes}分钟内输入此验证码。"
         "如果不是，请勿告诉任何人，订位不会有任何更改。",
     ).fill(reference=reservation.reference, minutes=MINUTES)
-    subject = Text("Your code", "验证码")
-    write_to(reservation, Letter(f"{subject} · {reservation.reference}", heading, [why]))
+    subject = f"{title_of(Aside.CODE)} · {reservation.reference}"
+    write_to(reservation, Aside.CODE, Letter(subject, heading, [why]))

@@ -12,7 +12,7 @@ from festivals.text import Text
 
 
 @dataclass(frozen=True)
-class Message:
+class Wording:
     heading: Text
     paragraphs: list[Text]
     facts: list[Fact]
@@ -20,12 +20,12 @@ class Message:
     small_print: list[Text]
 
 
-def compose(notice: Notice, account: Account, quote: Quote, *, note: Text | None = None) -> Message:
+def compose(notice: Notice, account: Account, quote: Quote, *, note: Text | None = None) -> Wording:
     """`note` is the restaurant's own explanation, if it has one."""
     said = [note, *paragraphs(notice, account)]
     if account.due and not account.rejected:
         said.append(account.reservation.catalog.profile.transfer_text)
-    return Message(
+    return Wording(
         heading=HEADINGS[notice],
         paragraphs=[text for text in said if text],
         facts=reservation_facts(account.reservation, quote) + money_facts(account),

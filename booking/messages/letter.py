@@ -3,7 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
+from uuid import UUID
 
+from django.conf import settings
 from django.core.mail import EmailMultiAlternatives
 from django.template.loader import render_to_string
 
@@ -44,7 +46,7 @@ class Letter:
     json_ld: str = ""  # safe in a script element
 
 
-def send(catalog: Catalog, letter: Letter, *, to: str) -> None:
+def send(catalog: Catalog, letter: Letter, *, to: str, key: UUID | None = None) -> None:
     logo = catalog.profile.logo
     logo_url = logo.get_rendition("max-240x120|format-png").url if logo else ""
     context = {
@@ -62,6 +64,9 @@ def send(catalog: Catalog, letter: Letter, *, to: str) -> None:
     message.attach_alternative(render_to_string("mail/letter.html", context), "text/html")
     if invitation := letter.invitation:
         kind = f"text/calendar; method={invitation.method}"
-        message.attach_alternative(invitation.ics.decode(), kind)
-        message.attach("invitation.ics", invitation.ics, "application/ics")
-    post(message)
+        if settings.MAIL_PROVIDER:  # whose API takes a calendar only as an attachment
+            message.attach("invitation.ics", invitation.ics, kind)
+        else:
+            message.attach_alternative(invitation.ics.decode(), kind)
+            message.attach("invitation.ics", invitation.ics, "application/ics")
+    post(message, key=key)

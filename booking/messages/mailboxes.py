@@ -5,25 +5,26 @@ import datetime as dt
 from booking.actors import Channel
 from booking.guests.rations import Ration
 from booking.messages.letter import Letter, send
-from booking.models import Reservation, WaitlistEntry
+from booking.messages.records import Aside, Guest, recorded
+from booking.messages.wording import Notice
+from booking.models import Message, Reservation
 from booking.payments.ledger import balance
 from festivals.catalog import catalog_of
 
 _LETTERS = Ration("letters", dt.timedelta(days=1), {"mailbox": 10})
-
-type Guest = Reservation | WaitlistEntry
 
 
 def may_write_to(guest: Guest) -> bool:
     return _is_vouched_for(guest) or not _LETTERS.used_up(mailbox=_mailbox(guest.email))
 
 
-def write_to(guest: Guest, letter: Letter) -> bool:
+def write_to(guest: Guest, what: Notice | Aside, letter: Letter) -> bool:
     """Call it from a job. False if the mailbox has had its share."""
     rationed, mailbox = not _is_vouched_for(guest), _mailbox(guest.email)
     if rationed and _LETTERS.used_up(mailbox=mailbox):
         return False
-    send(catalog_of(guest.festival_id), letter, to=guest.email)
+    with recorded(guest, what, Message.Channel.EMAIL, to=guest.email) as message:
+        send(catalog_of(guest.festival_id), letter, to=message.to, key=message.key)
     if rationed:
         _LETTERS.count(mailbox=mailbox)
     return True

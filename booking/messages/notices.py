@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 
-from booking.messages.calendar import Invitation, invitation
+from booking.messages.calendar import NOT_A_CANCELLATION, Invitation, invitation
 from booking.messages.compose import compose
 from booking.messages.letter import Letter
 from booking.messages.mailboxes import write_to
@@ -83,19 +83,21 @@ def send_notice(*, reservation_id: int, notice: str, note: list[str] | None = No
         return
     quote = bought(reservation)
     message = compose(kind, account, quote, note=Text(*note or ()))
+    event = _invitation(kind, reservation, quote)
+    warning = [NOT_A_CANCELLATION] if event and event.method == "REQUEST" else []
     letter = Letter(
         subject=f"{message.heading} · {reservation.reference}",
         heading=message.heading,
-        paragraphs=message.paragraphs,
+        paragraphs=[*message.paragraphs, *warning],
         facts=message.facts,
         buttons=message.links,
         small_print=message.small_print,
-        invitation=_invitation(kind, reservation, quote),
+        invitation=event,
         json_ld=reservation_json_ld(reservation),
     )
     # The desk need not hear of each hold that a stranger made and dropped.
     matters = reservation.upcoming or (note and reservation.confirmed_at)
-    if not write_to(reservation, letter) and matters:
+    if not write_to(reservation, kind, letter) and matters:
         Task.open(reservation, Task.Kind.TELL_GUEST, about=notice, note=str(Text(*note or ())))
 
 

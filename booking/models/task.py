@@ -12,6 +12,7 @@ class Task(models.Model):
 
     class Kind(models.TextChoices):
         TELL_GUEST = "tellGuest", _("Tell a guest who has no email")
+        BOUNCED = "bounced", _("An email did not arrive")
         MENU_OVERDUE = "menuOverdue", _("Menu not chosen in time")
         LATE_PAYMENT = "latePayment", _("Late payment")
         DISPUTE = "dispute", _("Dispute")
@@ -19,7 +20,7 @@ class Task(models.Model):
 
     reservation = models.ForeignKey(Reservation, models.PROTECT, "tasks")
     kind = models.CharField(max_length=16, choices=Kind)
-    about = models.CharField(max_length=255, blank=True)  # for `tellGuest`, the Notice
+    about = models.CharField(max_length=255, blank=True)  # for a message, the Notice
     note = models.TextField(blank=True)
     created_at = models.DateTimeField(default=now)
     done_at = models.DateTimeField(null=True, blank=True)

@@ -17,6 +17,7 @@ from django.db import connection
 from django.db.models import Min
 from django.utils import timezone
 
+from booking.messages.envelope import platform_address
 from booking.payments.stripe import gateway
 from deploy.backups import kept
 from deploy.http.monitoring import full_disk
@@ -89,7 +90,18 @@ def failed_jobs() -> str:
 
 def mail_server() -> str:
     with mail.mailers.default:
+        if settings.MAIL_PROVIDER:
+            return f"it goes to {settings.MAIL_PROVIDER.title()}, whose key only a mail can try"
         return "{host}:{port} accepts us".format_map(vars(mail.mailers.default))
+
+
+def bounces() -> str:
+    if not settings.MAIL_PROVIDER:
+        raise Advice(
+            f"Over SMTP they go to {platform_address()}, and no desk sees them."
+            " Name a provider in EMAIL_URL."
+        )
+    return f"the provider is to report them to {settings.PLATFORM_URL}/mail/events"
 
 
 def uploads() -> str:
@@ -167,6 +179,7 @@ CHECKS: list[tuple[str, Check, str]] = [
     ("job lag", job_lag, "See that beat runs, and add workers with `--workers`."),
     ("failed jobs", failed_jobs, "See why in the console, and retry them there."),
     ("mail", mail_server, "Set EMAIL_URL, such as smtp+tls://user:password@host:587."),
+    ("bounces", bounces, "Check EMAIL_URL."),
     ("uploads", uploads, "Check the data directory's owner, or the S3_ settings."),
     ("disk", disk, "Delete something, or make the disk larger."),
     ("backups", backups, "`reunion serve` takes them. See that it runs, and what its log says."),

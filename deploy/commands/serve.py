@@ -4,6 +4,7 @@ import os
 import re
 from ipaddress import ip_network
 
+from deploy.runtime import mail
 from deploy.runtime.installation import Installation, OperatorError
 from deploy.runtime.stack import Stack, check_port
 from deploy.runtime.terminal import stage, terminal
@@ -15,7 +16,7 @@ ADDRESS = re.compile(r"(?P<scheme>https?)://(?P<host>[a-z0-9.-]+)(:[0-9]{1,5})?/
 SCHEMES = {
     "DATABASE_URL": ["postgresql", "postgres"],
     "REDIS_URL": ["redis", "rediss", "redis+socket"],
-    "EMAIL_URL": ["smtp+tls", "smtp+ssl", "smtp"],
+    "EMAIL_URL": ["smtp+tls", "smtp+ssl", "smtp", *mail.PROVIDERS],
 }
 
 
@@ -75,8 +76,22 @@ def check(settings: dict[str, str], *, apart: bool) -> None:
             raise OperatorError(
                 f"{name} must start with {' or '.join(f'{s}://' for s in schemes)}."
             )
+    _check_provider(settings)
     for network in settings.get("TRUSTED_PROXIES", "").replace(",", " ").split():
         try:
             ip_network(network)
         except ValueError as error:
             raise OperatorError(f"TRUSTED_PROXIES: {error}.") from error
+
+
+def _check_provider(settings: dict[str, str]) -> None:
+    url = settings.get("EMAIL_URL", "")
+    if not (provider := mail.provider_of(url)):
+        return
+    if set(needed := mail.PROVIDERS[provider]) - set(mail.options_of(url)):
+        raise OperatorError(f"EMAIL_URL must be {provider}://?{'=…&'.join(needed)}=…")
+    if len(settings.get("EMAIL_WEBHOOK_SECRET", "")) < 32:
+        raise OperatorError(
+            f"{provider.title()} reports bounces only with EMAIL_WEBHOOK_SECRET, of 32 characters"
+            " or more. Make one with `openssl rand -hex 32`."
+        )

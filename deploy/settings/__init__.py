@@ -2,11 +2,13 @@
 
 import gc
 from pathlib import Path
+from typing import Any
 from urllib.parse import urlsplit
 
 from django.utils.csp import CSP
 
 from cms.guest.stylesheet import stylesheet_source
+from deploy.runtime import mail
 from deploy.settings.apps import INSTALLED_APPS, SHARED_APPS, TENANT_APPS  # noqa: F401
 from deploy.settings.environment import env, installation
 
@@ -125,6 +127,8 @@ if _bucket := env.str("S3_BUCKET", ""):
 # Jobs
 
 CELERY_BROKER_URL: str = env.str("REDIS_URL", f"redis+socket://{installation.path}/no-broker")
+if CELERY_BROKER_URL.startswith("rediss:"):  # or Kombu would take any certificate
+    CELERY_BROKER_USE_SSL = {"ssl_cert_reqs": "required", "ssl_check_hostname": True}
 CELERY_BROKER_TRANSPORT_OPTIONS = {
     "socket_connect_timeout": 1,
     "socket_timeout": 5,
@@ -141,21 +145,10 @@ CELERY_WORKER_PREFETCH_MULTIPLIER = 1
 
 # Mail and money
 
-_mail = env.email_url_config(env.str("EMAIL_URL", "smtp://localhost:25"))
-MAILERS = {
-    "default": {
-        "BACKEND": "django.core.mail.backends.smtp.EmailBackend",
-        "OPTIONS": {
-            "host": _mail["EMAIL_HOST"],
-            "port": _mail["EMAIL_PORT"],
-            "username": _mail["EMAIL_HOST_USER"],
-            "password": _mail["EMAIL_HOST_PASSWORD"],
-            "use_tls": _mail.get("EMAIL_USE_TLS"),
-            "use_ssl": _mail.get("EMAIL_USE_SSL"),
-            "timeout": 15,
-        },
-    }
-}
+_mail_url = env.str("EMAIL_URL", "smtp://localhost:25")
+MAILERS = {"default": mail.mailer(_mail_url)}
+MAIL_PROVIDER: str = mail.provider_of(_mail_url)
+ANYMAIL: dict[str, Any] = mail.anymail(_mail_url, env.str("EMAIL_WEBHOOK_SECRET", ""))
 DEFAULT_FROM_EMAIL: str = env.str("DEFAULT_FROM_EMAIL", f"bookings@{PLATFORM_DOMAIN}")
 
 STRIPE_SECRET_KEY: str = env.str("STRIPE_SECRET_KEY", "")

@@ -128,6 +128,8 @@ def test_a_failed_download_names_its_cause(tmp_path, monkeypatch, dead_port):
         ({"PLATFORM_URL": "http://book.example.com"}, "must start with https"),
         ({"PLATFORM_URL": "https://book.example.com"}, "TRUSTED_PROXIES"),
         ({"TRUSTED_PROXIES": "10.0.0.1, caddy"}, "'caddy' does not appear to be"),
+        ({"EMAIL_URL": "mailgun://?api_key=k"}, "api_key=…&webhook_signing_key=…"),
+        ({"EMAIL_URL": "postmark://?server_token=t"}, "only with EMAIL_WEBHOOK_SECRET"),
         ({"DATABASE_URL": "sqlite:///db"}, "must start with postgresql://"),
     ],
 )

@@ -27,5 +27,5 @@ def test_the_poster_and_the_second_step_can_be_read_off_the_screen(live, jixing,
     festival = catalog().festival
     poster = reverse("owner:poster", args=[festival.pk])
     assert on_screen(poster) == [live.url("jixing", f"/{festival.slug}/")]
-    [code] = on_screen(reverse("second_step"))
+    [code] = on_screen(reverse("staff_second_step"))
     assert code.startswith("otpauth://totp/") and "secret=" in code

@@ -26,8 +26,9 @@ from booking.ordering.inputs import parse_form
 from booking.ordering.quotes import Quote
 from booking.payments.account import Account, account_of
 from booking.stock.purchases import bought
+from cms.desk.history import history
 from cms.desk.order_form import Decisions
-from cms.desk.wording import EVENTS, needs_of, said
+from cms.desk.wording import needs_of, said
 from cms.staff.access import actor_of, requires
 from cms.staff.roles import WORK_DESK
 from festivals.phones import phone_text
@@ -78,7 +79,7 @@ def page(request: HttpRequest, pk: int) -> HttpResponse:
         "awaits_acceptance": awaits_acceptance(reservation),
         "whatsapp": _whatsapp(reservation, quote, account) if reservation.phone else [],
         "guest_url": manage_url(reservation),
-        "events": [(EVENTS.get(e.what, e.what), e) for e in reservation.events.order_by("-id")],
+        "history": history(reservation),
     }
     return render(request, "desk/reservation.html", context)
 

@@ -4,9 +4,11 @@ from django.urls import URLPattern, URLResolver, include, path
 from django.views.generic import RedirectView
 
 from booking.actions.stripe.webhooks import stripe_webhook
+from booking.messages.mail_events import mail_events
 
 urlpatterns: list[URLPattern | URLResolver] = [
     path("stripe/webhook", stripe_webhook),
+    path("mail/events", mail_events),
     path("", RedirectView.as_view(pattern_name="console:restaurants")),
     path("console/", include("cms.console.urls")),
 ]

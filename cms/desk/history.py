@@ -1,0 +1,20 @@
+"""A booking's history: what was done to it, and what its guest was told."""
+
+from typing import Any
+
+from booking.messages.records import title_of
+from booking.models import Reservation
+from cms.desk.wording import EVENTS
+
+
+def history(reservation: Reservation) -> list[dict[str, Any]]:
+    """Newest first. Each step has a label, and an event or a message."""
+    steps: list[dict[str, Any]] = [
+        {"at": each.at, "label": EVENTS.get(each.what, each.what), "event": each}
+        for each in reservation.events.all()
+    ]
+    steps += [
+        {"at": each.at, "label": title_of(each.what).for_staff(), "message": each}
+        for each in reservation.messages.all()
+    ]
+    return sorted(steps, key=lambda step: step["at"])[::-1]
