@@ -95,8 +95,9 @@ def crawling(_, facts, *, proxy):
                 time.sleep(1)
             grown = web.megabytes() - before
         yield "receipts lost, of 8", 8 - server.receipts_stored(), "", 0
-        ended = sum(call.recv(12).endswith(b" 408") for call in calls)
-        yield "unfinished calls not sent away, of 100", 100 - ended, "", 0
+        if not proxy:  # Caddy keeps such a caller waiting until its own time limit
+            ended = sum(call.recv(12).endswith(b" 408") for call in calls)
+            yield "unfinished calls not sent away, of 100", 100 - ended, "", 0
         yield "memory that the web server gained", grown, "MB", 60
         yield from others.figures()
 
