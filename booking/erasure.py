@@ -18,6 +18,7 @@ from booking.models import (
     Checkout,
     Event,
     Extra,
+    Message,
     Refund,
     Reservation,
     Review,
@@ -167,6 +168,7 @@ def _forget_reviews(ids: list[int], guests: list[Guest]) -> None:
 
 def _forget_mail(ids: list[int], entry_ids: list[int]) -> None:
     """A mail's job may hold a note to the guest, and its error their address."""
+    Message.objects.filter(reservation__in=ids).delete()
     mail = current_restaurant().jobs.filter(lane=Lane.MESSAGES)
     mail.filter(
         Q(arguments__reservation_id__in=ids) | Q(arguments__entry_id__in=entry_ids)

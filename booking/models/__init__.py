@@ -1,3 +1,4 @@
+from booking.models.message import Message
 from booking.models.money import (
     Checkout,
     Company,
@@ -23,6 +24,7 @@ __all__ = [
     "Extra",
     "LedgerEntry",
     "Memo",
+    "Message",
     "Method",
     "Refund",
     "Reservation",

@@ -14,6 +14,7 @@ from django.utils import translation
 
 from booking.erasure import Records
 from booking.messages.facts import Fact, money_facts, reservation_facts
+from booking.messages.records import title_of
 from booking.models import Company, Reservation, TransferReceipt, WaitlistEntry
 from booking.ordering.quotes import Needs
 from booking.payments.account import account_of
@@ -73,6 +74,7 @@ def _booking(reservation: Reservation) -> Iterator[Section]:
             (_when(each.at, catalog), _joined([_both(EVENTS.get(each.what, "")), Text(each.note)]))
             for each in reservation.events.all()
         ],
+        Text("Messages about {it}", "通知记录"): list(_messages(reservation, catalog)),
     }
     return (Section(name.fill(it=reservation.reference), rows) for name, rows in parts.items())
 
@@ -111,8 +113,15 @@ def _waiting(entry: WaitlistEntry) -> Section:
         (Text("Guests", "人数"), Text(str(wishes["partySize"]))),
         (Text("Needs", "特别需求"), listed(needs.said)),
         (Text("Notes", "备注"), Text(needs.notes)),
+        *_messages(entry, catalog),
     ]
     return Section(Text("Waitlist", "候补名单"), facts)
+
+
+def _messages(guest: Reservation | WaitlistEntry, catalog: Catalog) -> Iterator[Fact]:
+    for each in guest.messages.all():
+        said = [title_of(each.what), Text(each.to), _both(each.State(each.state).label)]
+        yield _when(each.at, catalog), _joined(said)
 
 
 def _contact(guest: Reservation | WaitlistEntry) -> list[Fact]:

@@ -3,11 +3,13 @@
 import base64
 import email
 import hmac
+import io
 import json
 import threading
 from http.server import BaseHTTPRequestHandler, HTTPServer
 from smtplib import SMTPServerDisconnected
 from unittest import mock
+from zipfile import ZipFile
 
 import pytest
 from django.core.mail.backends.locmem import EmailBackend
@@ -16,9 +18,10 @@ from icalendar import Calendar
 from booking.actions.cancel import cancel
 from booking.actions.correct_contact import correct_contact
 from booking.desk.attention import needs_attention
-from booking.erasure import erase
+from booking.erasure import erase, records_of
 from booking.models import Message
 from booking.ordering.orders import Contact
+from cms.privacy.guests_copy import write_guests_copy
 from deploy.runtime import mail
 from tenants.jobs.running import run_due
 from tests.fixtures.bookings import DESK, amend, book, hold, later
@@ -134,7 +137,7 @@ def test_reports_that_come_twice_or_out_of_order_tell_the_desk_once(provider):
 
 
 def test_a_dropped_hold_that_bounced_is_nobodys_work_and_erasing_forgets_it(provider):
-    reservation = hold()
+    reservation = hold(actor=DESK)
     run_due()
     provider.report(False)
     assert matters(reservation) == ["bounced"]
@@ -143,6 +146,14 @@ def test_a_dropped_hold_that_bounced_is_nobodys_work_and_erasing_forgets_it(prov
     assert erase(reservation_ids=[reservation.pk], entry_ids=[], actor=DESK) == 1
     assert provider.report(False).status_code == 200
     assert not Message.objects.exists()
+
+
+def test_a_guests_copy_lists_what_they_were_sent():
+    reservation = book()
+    run_due()
+    write_guests_copy(records_of(reservation.email), file := io.BytesIO())
+    copy = ZipFile(file).read("your-data.json").decode()
+    assert f"Your table is confirmed · {reservation.email} · Sent" in copy
 
 
 def test_a_providers_refusal_is_shown_without_its_words(provider, jixing):
@@ -160,7 +171,7 @@ def test_a_providers_refusal_is_shown_without_its_words(provider, jixing):
         ("[", 400),
         ("[]", 400),
         ('{"RecordType": "Bounce"}', 200),
-        ('{"RecordType": "Bounce", "Metadata": null}', 200),
+        ('{"RecordType": "Bounce", "Metadata": null}', 400),
         ('{"RecordType": "Bounce", "Metadata": {"restaurant": "\\u0000", "message": 1}}', 200),
     ],
 )
