@@ -7,7 +7,7 @@ from django.db import migrations, models
 
 class Migration(migrations.Migration):
     dependencies = [
-        ("booking", "0010_memos"),
+        ("booking", "0011_takeaway"),
     ]
 
     operations = [
