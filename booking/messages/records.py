@@ -25,7 +25,7 @@ class Aside(StrEnum):
 
 
 _TITLES: dict[str, Text] = {
-    **HEADINGS,
+    **{notice.value: heading for notice, heading in HEADINGS.items()},
     Aside.LINKS: Text("Your bookings", "您的订位"),
     Aside.CODE: Text("Your code", "验证码"),
     Aside.WAITLIST: Text("You are on the waitlist", "已加入候补名单"),
