@@ -11,6 +11,7 @@ from django.db import connection
 from django.utils import timezone
 
 from booking.actions.stripe.sweep import plan_catch_up
+from booking.erasure import erase_again
 from deploy.backups import archive, database, kept, uploads
 from deploy.commands.upgrade import migrate_everything
 from deploy.runtime.installation import Installation, OperatorError, write_private
@@ -86,6 +87,7 @@ def restore(*, file: Path, replace: bool) -> None:
         uploads.delete_others(backup, replaced)
     _restore_secrets(manifest["secrets"])
     migrate_everything()
+    _erase_again()
     for account in StripeAccount.objects.select_related("restaurant"):
         with entered(account.restaurant):
             plan_catch_up(account.account_id)
@@ -93,6 +95,13 @@ def restore(*, file: Path, replace: bool) -> None:
     if not Installation.from_environment().restart():
         terminal.print("If Reunion's web or worker roles run elsewhere, restart them.")
     terminal.print(f"Restored. Restaurants: {', '.join(_slugs()) or 'none'}.")
+
+
+def _erase_again() -> None:
+    for restaurant in Restaurant.objects.filter(ready=True):
+        with entered(restaurant):
+            if count := erase_again():
+                terminal.print(f"{restaurant.name}: records erased since, and now again: {count}.")
 
 
 def _has_tables() -> bool:

@@ -201,6 +201,23 @@ def test_a_guests_copy_is_all_that_is_theirs_readable_and_nothing_else(owner_cli
     assert [each for each in others if each in everything] == []
 
 
+@pytest.mark.live
+def test_a_restore_does_not_bring_back_an_erased_guest(
+    committed, jixing, installation, tmp_path, settings
+):
+    settings.MEDIA_ROOT = installation.media
+    gone, kept = hold(contact=TAN), book()
+    reunion = Reunion(installation.path, DATABASE_URL=committed.url)
+    reunion("backup", tmp_path / "backup")
+    cancel(reservation_id=gone.pk, actor=DESK)
+    ticks = {"reservations": gone.pk, "erase": ""}
+    assert "is erased" in client_for("owner").post(GUEST, {"guest": TAN.email, **ticks}).text
+    connection.close()
+    assert "now again: 1" in reunion("restore", tmp_path / "backup", "--replace")
+    assert (fresh(gone).status, fresh(kept).name) == ("held", kept.name)
+    assert tables_that_hold("zhiyuan") == []
+
+
 def rows(archive, name):
     return [json.loads(line) for line in archive.read(f"data/{name}.jsonl").splitlines()]
 
