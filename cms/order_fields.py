@@ -98,11 +98,11 @@ def set_plan(fields: QueryDict, rows: list[dict[str, Any]]) -> None:
         fields.setlist(name, [str(row.get(key) or "") for row in rows])
 
 
-def add_ons_of(fields: QueryDict) -> list[dict[str, Any]]:
+def add_ons_of(fields: QueryDict, prefix: str = ADD_ON) -> list[dict[str, Any]]:
     return [
-        {"id": name.removeprefix(ADD_ON), "quantity": str(quantity).strip() or 0}
+        {"id": name.removeprefix(prefix), "quantity": str(quantity).strip() or 0}
         for name, quantity in fields.items()
-        if name.startswith(ADD_ON)
+        if name.startswith(prefix)
     ]
 
 

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from booking.ordering.takeaway import windows_in_time
 from booking.planning.planner import Party, plan
 from festivals.catalog import Catalog
 from festivals.refusals import Refusal
@@ -26,7 +27,12 @@ def sample_inputs(catalog: Catalog) -> dict[str, dict[str, Any]]:
         return {name: order[name] for name in names if name in order}
 
     questions = catalog.copy.questions
+    basket: dict[str, Any] = {}
+    if catalog.takeaway and (windows := windows_in_time(catalog)):
+        basket = {"date": windows[-1].day.date.isoformat(), "window": windows[-1].sitting.key}
+        basket["items"] = [{"id": next(iter(catalog.takeaway)), "quantity": 1}]
     return {
+        **({"searchTakeaway": {"date": basket["date"]}, "orderTakeaway": basket} if basket else {}),
         "planBanquet": part("partySize", "date"),
         "searchSetMenus": part("partySize"),
         "getSetMenuDetails": part("setId"),

@@ -21,7 +21,10 @@ _HINTS = {
     "sitting": "See checkAvailability.",
     "seatingType": "See getRestaurantInfo.",
     "id": "See getRestaurantInfo.",
+    "item": "See searchTakeaway.",
+    "window": "See searchTakeaway.",
 }
+_OF_TAKEAWAY = ("window", "items", "deliverTo")
 
 
 @per_version
@@ -29,12 +32,17 @@ def tool_list(catalog: Catalog) -> list[Json]:
     """An unpublished festival offers only the tools for reservations already made."""
     published = catalog.festival.published
     tools = [tool for tool in TOOLS.values() if published or not (tool.public and tool.run)]
-    entries = [_entry(tool) for tool in tools]
+    unsold = {"tables": catalog.takeaway_only, "takeaway": not catalog.sells_takeaway}
+    entries = [_entry(tool) for tool in tools if not unsold.get(tool.sells)]
     choices = _choices(catalog) if published else {}
+    takeaway_days = sorted({str(w.day.date) for w in catalog.windows.values() if not w.closed})
     for entry in entries:
+        own = choices | ({"date": takeaway_days} if entry["views"] == ["takeaway"] else {})
+        for name in () if catalog.windows else _OF_TAKEAWAY:
+            entry["inputSchema"].get("properties", {}).pop(name, None)
         for name, schema in _fields(entry["inputSchema"]):
-            if choices.get(name):
-                schema["enum"] = choices[name]
+            if own.get(name):
+                schema["enum"] = own[name]
     for view in EVERY_VIEW:
         _shrink([entry for entry in entries if view in entry["views"]])
     return entries
@@ -59,6 +67,10 @@ def _choices(catalog: Catalog) -> dict[str, list[str]]:
         "sitting": list(catalog.sittings),
         "seatingType": list(catalog.seatings),
         "id": list(catalog.add_ons),
+        "item": list(catalog.takeaway),
+        "window": sorted(
+            {each.sitting.key for each in catalog.windows.values() if not each.closed}
+        ),
     }
 
 
@@ -100,5 +112,6 @@ def _fields(schema: Json) -> Iterator[tuple[str, Json]]:
     """The top level's fields, and then those of its lists' items."""
     properties = schema.get("properties", {})
     yield from properties.items()
-    for each in properties.values():
-        yield from _fields(each.get("items", {}))
+    for outer, each in properties.items():
+        for name, inner in _fields(each.get("items", {})):
+            yield "item" if (outer, name) == ("items", "id") else name, inner

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Any, Literal, get_args
 
 from pydantic import BaseModel, ConfigDict
 from pydantic.alias_generators import to_camel
@@ -11,8 +11,8 @@ from booking.actors import Actor
 from booking.ordering.inputs import Input, Offset
 from festivals.catalog import Catalog
 
-View = Literal["home", "set", "booking", "confirmation", "manage"]
-EVERY_VIEW: tuple[View, ...] = ("home", "set", "booking", "confirmation", "manage")
+View = Literal["home", "set", "booking", "takeaway", "confirmation", "manage"]
+EVERY_VIEW: tuple[View, ...] = get_args(View)
 
 
 @dataclass(frozen=True)
@@ -39,5 +39,6 @@ class Tool:
     run: Callable[[Call, Any], Output] | None = None  # none if the browser runs it
     writes: bool = False
     public: bool = True  # it shows what is on sale, so the festival must be published
+    sells: Literal["", "tables", "takeaway"] = ""  # it is listed only where that is on sale
     required: tuple[str, ...] = ()  # needed of agents, though the model can do without
     long: tuple[str, ...] = ()  # the result's fields that may run on to a further call

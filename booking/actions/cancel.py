@@ -34,6 +34,10 @@ def propose_cancellation(
         raise reservation.refuse_as_it_stands()
     if not actor.staff and now() >= reservation.when.starts_at:
         message = Text("The sitting has begun. Please call {phone}.", "已经开席，请致电 {phone}。")
+        if reservation.is_takeaway:
+            message = Text(
+                "The order is due. Please call {phone}.", "已到取餐时间，请致电 {phone}。"
+            )
         raise Refusal(Code.TOO_LATE, message.fill(phone=catalog.phone))
     account = account_of(reservation)
     credit, in_dispute = account.credit, _disputed_refund(account, refund)

@@ -12,10 +12,12 @@ from booking.guests.links import manage_url
 from booking.messages.envelope import platform_address
 from booking.models import Reservation
 from booking.ordering.quotes import Quote
-from festivals.text import Text
+from booking.ordering.takeaway import items_text
+from festivals.text import Text, listed
 
 Method = Literal["REQUEST", "CANCEL", "PUBLISH"]
 
+_COLLECTION, _DELIVERY = Text("Collect takeaway", "外卖取餐"), Text("Takeaway delivery", "外卖送货")
 NOT_A_CANCELLATION = Text(
     "Declining or deleting the calendar event does not cancel your booking. "
     "To cancel, use the link or call us.",
@@ -45,12 +47,17 @@ def invitation(reservation: Reservation, quote: Quote, method: Method) -> Invita
     event.add("dtstart", when.starts_at.astimezone(dt.UTC))
     event.add("dtend", when.ends_at.astimezone(dt.UTC))
     event.add("status", "CANCELLED" if method == "CANCEL" else "CONFIRMED")
-    event.add("summary", f"{catalog.restaurant_title} · {when.day.title}")
-    event.add("location", f"{catalog.restaurant.name}, {catalog.outlet.address}")
+    title = when.day.title
+    about = [f"Guests 人数: {reservation.party_size}", f"Menu 套餐: {quote.sets_text}"]
+    if quote.is_takeaway:
+        title = _DELIVERY if reservation.deliver_to else _COLLECTION
+        about = [f"Order 订单: {listed(items_text(quote))}"]
+    event.add("summary", f"{catalog.restaurant_title} · {title}")
+    outlet = f"{catalog.restaurant.name}, {catalog.outlet.address}"
+    event.add("location", reservation.deliver_to or outlet)
     lines = [
         f"Reference 预订编号: {reservation.reference}",
-        f"Guests 人数: {reservation.party_size}",
-        f"Menu 套餐: {quote.sets_text}",
+        *about,
         f"Phone 电话: {catalog.phone}",
         f"Change or cancel 更改或取消: {manage_url(reservation)}",
     ]

@@ -4,11 +4,18 @@ from dataclasses import dataclass
 
 from booking.guests.links import manage_url, page_url, payment_url
 from booking.messages.facts import Fact, money_facts, reservation_facts
-from booking.messages.wording import HEADINGS, Notice, paragraphs
+from booking.messages.wording import Notice, heading_of, paragraphs
 from booking.ordering.quotes import Quote
 from booking.payments.account import Account
 from booking.payments.wording import refund_terms
 from festivals.text import Text
+
+_OF_TABLES = (
+    Text("Pay the deposit", "支付订金"),
+    Text("Book again", "重新订位"),
+    Text("Your booking", "查看订位"),
+)
+_OF_TAKEAWAY = Text("Pay", "付款"), Text("Order again", "重新订购"), Text("Your order", "查看订单")
 
 
 @dataclass(frozen=True)
@@ -26,7 +33,7 @@ def compose(notice: Notice, account: Account, quote: Quote, *, note: Text | None
     if account.due and not account.rejected:
         said.append(account.reservation.catalog.profile.transfer_text)
     return Wording(
-        heading=HEADINGS[notice],
+        heading=heading_of(notice, account.reservation),
         paragraphs=[text for text in said if text],
         facts=reservation_facts(account.reservation, quote) + money_facts(account),
         links=_links(notice, account),
@@ -36,13 +43,14 @@ def compose(notice: Notice, account: Account, quote: Quote, *, note: Text | None
 
 def _links(notice: Notice, account: Account) -> list[tuple[Text, str]]:
     reservation, links = account.reservation, []
+    pay, anew, own = _OF_TAKEAWAY if reservation.is_takeaway else _OF_TABLES
     if account.due and account.rejected:
         again = Text("Send the receipt again", "重新上传收据")
         links.append((again, manage_url(reservation, "transfer/")))
     elif account.due:
-        links.append((Text("Pay the deposit", "支付订金"), payment_url(reservation)))
+        links.append((pay, payment_url(reservation)))
     if notice in (Notice.MENU_DUE, Notice.MENU_CHASER):
         links.append((Text("Choose the menu", "选择套餐"), manage_url(reservation, "change/")))
     if notice == Notice.LAPSED:
-        return [*links, (Text("Book again", "重新订位"), page_url(reservation.catalog))]
-    return [*links, (Text("Your booking", "查看订位"), manage_url(reservation))]
+        return [*links, (anew, page_url(reservation.catalog))]
+    return [*links, (own, manage_url(reservation))]

@@ -52,7 +52,7 @@ def send_new_bookings(*, reservation_ids: list[int]) -> None:
     count = new.count() if len(listed) == _MOST_LISTED else len(listed)
     catalog = listed[0].catalog
     heading = Text(f"{count} new booking{'s' * (count > 1)}", f"{count}个新预订")
-    line = Text("{name}, party of {n}. {when}. {status}.", "{name}，{n}位。{when}。{status}。")
+    line = Text("{name}, {what}. {when}. {status}.", "{name}，{what}。{when}。{status}。")
     more = Text("These are the first {n}.", "以下为前{n}个。").fill(n=_MOST_LISTED)
     letter = Letter(
         subject=f"{heading} · {listed[0].reference}" if count == 1 else str(heading),
@@ -62,7 +62,7 @@ def send_new_bookings(*, reservation_ids: list[int]) -> None:
             (
                 Text(each.reference),
                 line.fill(
-                    name=each.name, n=each.party_size, when=each.when.title, status=each.status_text
+                    name=each.name, what=_what(each), when=each.when.title, status=each.status_text
                 ),
             )
             for each in listed
@@ -70,3 +70,9 @@ def send_new_bookings(*, reservation_ids: list[int]) -> None:
         buttons=[(Text("Open Reunion", "打开管理后台"), catalog.restaurant.url("/admin/"))],
     )
     send(catalog, letter, to=catalog.profile.email)
+
+
+def _what(reservation: Reservation) -> Text:
+    if reservation.is_takeaway:
+        return Text("takeaway", "外卖")
+    return Text("party of {n}", "{n}位").fill(n=reservation.party_size)

@@ -36,6 +36,6 @@ def reservation_json_ld(reservation: Reservation) -> SafeString:
             },
             "startTime": when.starts_at.isoformat(),
             "endTime": when.ends_at.isoformat(),
-            "partySize": reservation.party_size,
+            **({} if reservation.is_takeaway else {"partySize": reservation.party_size}),
         }
     )

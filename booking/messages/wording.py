@@ -2,6 +2,7 @@
 
 from enum import StrEnum
 
+from booking.models import Reservation
 from booking.payments.account import Account
 from booking.payments.wording import in_flight, ways_back
 from festivals.text import Text, moment_text
@@ -89,12 +90,41 @@ _OPENINGS = {
     ),
     Notice.DISPUTE_DECIDED: Text("This is how your payments now stand.", "最新款项如下。"),
 }
+
+# For takeaway, in place of those that speak of a table.
+_ORDER_HEADINGS = HEADINGS | {
+    Notice.HELD: Text("We are holding your order", "订单已保留"),
+    Notice.CHASER: Text("Your payment is due", "请付款"),
+    Notice.LAPSED: Text("Your order has lapsed", "订单已过期"),
+    Notice.CONFIRMED: Text("Your order is confirmed", "订购成功"),
+    Notice.CHANGED: Text("Your order has changed", "订单已更改"),
+    Notice.REMINDER: Text("Reminder: your takeaway order", "温馨提示：您的外卖订单"),
+    Notice.CANCELLED: Text("Your order is cancelled", "订单已取消"),
+    Notice.MORE_TIME: Text("We are holding your order for longer", "订单保留时间已延长"),
+}
+_READY = Text(
+    "We will have it ready at the time below. Give your name or reference when you get it.",
+    "我们会在以下时段备妥。取餐或收货时，请报上姓名或预订编号。",
+)
+_ORDER_OPENINGS = _OPENINGS | {
+    Notice.LAPSED: Text(
+        "It was not paid for in time. You are welcome to order again.",
+        "由于未在时限内付款，订单已失效。欢迎重新订购。",
+    ),
+    Notice.CONFIRMED: _READY,
+    Notice.REMINDER: _READY,
+}
 _OF_REFUNDS = (Notice.CANCELLED, Notice.REFUND, Notice.LATE_REFUND, Notice.REFUND_MADE)
+
+
+def heading_of(notice: Notice, reservation: Reservation) -> Text:
+    return (_ORDER_HEADINGS if reservation.is_takeaway else HEADINGS)[notice]
 
 
 def paragraphs(notice: Notice, account: Account) -> list[Text]:
     """The notice's own words, then whatever the guest has still to expect or do."""
-    said = [_OPENINGS[notice]] if notice in _OPENINGS else []
+    openings = _ORDER_OPENINGS if account.reservation.is_takeaway else _OPENINGS
+    said = [openings[notice]] if notice in openings else []
     said += in_flight(account)
     if account.owed or notice in _OF_REFUNDS:
         said += ways_back(account)
@@ -112,8 +142,13 @@ def _to_do(account: Account) -> list[Text]:
         said.append(
             Text("If you have not paid, {sum} is still to pay.", "如尚未转出，仍须支付{sum}。")
         )
-        if until:
+        if until and reservation.is_takeaway:
+            said.append(Text("We keep your order until {when}.", "订单保留至{when}。"))
+        elif until:
             said.append(Text("We keep your table until {when}.", "我们为您留位至{when}。"))
+    elif account.due and reservation.is_takeaway:
+        by = Text("Please pay {sum} by {when} to keep it.", "请于{when}前支付{sum}。")
+        said.append(by if until else Text("Please pay {sum} more.", "请补付{sum}。"))
     elif account.due and until:
         said.append(
             Text(

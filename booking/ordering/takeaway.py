@@ -17,6 +17,7 @@ from festivals.refusals import Code, Refusal
 from festivals.text import Text
 
 DELIVERY = Text("Delivery", "送货费")
+_MOST_AREAS_NAMED = 12
 
 
 def open_windows(catalog: Catalog, date: dt.date) -> dict[str, DaySitting]:
@@ -57,6 +58,34 @@ def notice_text(minutes: int) -> Text:
     if hours > 48 and not hours % 24:
         ahead = Text(f"{hours // 24} days", f"{hours // 24}天")
     return Text("Order at least {ahead} ahead.", "请提前至少{ahead}订购。").fill(ahead=ahead)
+
+
+def takeaway_terms_text(catalog: Catalog) -> list[Text]:
+    festival, terms = catalog.festival, catalog.takeaway_terms()
+    said = [notice_text(terms.cutoff_minutes), terms.deposit_text(catalog.currency)]
+    if areas := festival.delivery_postcodes:
+        shown = ", ".join(areas[:_MOST_AREAS_NAMED]) + "…" * (len(areas) > _MOST_AREAS_NAMED)
+        fee = (
+            catalog.money(festival.delivery_fee) if festival.delivery_fee else Text("free", "全免")
+        )
+        words = Text("Delivery is {fee}, to postcodes {areas}.", "送货费{fee}，限邮编 {areas}。")
+        said.append(words.fill(fee=fee, areas=shown))
+    return said
+
+
+def items_text(quote: Quote) -> list[Text]:
+    titles, line = (
+        {extra.key: extra.title for extra in quote.extras if extra.add_on_id},
+        "{it} × {n}",
+    )
+    return [Text(line, line).fill(it=titles[key], n=n) for key, n in quote.quantities.items()]
+
+
+def handing_over(catalog: Catalog, deliver_to: str) -> tuple[Text, Text]:
+    """Where an order reaches its guest: a label, and the address."""
+    if deliver_to:
+        return Text("Deliver to", "送货地址"), Text(deliver_to)
+    return Text("Collect at", "取餐地点"), catalog.outlet.address_text
 
 
 def delivery(

@@ -16,6 +16,9 @@ class Sum(NamedTuple):
 
 def sums(account: Account) -> list[Sum]:
     """The rows beneath a bill's total."""
+    checking, due = Text("Deposit, being checked", "订金核对中"), Text("Deposit to pay", "待付订金")
+    if account.reservation.is_takeaway:
+        checking, due = Text("Payment, being checked", "付款核对中"), Text("To pay", "待付款")
     every = [
         Sum(Text("Paid", "已付"), account.paid),
         Sum(Text("Disputed", "争议中"), account.disputed),
@@ -24,9 +27,9 @@ def sums(account: Account) -> list[Sum]:
         Sum(Text("Refund on its way", "退款处理中"), account.owed - account.owed_by_staff),
         Sum(Text("Refund owed to you", "待退款"), account.owed_by_staff),
         Sum(Text("Not refunded", "不予退还"), account.forfeited),
-        Sum(Text("Deposit, being checked", "订金核对中"), account.checking),
+        Sum(checking, account.checking),
         Sum(Text("Payment, with your bank", "银行处理中"), account.processing),
-        Sum(Text("Deposit to pay", "待付订金"), account.due, asked_for=True),
+        Sum(due, account.due, asked_for=True),
         Sum(Text("To pay at the restaurant", "到店支付"), account.due_at_restaurant or Decimal(0)),
     ]
     return [each for each in every if each.amount > 0]
@@ -81,9 +84,10 @@ def _receipts(account: Account) -> list[Text]:
         "已收到您的收据，核对后会通知您。",
     )
     if reservation.upcoming and not reservation.lapses_at:
-        waits = Text(
-            f"{waits.en} Your table is held until then.", f"{waits.zh}在此之前，我们会为您留位。"
-        )
+        held = Text("Your table is held until then.", "在此之前，我们会为您留位。")
+        if reservation.is_takeaway:
+            held = Text("Your order is held until then.", "在此之前，我们会保留您的订单。")
+        waits = Text(f"{waits.en} {held.en}", f"{waits.zh}{held.zh}")
     return [*said, waits]
 
 

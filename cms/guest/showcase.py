@@ -6,10 +6,12 @@ from django.templatetags.static import static
 
 from booking.guests.links import page_url
 from booking.ordering.pricing import require_selling
+from booking.ordering.takeaway import takeaway_terms_text, windows_in_time
 from cms.guest.grid import days_to_come
 from cms.guest.menus import MenuCard, menu_cards, quoted_price
 from cms.guest.pages import part
 from cms.guest.pictures import picture
+from cms.guest.shop import item_cards
 from cms.guest.structured_data import festival_things, json_ld, menu_thing
 from festivals.catalog import Catalog
 from festivals.models import SetMenu
@@ -28,6 +30,17 @@ def why_not_selling(catalog: Catalog) -> Text:
     except Refusal as refusal:
         return refusal.message
     return Text()
+
+
+def why_no_takeaway(catalog: Catalog) -> Text:
+    if not catalog.sells_takeaway:
+        return Text("No takeaway is on sale here.", "这里暂无外卖可订。")
+    over = Text(
+        "Online orders have closed. Please call {phone}.", "网上订购已截止，请致电 {phone}。"
+    )
+    return why_not_selling(catalog) or (
+        Text() if windows_in_time(catalog) else over.fill(phone=catalog.phone)
+    )
 
 
 def dates_text(catalog: Catalog) -> Text:
@@ -51,6 +64,8 @@ def home_context(catalog: Catalog) -> dict[str, Any]:
             for item in catalog.add_ons.values()
         ],
         "terms": [terms.deposit_text(catalog.currency), terms.refund_text()],
+        "takeaway": item_cards(catalog),
+        "takeaway_terms": [*takeaway_terms_text(catalog), catalog.takeaway_terms().refund_text()],
         "sharing": _sharing(catalog, "", title, copy.intro, copy.hero),
         "json_ld": json_ld(*festival_things(catalog)),
     }

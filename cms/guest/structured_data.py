@@ -1,5 +1,6 @@
 """schema.org descriptions of the page, for crawlers and agents."""
 
+from decimal import Decimal
 from typing import Any
 
 from django.utils.safestring import SafeString
@@ -18,7 +19,7 @@ def json_ld(*things: Thing) -> SafeString:
 
 def festival_things(catalog: Catalog) -> list[Thing]:
     restaurant = _restaurant(catalog) | {
-        "acceptsReservations": True,
+        "acceptsReservations": not catalog.takeaway_only,
         "currenciesAccepted": catalog.currency,
         "hasMenu": {"@id": page_url(catalog, "#menus")},
         "potentialAction": {
@@ -27,7 +28,13 @@ def festival_things(catalog: Catalog) -> list[Thing]:
             "result": {"@type": "FoodEstablishmentReservation"},
         },
     }
-    menu = menu_thing(catalog, *catalog.menus.values()) | {"@id": page_url(catalog, "#menus")}
+    menu = menu_thing(catalog, *catalog.menus.values())
+    menu["@id"] = page_url(catalog, "#menus")
+    if catalog.sells_takeaway:
+        menu["hasMenuSection"].append(_takeaway(catalog))
+    if catalog.takeaway_only:
+        target = {"@type": "EntryPoint", "urlTemplate": page_url(catalog, "takeaway/")}
+        restaurant["potentialAction"] = {"@type": "OrderAction", "target": target}
     questions = [
         {
             "@type": "Question",
@@ -45,11 +52,7 @@ def menu_thing(catalog: Catalog, *menus: SetMenu) -> Thing:
             "@type": "MenuSection",
             "name": str(menu.title),
             "url": page_url(catalog, f"?set={menu.key}"),
-            "offers": {
-                "@type": "Offer",
-                "price": str(menu.price),
-                "priceCurrency": catalog.currency,
-            },
+            "offers": _priced(catalog, menu.price),
             "hasMenuItem": [
                 {"@type": "MenuItem", "name": str(course.title)} for course in menu.courses.all()
             ],
@@ -57,6 +60,19 @@ def menu_thing(catalog: Catalog, *menus: SetMenu) -> Thing:
         for menu in menus
     ]
     return {"@type": "Menu", "name": str(catalog.festival.title), "hasMenuSection": sections}
+
+
+def _takeaway(catalog: Catalog) -> Thing:
+    items = [
+        {"@type": "MenuItem", "name": str(item.title), "offers": _priced(catalog, item.price)}
+        for item in catalog.takeaway.values()
+    ]
+    url = page_url(catalog, "takeaway/")
+    return {"@type": "MenuSection", "name": "Takeaway 外卖", "url": url, "hasMenuItem": items}
+
+
+def _priced(catalog: Catalog, price: Decimal) -> Thing:
+    return {"@type": "Offer", "price": str(price), "priceCurrency": catalog.currency}
 
 
 def _restaurant(catalog: Catalog) -> Thing:

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from urllib.parse import urlencode
 
 from booking.ordering.quotes import NO_MENU, PricedTable, Quote
+from booking.ordering.takeaway import handing_over, items_text
 from festivals.catalog import Catalog
 from festivals.dietary import DIETARY_TEXT
 from festivals.text import Text, listed
@@ -41,14 +42,25 @@ def facts(catalog: Catalog, quote: Quote, before: Quote | None = None) -> list[F
 
 
 def _described(catalog: Catalog, quote: Quote) -> dict[Text, list[Text]]:
-    when = catalog.day_sittings.get(quote.day_sitting_id)
-    notes = quote.needs.notes
+    when, notes = catalog.times.get(quote.day_sitting_id), quote.needs.notes
     return {
         _WHEN: [when.day_text, Text(when.hours)] if when else [],
+        **(_takeaway if quote.is_takeaway else _banquet)(catalog, quote),
+        Text("Notes", "备注"): [Text(notes)] if notes else [],
+    }
+
+
+def _takeaway(catalog: Catalog, quote: Quote) -> dict[Text, list[Text]]:
+    how, address = handing_over(catalog, quote.needs.deliver_to)
+    where = Text("{how} {address}", "{how}：{address}").fill(how=how, address=address)
+    return {Text("Order", "订单"): items_text(quote), Text("Where", "地点"): [where]}
+
+
+def _banquet(catalog: Catalog, quote: Quote) -> dict[Text, list[Text]]:
+    return {
         Text("Party", "人数"): [party_text(quote)],
         Text("Tables", "桌席"): [_table(catalog, *each) for each in Counter(quote.tables).items()],
         Text("Needs", "需求"): [needs] if (needs := listed(quote.needs.said)) else [],
-        Text("Notes", "备注"): [Text(notes)] if notes else [],
     }
 
 

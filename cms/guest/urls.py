@@ -11,6 +11,7 @@ from cms.guest.views import (
     payment,
     reservation,
     review,
+    takeaway,
     waitlist,
 )
 
@@ -37,6 +38,7 @@ _festival: list[URLPattern | URLResolver] = [
     path("", home.front, name="page"),
     path("days/", home.days, name="days"),
     path("book/", order.book, name="book"),
+    path("takeaway/", takeaway.shop, name="takeaway"),
     path("choose/", choose.choose, name="choose"),
     path("view/", agents.locate, name="locate"),
     path("inspector/", agents.inspector, name="inspector"),

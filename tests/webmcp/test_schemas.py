@@ -5,7 +5,7 @@ from jsonschema import Draft202012Validator
 
 from festivals.models import SetMenu
 from tenants.versions import raise_version
-from tests.fixtures.bookings import catalog, edit, wishes
+from tests.fixtures.bookings import basket, catalog, day, edit, wishes
 from tests.fixtures.large import large_festival
 from tests.fixtures.tools import Agent
 
@@ -14,6 +14,7 @@ VIEWS = {
     "home": {"searchSetMenus", "getSetMenuDetails"},
     "set": {"getSetMenuDetails", "checkAvailability"},
     "booking": {"checkAvailability", "reserveTable"},
+    "takeaway": {"searchTakeaway", "orderTakeaway"},
     "confirmation": {"getReservation"},
     "manage": {"getReservation", "modifyReservation", "cancelReservation"},
 }
@@ -56,9 +57,9 @@ def test_a_real_order_meets_its_schema_and_an_unknown_set_does_not(agent):
     assert not validator.is_valid(wishes(setId="12z"))
 
 
-def test_only_the_three_writing_tools_are_consequential(agent):
+def test_only_the_writing_tools_are_consequential(agent):
     marked = {name for name, t in agent.tools().items() if "consequentialHint" in t["annotations"]}
-    assert marked == {"reserveTable", "modifyReservation", "cancelReservation"}
+    assert marked == {"reserveTable", "orderTakeaway", "modifyReservation", "cancelReservation"}
 
 
 def test_enums_follow_what_is_published(agent):
@@ -67,8 +68,19 @@ def test_enums_follow_what_is_published(agent):
     assert sets_offered(agent) == ["6a", "8a", "8b", "10a", "10b"]
 
 
+def test_takeaway_has_its_own_days_windows_and_items(agent):
+    tools = agent.tools()
+    fields = tools["orderTakeaway"]["inputSchema"]["properties"]
+    assert fields["date"]["enum"] == [day(-3), day(-2), day(-1)]
+    assert fields["window"]["enum"] == ["11:00", "14:00", "16:00"]
+    assert Draft202012Validator(tools["orderTakeaway"]["inputSchema"]).is_valid(basket())
+    change = {"reference": "X", "phone": "1", "items": basket()["items"]}
+    assert Draft202012Validator(tools["modifyReservation"]["inputSchema"]).is_valid(change)
+
+
 def test_each_restaurant_has_its_own_enums(jixing, orchid):
     assert set(sets_offered(Agent())) == {"head", "5a", "10a"}
+    assert "orderTakeaway" not in Agent().tools()
 
 
 @pytest.mark.parametrize("key", ["s{}", "a-very-long-set-code-{}"])

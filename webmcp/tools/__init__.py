@@ -1,6 +1,6 @@
 """The tools, each defined once for the JSON endpoint, WebMCP and remote MCP."""
 
-from webmcp.tools import availability, browser, info, menus, planning, reservations
+from webmcp.tools import availability, browser, info, menus, planning, reservations, takeaway
 
 TOOLS = {
     tool.name: tool
@@ -10,6 +10,8 @@ TOOLS = {
         menus.DETAILS,
         availability.CHECK,
         reservations.RESERVE,
+        takeaway.SEARCH,
+        takeaway.ORDER,
         reservations.GET,
         reservations.MODIFY,
         reservations.CANCEL,

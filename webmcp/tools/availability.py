@@ -135,5 +135,6 @@ CHECK = Tool(
     ("set", "booking"),
     When,
     check_availability,
+    sells="tables",
     long=("sittings",),
 )

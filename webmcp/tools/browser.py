@@ -16,7 +16,7 @@ class Destination(Input):
 OPEN_VIEW = Tool(
     "openView",
     "Show the guest a view, with choices filled in, and get its tools. reserveTable is in "
-    "booking; changing and cancelling are in manage.",
+    "booking and orderTakeaway in takeaway; changing and cancelling are in manage.",
     EVERY_VIEW,
     Destination,
 )

@@ -71,12 +71,16 @@ def _facts(catalog: Catalog) -> Facts:
     usual, rates = _deposit_and_refunds(catalog, catalog.terms()), catalog.profile.rates
     own = {date: _deposit_and_refunds(catalog, catalog.terms(date)) for date in catalog.days}
     added = f"++ adds {rates.service.normalize():f}% service and {rates.tax.normalize():f}% tax."
+    tables = [] if catalog.takeaway_only else [added, usual]
+    takeaway = ["Takeaway is sold: see searchTakeaway."] if catalog.sells_takeaway else []
+    if catalog.takeaway_only:
+        takeaway.append(_deposit_and_refunds(catalog, catalog.takeaway_terms()))
     return Facts(
         name=str(catalog.restaurant_title),
         phone=catalog.phone,
         address=catalog.outlet.address,
         currency=catalog.currency,
-        terms=f"{added} {usual}",
+        terms=" ".join([*tables, *takeaway]),
         add_ons=[
             Extra(id=key, name=str(each.title), price=each.price, basis=each.basis)
             for key, each in catalog.add_ons.items()
@@ -92,7 +96,7 @@ def _facts(catalog: Catalog) -> Facts:
 @per_version
 def _knowledge(catalog: Catalog) -> tuple[list[Question], dict[int, str]]:
     """The owner's questions and prose, then what the settings themselves say."""
-    terms = catalog.terms()
+    terms = catalog.takeaway_terms() if catalog.takeaway_only else catalog.terms()
     prose = [block for block in catalog.copy.blocks if isinstance(block, Story | Directions)]
     settled = {
         Text("Address: where we are", "地址在哪里"): catalog.outlet.address_text,

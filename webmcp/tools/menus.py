@@ -175,6 +175,7 @@ SEARCH = Tool(
     ("home",),
     Search,
     search_set_menus,
+    sells="tables",
     long=("menus",),
 )
 DETAILS = Tool(
@@ -183,5 +184,6 @@ DETAILS = Tool(
     ("home", "set"),
     Which,
     get_set_menu_details,
+    sells="tables",
     long=("courses", "days", "description"),
 )

@@ -37,4 +37,5 @@ PLAN = Tool(
     EVERY_VIEW,
     Party,
     plan_banquet,
+    sells="tables",
 )

@@ -11,19 +11,25 @@ from booking.guests.links import confirm_url
 from booking.guests.lookup import by_reference, by_token
 from booking.guests.references import reference_spellings
 from booking.models import Reservation, Review, Status
-from booking.ordering.amendments import order_of
+from booking.ordering.amendments import order_of, takeaway_of
 from booking.ordering.inputs import Email, Input, Key, Name, invalid
-from booking.ordering.orders import Change, Order
+from booking.ordering.orders import AnyOrder, Change, Order
+from booking.ordering.quotes import Quote
 from booking.payments.account import account_of
 from booking.stock.purchases import bought
+from festivals.catalog import Catalog
 from festivals.typed import read_phone
 from webmcp.tool import Call, Output, Paged, Tool
 
 
-class Booking(Order):
+class Prefill(Input):
     name: Name | None = Field(None, description="Contact details only fill in the guest's form.")
     phone: Key | None = None
     email: Email | None = None
+
+
+class Booking(Prefill, Order):
+    pass
 
 
 class Whose(Input):
@@ -43,7 +49,7 @@ class Reviewed(Output):
     status: str = "awaitingGuest"
     confirm_url: str
     start: dt.datetime
-    tables: int
+    tables: int | None
     total: Decimal
     currency: str
     deposit: Decimal | None = None
@@ -64,15 +70,17 @@ class Standing(Output):
     hold_until: dt.datetime | None
     start: dt.datetime
     date: dt.date
-    sitting: str
-    party_size: int
-    set_id: str | None
-    seating_type: str | None
-    tables: int
-    dietary: list[str]
-    infants: int
-    baby_chairs: int
-    wheelchair: bool
+    sitting: str | None = None
+    party_size: int | None = None
+    set_id: str | None = None
+    seating_type: str | None = None
+    tables: int | None = None
+    dietary: list[str] | None = None
+    infants: int | None = None
+    baby_chairs: int | None = None
+    wheelchair: bool | None = None
+    window: str | None = None
+    delivery: bool | None = None
     total: Decimal
     deposit: Decimal
     paid: Decimal
@@ -87,8 +95,9 @@ class Standing(Output):
     due_at_restaurant: Decimal | None  # unknown until a menu is chosen
     refund_schedule: list[RefundUntil]
     currency: str
-    table_plan: list[dict[str, Any]] | None  # where the tables differ
-    add_ons: list[dict[str, Any]]
+    table_plan: list[dict[str, Any]] | None = None  # where the tables differ
+    add_ons: list[dict[str, Any]] | None = None
+    items: list[dict[str, Any]] | None = None
     notes: str
 
 
@@ -97,7 +106,7 @@ def _reviewed(review: Review, **sums: Decimal | None) -> Reviewed:
     return Reviewed(
         confirm_url=confirm_url(review),
         start=quote.starts_at,
-        tables=len(quote.tables),
+        tables=len(quote.tables) or None,
         total=quote.total,
         currency=review.catalog.currency,
         warnings=[warning.en for warning in review.proposal.warnings] or None,
@@ -118,23 +127,35 @@ def _find(call: Call, whose: Whose) -> Reservation:
     return by_reference(call.catalog, reference=reference, phone=whose.phone, address=address)
 
 
+def review_order(call: Call, order: AnyOrder, contact: Prefill) -> Reviewed:
+    if contact.phone:
+        read_phone(contact.phone, call.catalog.restaurant.country)
+    prefill = contact.model_dump(include={"name", "phone", "email"}, exclude_none=True)
+    review = review_booking(call.catalog, order, actor=call.actor, prefill=prefill)
+    deposit = review.proposal.quote.deposit
+    return _reviewed(review, deposit=deposit, due=None if isinstance(order, Order) else deposit)
+
+
 def reserve_table(call: Call, booking: Booking) -> Reviewed:
-    if booking.phone:
-        read_phone(booking.phone, call.catalog.restaurant.country)
-    prefill = booking.model_dump(include={"name", "phone", "email"}, exclude_none=True)
-    review = review_booking(call.catalog, booking, actor=call.actor, prefill=prefill)
-    return _reviewed(review, deposit=review.proposal.quote.deposit)
+    return review_order(call, booking, booking)
+
+
+def _choices(catalog: Catalog, quote: Quote) -> dict[str, Any]:
+    """The address of a delivery is left out, as contact details are."""
+    if quote.is_takeaway:
+        wishes = takeaway_of(catalog, quote).as_json()
+        return wishes | {"delivery": bool(wishes.pop("deliverTo"))}
+    wishes = order_of(catalog, quote).as_json()
+    alike = len({(table.set_id, table.seating) for table in quote.tables}) == 1
+    return wishes | ({"tablePlan": None} if alike else {})
 
 
 def get_reservation(call: Call, lookup: Lookup) -> Standing:
     reservation = _find(call, lookup)
     catalog, quote, account = reservation.catalog, bought(reservation), account_of(reservation)
-    order = order_of(catalog, quote)
-    listed = order.model_dump(by_alias=True, exclude_none=True, include={"table_plan", "add_ons"})
-    alike = len({(table.set_id, table.seating) for table in quote.tables}) == 1
     until = reservation.hold_until if reservation.current_status == Status.HELD else None
     return Standing(
-        **order.model_dump(exclude={"table_plan", "add_ons"}),
+        **_choices(catalog, quote),
         reference=reservation.reference,
         status=reservation.current_status.value,
         hold_until=until.astimezone(catalog.outlet.zone).replace(microsecond=0) if until else None,
@@ -153,8 +174,6 @@ def get_reservation(call: Call, lookup: Lookup) -> Standing:
         due_at_restaurant=account.due_at_restaurant,
         refund_schedule=[RefundUntil(**step._asdict()) for step in account.refund_schedule],
         currency=catalog.currency,
-        table_plan=None if alike else listed["tablePlan"],
-        add_ons=listed["addOns"],
     )
 
 
@@ -169,33 +188,34 @@ def cancel_reservation(call: Call, whose: Whose) -> Reviewed:
     return _reviewed(review, refund=review.proposal.refund, forfeit=review.proposal.forfeit or None)
 
 
-_ONLY_THE_GUEST = "Only the guest confirms, in the page or at confirmUrl."
+ONLY_THE_GUEST = "Only the guest confirms, in the page or at confirmUrl."
 _WHOSE = ("reference", "phone")
 
 RESERVE = Tool(
     "reserveTable",
-    f"Price a booking for the guest to review. Give setId or tablePlan. {_ONLY_THE_GUEST} "
+    f"Price a booking for the guest to review. Give setId or tablePlan. {ONLY_THE_GUEST} "
     "Nothing is held until then.",
     ("booking",),
     Booking,
     reserve_table,
     writes=True,
+    sells="tables",
     required=("seatingType",),
 )
 GET = Tool(
     "getReservation",
-    "A reservation's status, choices and money. Give the phone that it was booked with.",
+    "A booking's status, tables or takeaway, and money. Give the phone that it was booked with.",
     ("confirmation", "manage"),
     Lookup,
     get_reservation,
     public=False,
     required=_WHOSE,
-    long=("tablePlan", "addOns", "notes"),
+    long=("tablePlan", "addOns", "items", "notes"),
 )
 MODIFY = Tool(
     "modifyReservation",
     "Price a change for the guest to review. What you leave out stays; a quantity of 0 removes "
-    f"an add-on. {_ONLY_THE_GUEST}",
+    f"an add-on or item. {ONLY_THE_GUEST}",
     ("manage",),
     Amendment,
     modify_reservation,
@@ -205,7 +225,7 @@ MODIFY = Tool(
 )
 CANCEL = Tool(
     "cancelReservation",
-    f"Work out the refund for the guest to review. Cancelling is final. {_ONLY_THE_GUEST}",
+    f"Work out the refund for the guest to review. Cancelling is final. {ONLY_THE_GUEST}",
     ("manage",),
     Whose,
     cancel_reservation,

@@ -46,13 +46,14 @@ def checkout_url(reservation: Reservation) -> str | None:
 
 def _open(reservation: Reservation, account: str, amount: Decimal) -> str | None:
     """None if, while Stripe was answering, the reservation changed or got another page."""
+    what = Text("Takeaway", "外卖") if reservation.is_takeaway else Text("Deposit", "订金")
     try:
         page = gateway.open_checkout(
             account,
             amount=amount,
             currency=reservation.catalog.currency,
             reference=reservation.reference,
-            title=f"{Text('Deposit', '订金')} · {reservation.reference}",
+            title=f"{what} · {reservation.reference}",
             description=str(reservation.when.title),
             email=reservation.email,
             success_url=lookup_url(reservation, "paid/"),

@@ -63,6 +63,8 @@ def _address(catalog: Catalog, asked: Destination, wishes: dict[str, object]) ->
     home = page_path(catalog)
     if asked.view == "home":
         return home
+    if asked.view == "takeaway" or (asked.view == "booking" and catalog.takeaway_only):
+        return f"{home}takeaway/"
     if asked.view == "booking":
         return f"{home}book/?{urlencode(wishes)}".removesuffix("?")
     if "setId" not in wishes:

@@ -13,7 +13,7 @@ from tenants.context import current_restaurant
 def robots(request: HttpRequest) -> HttpResponse:
     # Private pages are not listed: a crawler must be let in to read their `noindex`.
     lines = ["User-agent: *", "Disallow: /admin/"]
-    lines += [f"Disallow: /*/{view}/?" for view in ("book", "days", "choose")]
+    lines += [f"Disallow: /*/{view}/?" for view in ("book", "days", "choose", "takeaway")]
     lines.append(f"Sitemap: {current_restaurant().url('/sitemap.xml')}")
     return HttpResponse("\n".join(lines) + "\n", content_type="text/plain")
 

@@ -1,6 +1,6 @@
 """The booking and change forms. Submitting one only opens a review."""
 
-from django.http import HttpRequest, HttpResponse, JsonResponse, QueryDict
+from django.http import HttpRequest, HttpResponse, HttpResponseRedirect, JsonResponse, QueryDict
 from django.views.decorators.csrf import csrf_exempt
 from django.views.decorators.gzip import gzip_page
 from django.views.decorators.http import require_http_methods
@@ -13,9 +13,18 @@ from booking.ordering.orders import Change, Wishes
 from booking.stock.purchases import bought
 from cms.guest.order_fields import decoded, follow_link, link_query, take_up
 from cms.guest.order_form import OrderForm
-from cms.guest.pages import guest_at, page, part, private_view, public_view, reservation_path
+from cms.guest.pages import (
+    guest_at,
+    page,
+    page_path,
+    part,
+    private_view,
+    public_view,
+    reservation_path,
+)
 from cms.guest.showcase import why_not_selling
 from cms.guest.views.review import show_review
+from cms.guest.views.takeaway import change_order
 from cms.guest.views.waitlist import waitlist_form
 from cms.order_fields import as_booked, fill, read
 from festivals.catalog import Catalog
@@ -29,6 +38,8 @@ _methods = require_http_methods(["GET", "HEAD", "POST"])
 @gzip_page
 @public_view
 def book(request: HttpRequest, catalog: Catalog) -> HttpResponse:
+    if catalog.takeaway_only:
+        return HttpResponseRedirect(f"{page_path(catalog)}takeaway/")
     if closed := why_not_selling(catalog):
         return page(request, "not_open", catalog, closed=closed)
     form = OrderForm(_typed(request, catalog, {}), catalog=catalog, whole=not _in_passing(request))
@@ -46,6 +57,8 @@ def change(request: HttpRequest, _: Catalog, token: str) -> HttpResponse:
     reservation = by_token(token)
     if not reservation.upcoming:
         raise reservation.refuse_as_it_stands()
+    if reservation.is_takeaway:
+        return change_order(request, reservation)
     catalog, quote = reservation.catalog, bought(reservation)
     typed = _typed(request, catalog, {"setId": ""} | as_booked(catalog, quote))
     form = OrderForm(

@@ -30,13 +30,13 @@ from festivals.refusals import Refusal
 from festivals.text import Text
 
 STRIPE_IS_DOWN = Text(
-    "Online payment is not answering. Your table is still held. "
+    "Online payment is not answering. Your booking is still held. "
     "Please try again in a minute, or call {phone}.",
-    "网上支付暂时没有回应。我们仍为您留位，请稍后再试，或致电 {phone}。",
+    "网上支付暂时没有回应。您的预订仍然保留，请稍后再试，或致电 {phone}。",
 )
 NOT_ONLINE = Text(
-    "We cannot take this payment online. Your table is still held. Please call {phone}.",
-    "此款项暂时无法网上支付。我们仍为您留位，请致电 {phone}。",
+    "We cannot take this payment online. Your booking is still held. Please call {phone}.",
+    "此款项暂时无法网上支付。您的预订仍然保留，请致电 {phone}。",
 )
 BANK_FIRST = Text(
     "You can pay the rest online once your bank has answered. If it cannot wait, call {phone}.",

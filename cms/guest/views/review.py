@@ -152,7 +152,8 @@ def _way_back(request: HttpRequest, review: Review) -> str:
     """The form that the review came from, filled in as it was."""
     home = page_path(review.catalog)
     if review.kind == Review.Kind.BOOK:
-        return f"{home}book/?review={review.token}"
+        form = "takeaway" if review.proposal.quote.is_takeaway else "book"
+        return f"{home}{form}/?review={review.token}"
     if not (token := _own_token(request, review)):
         return f"{home}find/"
     form = f"change/?review={review.token}" if review.kind == Review.Kind.CHANGE else ""

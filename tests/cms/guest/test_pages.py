@@ -121,7 +121,7 @@ def test_crawlers_and_whatsapp_are_told_what_the_page_is(jixing_client):
     home, url = jixing_client.get(path("?utm_source=x")), f"http://jixing.localhost{path()}"
     found = things(home)
     assert found["Restaurant"]["potentialAction"]["target"]["urlTemplate"] == f"{url}book/"
-    assert len(found["Menu"]["hasMenuSection"]) == 6
+    assert len(found["Menu"]["hasMenuSection"]) == 7  # six sets, and takeaway
     assert len(found["FAQPage"]["mainEntity"]) == 15
     assert soup(home).select_one("[rel=canonical]")["href"] == url
 

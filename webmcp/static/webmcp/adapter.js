@@ -1,7 +1,7 @@
 // The one module that knows WebMCP. It gives the browser's agent the tools of the current view.
 // The server defines, checks and runs them, but for the two that are about the page itself.
 
-const VIEWS = ["home", "set", "booking", "confirmation", "manage"];
+const VIEWS = ["home", "set", "booking", "takeaway", "confirmation", "manage"];
 const LOG_LENGTH = 50;
 
 /** Keep the tools in step with `page`. What it returns also works where there is no WebMCP. */

@@ -133,7 +133,7 @@ on("click", (event) => {
   const stepper = target.closest("[data-step]");
   if (stepper) {
     const input = stepper.parentElement.querySelector("input");
-    input.value = Math.max(1, (parseInt(input.value.normalize("NFKC"), 10) || 0) + Number(stepper.dataset.step));
+    input.value = Math.max(input.dataset.least ?? 1, (parseInt(input.value.normalize("NFKC"), 10) || 0) + Number(stepper.dataset.step));
     input.dispatchEvent(new Event("input", { bubbles: true }));
   }
   // A tap on a choice folds its list away. Arrow keys also "click", and must leave it open.
@@ -342,6 +342,7 @@ const SHOWN = {
     return byId("order") && fill(pick(input, "date", "sitting", "partySize", "seatingType", "setId"));
   },
   reserveTable: ({ name, phone, email, ...wishes }) => byId("order") && fill(wishes),
+  orderTakeaway: (input) => SHOWN.reserveTable(input),
   async planBanquet(input) {
     const html = await (await fetch(`${base}choose/?${query({ ...input, for: "assistant" })}`)).text();
     const answer = new DOMParser().parseFromString(html, "text/html").querySelector(".aside");
