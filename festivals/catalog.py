@@ -14,9 +14,11 @@ from django.utils.functional import cached_property
 from festivals.copy import Copy
 from festivals.models import (
     AddOn,
+    ALaCarte,
     Day,
     DaySitting,
     Festival,
+    Offer,
     Outlet,
     Profile,
     Seating,
@@ -24,10 +26,11 @@ from festivals.models import (
     Sitting,
     Slot,
 )
+from festivals.offers import OfferRule
 from festivals.phones import phone_text
 from festivals.prices import bill, money_text
 from festivals.refusals import Code, Refusal
-from festivals.sets import ServedSet
+from festivals.sets import A_LA_CARTE, ServedSet
 from festivals.terms import DepositKind, RefundTier, Terms
 from festivals.text import Text
 from tenants.context import current_restaurant
@@ -54,6 +57,9 @@ class Catalog:
     windows: dict[int, DaySitting]  # like `day_sittings`, for takeaway
     takeaway: dict[str, AddOn]  # the items on sale
     daily_caps: dict[int, int]  # by the id of an add-on or item, on sale or not
+    goods: dict[int, AddOn]  # likewise
+    offers: dict[int, Offer]  # running or not
+    a_la_carte: ALaCarte | None
 
     @property
     def outlet(self) -> Outlet:
@@ -91,7 +97,7 @@ class Catalog:
 
     @cached_property
     def takeaway_only(self) -> bool:
-        has_tables = self.menus and any(slot.tables for slot in self.slots.values())
+        has_tables = self.sets and any(slot.tables for slot in self.slots.values())
         return bool(self.takeaway) and not has_tables
 
     def slots_of(self, day_sitting: DaySitting) -> dict[str, Slot]:
@@ -101,6 +107,21 @@ class Catalog:
     def served(self, set_id: str, date: dt.date | None = None) -> ServedSet | None:
         """A set as sold on a date, if it is; with no date, at its usual price."""
         return self._served_sets.get((set_id, date))
+
+    @cached_property
+    def sets(self) -> dict[str, ServedSet]:
+        """All that a table can have, at the usual prices: the published sets, and à la carte."""
+        return {key: served for (key, date), served in self._served_sets.items() if date is None}
+
+    def served_at(self, set_id: str, when: DaySitting) -> ServedSet | None:
+        if set_id == A_LA_CARTE.key and when.pk not in self._a_la_carte_sittings:
+            return None
+        return self.served(set_id, when.day.date)
+
+    @cached_property
+    def offer_rules(self) -> tuple[OfferRule, ...]:
+        """Of those that the owner has not stopped. Their dates and uses may be over."""
+        return tuple(offer.rule() for offer in self.offers.values() if offer.on_sale)
 
     def table_total(self, served: ServedSet) -> Decimal:
         """What a set costs for its own number of guests, with service and tax."""
@@ -155,7 +176,18 @@ class Catalog:
             for date, day in self.days.items():
                 if day.pk in listed or not menu.only_listed_days:
                     sets[key, date] = listed.get(day.pk, usual)
+        for pk in self._a_la_carte_sittings:
+            date = self.day_sittings[pk].day.date
+            sets[A_LA_CARTE.key, None] = sets[A_LA_CARTE.key, date] = A_LA_CARTE
         return sets
+
+    @cached_property
+    def _a_la_carte_sittings(self) -> set[int]:
+        if self.a_la_carte is None:
+            return set()
+        days, sittings = set(self.a_la_carte.days.all()), set(self.a_la_carte.sittings.all())
+        every = self.day_sittings.items()
+        return {pk for pk, each in every if each.day in days and each.sitting in sittings}
 
     @cached_property
     def _terms(self) -> dict[dt.date | None, Terms]:
@@ -211,6 +243,8 @@ def catalog_of(festival_id: int) -> Catalog:
     day_sittings = {pk: each for pk, each in times.items() if not each.is_window}
     goods = list(AddOn.with_takeaway.filter(festival=festival))
     menus = festival.menus.filter(live=True).select_related("photo")
+    offers = festival.offers.prefetch_related("excluded_days", "excluded_sets")
+    a_la_carte = ALaCarte.objects.filter(festival=festival).prefetch_related("days", "sittings")
     cards = StripeAccount.objects.filter(restaurant=restaurant, current=True, can_charge=True)
     return Catalog(
         restaurant=restaurant,
@@ -228,6 +262,9 @@ def catalog_of(festival_id: int) -> Catalog:
         windows={pk: each for pk, each in times.items() if each.is_window},
         takeaway={each.key: each for each in goods if each.on_sale and each.takeaway},
         daily_caps={each.pk: each.per_day for each in goods if each.per_day is not None},
+        goods={each.pk: each for each in goods},
+        offers={offer.pk: offer for offer in offers},
+        a_la_carte=a_la_carte.first(),
     )
 
 

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from decimal import Decimal
 
+from festivals.prices import ZERO, Basis
 from festivals.text import Text
 
 
@@ -19,6 +20,7 @@ class ServedSet:
     basis: str
     courses: tuple[Text, ...]
     dietary: tuple[str, ...]
+    child_price: Decimal | None = None  # only of a set sold per head
 
     def seats(self, table_size: int) -> int:
         """The most guests who can share this set at one table."""
@@ -27,8 +29,26 @@ class ServedSet:
     def extra_guests(self, guests: int) -> int:
         return 0 if self.per_head else max(0, guests - self.size)
 
-    def amount(self, guests: int) -> Decimal:
-        """The price of one table, before service and tax."""
+    def amount(self, guests: int, children: int = 0) -> Decimal:
+        """The price of one table, before service and tax. Its children are among its guests."""
+        if self.child_price is not None:
+            return self.price * (guests - children) + self.child_price * children
         if self.per_head:
             return self.price * guests
         return self.price + self.extra_guest_price * self.extra_guests(guests)
+
+
+# To the tables, the grid and the forms, ordering à la carte is a set that has no price yet.
+A_LA_CARTE = ServedSet(
+    menu_id=0,
+    key="à-la-carte",  # which no owner's short code can be
+    title=Text("À la carte", "单点"),
+    per_head=True,
+    size=1,
+    extra_chairs=0,
+    price=ZERO,
+    extra_guest_price=ZERO,
+    basis=Basis.NETT.value,
+    courses=(),
+    dietary=(),
+)

@@ -7,6 +7,7 @@ from decimal import Decimal
 from django.db import models
 from django.utils.translation import gettext_lazy as _
 
+from festivals.offers import OfferRule
 from festivals.prices import ZERO, Rates, cents, money_text, percent_of
 from festivals.text import Text
 
@@ -14,6 +15,7 @@ from festivals.text import Text
 class DepositKind(models.TextChoices):
     PERCENT = "percent", _("A percentage of the total")
     PER_TABLE = "perTable", _("A sum for each table")
+    PER_GUEST = "perGuest", _("A sum for each guest")
     NONE = "none", _("No deposit")
 
 
@@ -23,6 +25,25 @@ class RefundTier:
 
     hours: int
     percent: int
+
+
+@dataclass(frozen=True)
+class FixedDeposit:
+    """For à la carte tables, which have no total to take a part of."""
+
+    kind: str
+    value: Decimal
+    from_party: int
+
+    def amount(self, *, tables: int, guests: int) -> Decimal:
+        return _sum(self.kind, self.value, tables, guests) if guests >= self.from_party else ZERO
+
+    def text(self, currency: str) -> Text:
+        said = _deposit_text(self.kind, self.value, currency)
+        if self.kind == DepositKind.NONE or self.from_party == 1:
+            return said
+        words = Text("{said} None for fewer than {n} guests.", "{said}不足{n}位免订金。")
+        return words.fill(said=said, n=self.from_party)
 
 
 @dataclass(frozen=True)
@@ -36,11 +57,20 @@ class Terms:
     menu_deadline_days: int
     other_deposits: tuple[tuple[str, Decimal], ...] = ()  # of days moved to; the largest applies
     takeaway: bool = False
+    offers: tuple[OfferRule, ...] = ()  # those open to the booking; a change gets the best again
+    a_la_carte: FixedDeposit | None = None  # once the booking has had such tables
 
-    def deposit(self, *, total: Decimal, tables: int, menu_chosen: bool = True) -> Decimal:
+    def deposit(
+        self, *, total: Decimal, tables: int, guests: int, menu_chosen: bool = True
+    ) -> Decimal:
         if not menu_chosen:
             return cents(self.menu_later_deposit * tables)
-        return max(_deposit(kind, value, total, tables) for kind, value in self._deposit_rules)
+        return max(
+            percent_of(total, value)
+            if kind == DepositKind.PERCENT
+            else min(_sum(kind, value, tables, guests), total)
+            for kind, value in self._deposit_rules
+        )
 
     @property
     def _deposit_rules(self) -> tuple[tuple[str, Decimal], ...]:
@@ -89,15 +119,7 @@ class Terms:
     def deposit_text(self, currency: str) -> Text:
         if self.takeaway:
             return Text("Takeaway is paid in full when you order.", "外卖须于订购时付清。")
-        if self.deposit_kind == DepositKind.PERCENT:
-            return Text("Deposit: {n}% of the total.", "订金为总额的{n}%。").fill(
-                n=f"{self.deposit_value.normalize():f}"
-            )
-        if self.deposit_kind == DepositKind.PER_TABLE:
-            return Text("Deposit: {sum} a table.", "订金每桌{sum}。").fill(
-                sum=money_text(self.deposit_value, currency)
-            )
-        return Text("No deposit.", "无需订金。")
+        return _deposit_text(self.deposit_kind, self.deposit_value, currency)
 
     def refund_text(self) -> Text:
         tiers = [_tier_text(tier, self.takeaway) for tier in self.refund_tiers if tier.percent]
@@ -111,10 +133,19 @@ class Terms:
         )
 
 
-def _deposit(kind: str, value: Decimal, total: Decimal, tables: int) -> Decimal:
-    if kind == DepositKind.PERCENT:
-        return percent_of(total, value)
-    return min(cents(value * tables), total) if kind == DepositKind.PER_TABLE else ZERO
+def _sum(kind: str, value: Decimal, tables: int, guests: int) -> Decimal:
+    times: dict[str, int] = {DepositKind.PER_TABLE: tables, DepositKind.PER_GUEST: guests}
+    return cents(value * times.get(kind, 0))
+
+
+def _deposit_text(kind: str, value: Decimal, currency: str) -> Text:
+    words: dict[str, Text] = {
+        DepositKind.PERCENT: Text("Deposit: {n}% of the total.", "订金为总额的{n}%。"),
+        DepositKind.PER_TABLE: Text("Deposit: {sum} a table.", "订金每桌{sum}。"),
+        DepositKind.PER_GUEST: Text("Deposit: {sum} a guest.", "订金每位{sum}。"),
+        DepositKind.NONE: Text("No deposit.", "无需订金。"),
+    }
+    return words[kind].fill(n=f"{value.normalize():f}", sum=money_text(value, currency))
 
 
 def _tier_text(tier: RefundTier, takeaway: bool) -> Text:

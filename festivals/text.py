@@ -54,6 +54,11 @@ def listed(texts: Iterable[Text]) -> Text:
     )
 
 
+def sentences(texts: Iterable[Text]) -> Text:
+    items = [text for text in texts if text]
+    return Text(" ".join(text.en for text in items), "".join(text.zh for text in items))
+
+
 _WEEKDAYS = ("Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun")
 _MONTHS = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec")
 

@@ -21,7 +21,7 @@ from booking.ordering.amendments import amended
 from booking.ordering.inputs import invalid
 from booking.ordering.orders import Change
 from booking.ordering.pricing import quote, require_in_time
-from booking.ordering.quotes import LineKind, PricedExtra, Proposal, Quote
+from booking.ordering.quotes import LineKind, PricedExtra, Proposal, Quote, deposit_under
 from booking.payments.account import account_of
 from booking.payments.ledger import worth_asking
 from booking.payments.refunds import owe_refund
@@ -29,6 +29,7 @@ from booking.planning.alternatives import offering_alternatives
 from booking.stock.claims import claims_for, take
 from booking.stock.limits import SHORT_HOLD, Unpaid, fingerprint, take_turns
 from booking.stock.locking import lock_with_stock
+from booking.stock.offers import Supply, require_no_unpaid_use
 from booking.stock.purchases import bought, copy_figures, replace_rows
 from festivals.prices import ZERO, bill, cents, percent_of
 from festivals.terms import DepositKind
@@ -46,7 +47,9 @@ def propose_change(
 ) -> Proposal:
     """Price a change and look at the stock. `staff_lines`, if given, replace the present ones."""
     catalog, before = reservation.catalog, bought(reservation)
-    with offering_alternatives(catalog, amended(catalog, before, wishes), actor, before):
+    with offering_alternatives(
+        catalog, amended(catalog, before, wishes), actor, before, reservation
+    ):
         proposal = _priced(
             reservation, before, wishes, actor, staff_lines, price=price, forced=forced
         )
@@ -67,11 +70,11 @@ def change(
     """Carry out a proposed change, and mail the guest, with the `note`."""
     catalog, before, after = reservation.catalog, bought(reservation), agreed.quote
     order = amended(catalog, before, wishes)
-    with offering_alternatives(catalog, order, actor, before), transaction.atomic():
+    with offering_alternatives(catalog, order, actor, before, reservation), transaction.atomic():
         if not actor.staff:
             take_turns(_ip_hash(reservation, actor), reservation.phone)
         reservation = lock_with_stock(
-            reservation.pk, slots=after.slot_ids, add_ons=after.add_on_ids
+            reservation.pk, slots=after.slot_ids, add_ons=after.add_on_ids, offers=[after.offer_id]
         )
         require_revision(reservation, revision)
         catalog, before = reservation.catalog, bought(reservation)
@@ -81,6 +84,8 @@ def change(
         if not actor.staff:
             offer_free_tables(catalog, after.slot_ids)
             _count_as_unpaid(reservation, fresh, actor)
+            if after.offer_id != before.offer_id and not fresh.paid:
+                require_no_unpaid_use(catalog, after.offer, reservation.phone)
 
         reordered = (before.tables, before.extras) != (after.tables, after.extras)
         reservation.revision += 1
@@ -151,6 +156,7 @@ def _priced(
         staff_lines=staff_lines,
         price=price,
         forced=forced,
+        shortage=Supply(catalog, reservation).shortage,
     )
     if after == before:
         raise invalid("", "Nothing would change.", "没有任何更改。")
@@ -164,7 +170,7 @@ def _priced(
     left = credit - forfeit
     # Nothing goes back that would only have to be paid again as deposit.
     refund = min(share - forfeit, max(ZERO, left - after.deposit))
-    if after.menu_chosen:
+    if after.bill_known:
         refund = max(refund, left - after.total)
     counted = left - refund + account.incoming
     due = worth_asking(reservation, after.deposit - counted, credit=counted)
@@ -175,15 +181,13 @@ def _priced(
         forfeit=forfeit,
         paid=credit,
         checking=account.incoming,
-        warnings=tuple(_harder_terms(reservation, before, after)),
+        warnings=(*after.warnings, *_harder_terms(reservation, before, after)),
     )
 
 
 def _harder_terms(reservation: Reservation, before: Quote, after: Quote) -> Iterator[Text]:
-    was, asked = (
-        q.terms.deposit(total=after.total, tables=len(after.tables)) for q in (before, after)
-    )
-    if after.menu_chosen and after.deposit and asked > was:
+    was, asked = (deposit_under(q.terms, after.tables, after.total) for q in (before, after))
+    if after.bill_known and after.deposit and asked > was:
         larger = Text("The new day asks a larger deposit: {sum}.", "新日期的订金较高，为{sum}。")
         yield larger.fill(sum=reservation.catalog.money(after.deposit))
     if after.terms.refund_tiers == before.terms.refund_tiers:
@@ -208,8 +212,9 @@ def _dropped(before: Quote, after: Quote) -> Decimal:
     count = len(before.tables) - len(after.tables)
     if count <= 0:
         return ZERO
-    by_value = before.menu_chosen and before.terms.deposit_kind == DepositKind.PERCENT
-    undiscounted = before.bill.subtotal - sum(e.amount for e in before.extras if e.takes_off)
+    by_value = before.bill_known and before.terms.deposit_kind == DepositKind.PERCENT
+    given = (extra.amount for extra in before.extras if extra.takes_off or extra.offer_id)
+    undiscounted = before.bill.subtotal - sum(given)
     if not by_value or undiscounted <= 0:
         return Decimal(count) / len(before.tables)
     staying, unmatched = Counter(table.set_id for table in after.tables), []
@@ -225,7 +230,7 @@ def _items_dropped(before: Quote, after: Quote) -> Decimal:
     """By what they cost, less whatever is taken in their place."""
 
     def worth(quote: Quote, quantities: Counter[str]) -> Decimal:
-        prices = {extra.key: extra for extra in quote.extras if extra.add_on_id}
+        prices = {extra.key: extra for extra in quote.extras if extra.ordered}
         charges = (replace(prices[key], quantity=n).charge for key, n in quantities.items())
         return bill(charges, quote.terms.rates).total
 
@@ -256,6 +261,7 @@ def _difference(reservation: Reservation, before: Quote, after: Quote) -> str:
             ", ".join(f"{t.set_id or '?'} × {t.guests} {t.seating}" for t in quote.tables),
             ", ".join(f"{extra.title} × {extra.quantity}" for extra in quote.extras),
             ", ".join(quote.needs.dietary),
+            f"Children 儿童 × {quote.needs.children}" if quote.needs.children else "",
             quote.needs.deliver_to,
             catalog.money(quote.total),
         ]

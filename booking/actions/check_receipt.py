@@ -47,7 +47,7 @@ def confirm_receipt(
     if (earlier := _twin(receipt, amount)) and is_recorded(reservation, earlier, answers):
         reservation.record("receiptMatched", by=actor)
         return Outcome.RECORDED_ALREADY
-    surplus = reservation.menu_chosen and amount > account_of(reservation).rest_of_bill
+    surplus = reservation.bill_known and amount > account_of(reservation).rest_of_bill
     slipped = not receipt.amount / SLIP < amount < receipt.amount * SLIP
     if slipped or (surplus and amount > receipt.amount):
         require_sure(reservation, amount, expected=receipt.amount, answers=answers)

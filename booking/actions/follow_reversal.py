@@ -35,5 +35,5 @@ def _take_back(reservation: Reservation, amount: Decimal) -> None:
     credit = balance(reservation).credit
     if reservation.status in (Status.CANCELLED, Status.EXPIRED):
         owe_refund(reservation, credit)
-    elif reservation.menu_chosen and credit > reservation.total:
+    elif reservation.bill_known and credit > reservation.total:
         owe_refund(reservation, credit - reservation.total)

@@ -14,6 +14,7 @@ from booking.stock.availability import Level
 from booking.stock.claims import claims_for
 from booking.stock.limits import fingerprint, take_turns
 from booking.stock.locking import lock_rows, lock_stock
+from booking.stock.offers import Supply
 from festivals.catalog import Catalog
 from festivals.refusals import Code, Refusal
 from festivals.text import Text
@@ -33,7 +34,7 @@ def can_wait(catalog: Catalog, order: Order) -> bool:
 
 def _as_offered(catalog: Catalog, order: Order) -> Quote:
     """Priced as an offer would be, or refused if no cancellation could ever bring one."""
-    priced = quote(catalog, order, actor=SYSTEM)
+    priced = quote(catalog, order, actor=SYSTEM, shortage=Supply(catalog).shortage)
     if not catalog.festival.waitlist:
         raise Refusal(Code.NOT_OPEN, Text("There is no waitlist.", "不设候补名单。"))
     if len(priced.slot_ids) > 1:
@@ -52,7 +53,7 @@ def join_waitlist(
     """Queue for a slot that cannot seat this party now. Sent twice, it gives the same place."""
     priced = _as_offered(catalog, order)
     [slot_id] = priced.slot_ids
-    add_ons = [AddOnWish(id=extra.key, quantity=extra.quantity) for extra in priced.extras]
+    add_ons = [AddOnWish(id=key, quantity=n) for key, n in priced.quantities.items()]
     wishes = order.model_copy(update={"add_ons": add_ons}).as_json()
     ip_hash = "" if actor.staff else fingerprint(actor.address)
     take_turns(ip_hash, contact.phone)

@@ -13,15 +13,16 @@ from booking.messages.notices import tell_guest
 from booking.messages.wording import Notice
 from booking.models import WaitlistEntry
 from booking.ordering.inputs import parse
-from booking.ordering.orders import AddOnWish, Contact, Order
+from booking.ordering.orders import NO_OFFER, AddOnWish, Contact, Order
 from booking.ordering.pricing import quote
 from booking.ordering.quotes import Quote
 from booking.stock.availability import add_ons_left, levels
 from booking.stock.limits import Unpaid
-from booking.stock.locking import lock_add_ons
+from booking.stock.locking import lock_add_ons, lock_offers
+from booking.stock.offers import Supply, require_no_unpaid_use
 from festivals.catalog import Catalog
-from festivals.refusals import Refusal
-from festivals.text import Text
+from festivals.refusals import Code, Refusal
+from festivals.text import Text, sentences
 
 State = WaitlistEntry.State
 
@@ -32,6 +33,7 @@ _ADD_ONS_SHORT = Text(
     "Some of the add-ons that you asked for have sold out, and are not on the bill.",
     "您所选的部分加点已售罄，未列入账单。",
 )
+_OFFER_GONE = Text("Your bill is without that offer: {why}", "账单未含该优惠：{why}")
 
 
 def offer_free_tables(catalog: Catalog, slot_ids: Collection[int]) -> None:
@@ -67,16 +69,35 @@ def _priced(catalog: Catalog, entry: WaitlistEntry) -> tuple[Quote, Text | None]
         AddOnWish(id=wish.id, quantity=max(0, min(wish.quantity, left.get(pk, wish.quantity))))
         for wish, pk in wanted
     ]
-    priced = quote(catalog, order.model_copy(update={"add_ons": add_ons}), actor=_SYSTEM)
+    priced, note = _with_any_offer(catalog, order.model_copy(update={"add_ons": add_ons}), entry)
     tables, sitting_id = len(priced.tables), priced.day_sitting_id
     Unpaid(entry.ip_hash).require_room(catalog, tables, phone=entry.phone, sitting_id=sitting_id)
-    return priced, None if add_ons == order.add_ons else _ADD_ONS_SHORT
+    said = [_ADD_ONS_SHORT] * (add_ons != order.add_ons) + [note] * bool(note)
+    return priced, sentences(said) or None
+
+
+def _with_any_offer(catalog: Catalog, order: Order, entry: WaitlistEntry) -> tuple[Quote, Text]:
+    """A party whose code ran out while it waited still gets the table, and is told."""
+    note = Text()
+    for without in ({}, {"code": "", "offer_id": ""}):
+        try:
+            wanted = order.model_copy(update=without)
+            priced = quote(catalog, wanted, actor=_SYSTEM, shortage=Supply(catalog).shortage)
+            require_no_unpaid_use(catalog, priced.offer, entry.phone)
+        except Refusal as refusal:
+            if refusal.code != Code.OFFER_NOT_VALID:
+                raise
+            note = note or _OFFER_GONE.fill(why=refusal.message)
+        else:
+            return priced, note
+    return quote(catalog, order.model_copy(update={"offer_id": NO_OFFER}), actor=_SYSTEM), note
 
 
 def _offer(catalog: Catalog, entry: WaitlistEntry) -> bool:
     try:
-        if entry.wishes.get("addOns"):
+        if entry.wishes.get("addOns") or any(rule.gift_id for rule in catalog.offer_rules):
             lock_add_ons(catalog.festival.pk)
+        lock_offers(catalog, catalog.offers)
         priced, note = _priced(catalog, entry)
         if priced.slot_ids != {entry.slot_id}:
             return False

@@ -44,7 +44,7 @@ def _secure(reservation: Reservation, actor: Actor) -> bool:
     except Refusal:  # it lapsed, and was sold, by another machine's clock
         reservation.refresh_from_db()
         return False
-    if reservation.menu_chosen and money.credit > reservation.total:
+    if reservation.bill_known and money.credit > reservation.total:
         owe_refund(reservation, money.credit - reservation.total)
     if not moved:
         tell_guest(reservation, Notice.PAYMENT_RECEIVED)

@@ -51,9 +51,9 @@ def record_payment(
         )
         raise Refusal(Code.STALE_REVIEW, message)
     require_by_hand(method)
-    most = account.rest_of_bill if reservation.menu_chosen else LARGEST_PAYMENT
+    most = account.rest_of_bill if reservation.bill_known else LARGEST_PAYMENT
     require_sum(reservation, amount, most)
-    if not reservation.menu_chosen and 0 < reservation.deposit * SLIP <= amount:
+    if not reservation.bill_known and 0 < reservation.deposit * SLIP <= amount:
         require_sure(reservation, amount, expected=reservation.deposit, answers=answers)
     for earlier in transfers_of(reservation) if method == Method.TRANSFER else ():
         twin = earlier.amount == amount and "receipt" in earlier.details

@@ -66,5 +66,5 @@ def _take_back_money(reservation: Reservation) -> None:
     unmade.filter(created_at__gte=cancelled_at).update(state=Refund.State.REPLACED)
     reservation.forfeited = min(reservation.forfeited, reservation.forfeited_before_cancelling)
     reservation.forfeit_in_dispute = ZERO
-    if reservation.menu_chosen:
+    if reservation.bill_known:
         owe_refund(reservation, max(ZERO, account_of(reservation).credit - reservation.total))

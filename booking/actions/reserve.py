@@ -23,6 +23,7 @@ from booking.stock.availability import Level
 from booking.stock.claims import claims_for
 from booking.stock.limits import Unpaid, fingerprint, take_turns
 from booking.stock.locking import lock_stock
+from booking.stock.offers import Supply, require_no_unpaid_use
 from festivals.catalog import Catalog
 
 
@@ -37,9 +38,16 @@ def propose_booking(
 ) -> Proposal:
     """Price an order and look at the stock, or at what the caller has `counted`. Hold nothing."""
     with offering_alternatives(catalog, order, actor):
-        priced = quote(catalog, order, actor=actor, staff_lines=staff_lines, price=price)
+        priced = quote(
+            catalog,
+            order,
+            actor=actor,
+            staff_lines=staff_lines,
+            price=price,
+            shortage=Supply(catalog).shortage,
+        )
         claims_for(catalog, priced, actor=actor, counted=counted)
-    return Proposal(priced, due=priced.deposit)
+    return Proposal.to_book(priced)
 
 
 def reserve(
@@ -51,10 +59,14 @@ def reserve(
         if ip_hash:
             take_turns(ip_hash, contact.phone)
         slots, add_ons = agreed.quote.slot_ids, agreed.quote.add_on_ids
-        catalog = lock_stock(catalog.festival.pk, slots=slots, add_ons=add_ons)
-        priced = quote(catalog, order, actor=actor, staff_lines=agreed.quote.staff_lines)
-        require_as_agreed(catalog, Proposal(priced, due=priced.deposit), agreed)
+        catalog = lock_stock(
+            catalog.festival.pk, slots=slots, add_ons=add_ons, offers=[agreed.quote.offer_id]
+        )
+        lines, shortage = agreed.quote.staff_lines, Supply(catalog).shortage
+        priced = quote(catalog, order, actor=actor, staff_lines=lines, shortage=shortage)
+        require_as_agreed(catalog, Proposal.to_book(priced), agreed)
         if not actor.staff:
+            require_no_unpaid_use(catalog, priced.offer, contact.phone)
             offer_free_tables(catalog, slots)
 
         unpaid, sitting_id = Unpaid(ip_hash), priced.day_sitting_id

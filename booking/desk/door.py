@@ -8,10 +8,12 @@ from dataclasses import dataclass
 from booking.desk.named_tables import names_by_party
 from booking.desk.pinyin import spelled
 from booking.models import Extra, Reservation, Status, Table
+from booking.models.reservation import SET_KEY, TERMS
 from booking.ordering.quotes import LineKind
 from booking.payments.account import Account, accounts_of
 from festivals.catalog import Catalog
 from festivals.models import DaySitting
+from festivals.offers import OfferRule
 from festivals.text import Text
 
 _TITLE = re.compile(r"^(?:(?:mrs?|ms|miss|mdm|madam|dr|dat(?:o'?|uk|in)|se?ri|encik|puan)\.? )+")
@@ -19,7 +21,7 @@ _TITLE = re.compile(r"^(?:(?:mrs?|ms|miss|mdm|madam|dr|dat(?:o'?|uk|in)|se?ri|en
 _READ = (
     *("reference", "name", "phone", "status", "lapses", "hold_until", "settled_at", "menu_chosen"),
     *("party_size", "table_count", "infants", "baby_chairs", "wheelchair", "dietary", "notes"),
-    *("subtotal", "service", "tax", "forfeited", "deposit"),
+    *("subtotal", "service", "tax", "forfeited", "deposit", "children", "a_la_carte"),
 )
 
 
@@ -31,6 +33,7 @@ class Party:
     extras: list[tuple[Text, int]]
     table_names: list[str]
     account: Account
+    to_check: OfferRule | None  # its offer, if that has a condition
 
 
 def door_list(catalog: Catalog, sitting: DaySitting) -> list[Party]:
@@ -40,6 +43,7 @@ def door_list(catalog: Catalog, sitting: DaySitting) -> list[Party]:
     ids = [each.pk for each in reservations]
     tables, extras = _tables(catalog, ids), _extras(ids)
     names, accounts = names_by_party([sitting.pk]), accounts_of(reservations)
+    offers = _offers_to_check(ids) if catalog.offers else {}
     parties = (
         Party(
             each,
@@ -48,6 +52,7 @@ def door_list(catalog: Catalog, sitting: DaySitting) -> list[Party]:
             extras[each.pk],
             names.get(each.pk, []),
             accounts[each.pk],
+            offers.get(each.pk),
         )
         for each in reservations
     )
@@ -72,7 +77,7 @@ def headcount(parties: Iterable[Party]) -> Counter[str]:
 def _tables(catalog: Catalog, ids: list[int]) -> dict[int, Counter[tuple[Text, str | None]]]:
     found: dict[int, Counter[tuple[Text, str | None]]] = defaultdict(Counter)
     tables = Table.objects.filter(reservation__in=ids).order_by("position")
-    for party, slot, key in tables.values_list("reservation", "slot", "sold__menu__key"):
+    for party, slot, key in tables.values_list("reservation", "slot", SET_KEY):
         found[party][catalog.slots[slot].seating.title, key] += 1
     return found
 
@@ -83,3 +88,14 @@ def _extras(ids: list[int]) -> dict[int, list[tuple[Text, int]]]:
     for party, en, zh, n in extras.values_list("reservation", "name", "name_zh", "quantity"):
         found[party].append((Text(en, zh), n))
     return found
+
+
+def _offers_to_check(ids: list[int]) -> dict[int, OfferRule]:
+    """From each booking's own copy, since the owner may have changed the offer."""
+    lines = Extra.objects.filter(reservation__in=ids, kind=LineKind.OFFER)
+    return {
+        party: rule
+        for party, pk, kept in lines.values_list("reservation", "offer", "reservation__kept_terms")
+        for rule in TERMS.validate_python(kept).offers
+        if rule.offer_id == pk and rule.condition
+    }

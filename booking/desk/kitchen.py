@@ -13,6 +13,7 @@ from django.db.models import Count, Q, QuerySet, Sum
 
 from booking.desk.named_tables import names_by_party
 from booking.models import Extra, Reservation, Status, Table
+from booking.models.reservation import SET_KEY
 from booking.ordering.quotes import NO_MENU, LineKind
 from booking.stock.purchases import sold_sets
 from festivals.catalog import Catalog
@@ -84,7 +85,8 @@ class Sheet:
 
 def set_title(served: ServedSet) -> Text:
     """Staff know a set by its short code."""
-    return Text(f"{served.key} · {served.title.en}", served.title.zh)
+    en, zh = served.title
+    return Text(f"{served.key} · {en}" if served.menu_id else en, zh)
 
 
 def chefs_sheet(catalog: Catalog, date: dt.date | None) -> Sheet:
@@ -144,7 +146,7 @@ def _list_requests(sheet: Sheet, parties: QuerySet[Reservation], *, most: int | 
     ids, names = [row[0] for row in rows], names_by_party(list(sheet.services))
     sets, lines = defaultdict(list), defaultdict(list)
     tables = Table.objects.filter(reservation__in=ids).exclude(sold=None)
-    for pk, key in tables.values_list("reservation", "sold__menu__key"):
+    for pk, key in tables.values_list("reservation", SET_KEY):
         sets[pk].append(key)
     for extra in written.filter(reservation__in=ids):
         lines[extra.reservation_id].append(Text(extra.name, extra.name_zh))

@@ -12,6 +12,7 @@ from booking.editing.objections import Objection, in_the_way, place_name
 from booking.models import Reservation
 from booking.stock.availability import add_ons_used, levels
 from booking.stock.daily import DailyUse
+from booking.stock.offers import uses
 from festivals.catalog import Catalog
 from festivals.models import AddOn, DaySitting, Slot
 
@@ -25,6 +26,7 @@ def objections_to(before: Catalog, after: Catalog) -> Iterator[Objection]:
     yield from _no_longer_fit(before, after)
     yield from _add_ons_oversold(after)
     yield from _days_oversold(after)
+    yield from _offers_overused(after)
     yield from list(_too_long(after))[:_MOST_OF_A_KIND]
     yield from list(_overlaps(after))[:_MOST_OF_A_KIND]
 
@@ -113,6 +115,16 @@ def _days_oversold(after: Catalog) -> Iterator[Objection]:
             yield in_the_way(
                 message % {"name": name, "stock": cap, "used": used},
                 standing.filter(claims__add_on=pk, claims__date=date),
+            )
+
+
+def _offers_overused(after: Catalog) -> Iterator[Objection]:
+    for pk, used in uses(after.offers).items():
+        if (offer := after.offers[pk]).most_uses and used > offer.most_uses:
+            message = _("%(name)s cannot go down to %(most)d: %(used)d bookings have it.")
+            yield in_the_way(
+                message % {"name": offer.title.for_staff(), "most": offer.most_uses, "used": used},
+                Reservation.objects.standing().filter(claims__offer=pk),
             )
 
 

@@ -7,10 +7,20 @@ from django.utils.translation import gettext as _
 from booking.editing.editing import lock_festival
 from booking.editing.objections import Objection, in_the_way, refuse_if
 from booking.models import Reservation, SoldSet
-from festivals.models import AddOn, Day, Festival, Seating, SetMenu, Sitting, TakeawayItem, Window
+from festivals.models import (
+    AddOn,
+    Day,
+    Festival,
+    Offer,
+    Seating,
+    SetMenu,
+    Sitting,
+    TakeawayItem,
+    Window,
+)
 from tenants.versions import raise_version
 
-Part = Festival | Day | Sitting | Seating | SetMenu | AddOn
+Part = Festival | Day | Sitting | Seating | SetMenu | AddOn | Offer
 
 _PATHS = {
     Festival: "festival",
@@ -19,6 +29,7 @@ _PATHS = {
     Seating: "tables__slot__seating",
     SetMenu: "tables__sold__menu",
     AddOn: "extras__add_on",
+    Offer: "extras__offer",
     Window: "day_sitting__sitting",
     TakeawayItem: "extras__add_on",
 }
@@ -38,6 +49,9 @@ def objections_to_removing(part: Part) -> list[Objection]:
     if everyone.exists():
         message = _("%(name)s cannot be deleted, because your records of these refer to it.")
         return [in_the_way(message % name, everyone)]
+    if isinstance(part, AddOn) and (offer := part.offers.first()):
+        message = _("%(name)s cannot be deleted, because the offer %(offer)s gives it away.")
+        return [Objection(message % (name | {"offer": offer.title.for_staff()}))]
     return []
 
 

@@ -36,7 +36,7 @@ def reservation_facts(reservation: Reservation, quote: Quote) -> list[Fact]:
 def money_facts(account: Account) -> list[Fact]:
     reservation = account.reservation
     rows = [(each.label, each.amount) for each in sums(account)]
-    if reservation.menu_chosen and reservation.upcoming:
+    if reservation.bill_known and reservation.upcoming:
         rows.insert(0, (Text("Total, with service and tax", "总额（含税费）"), reservation.total))
     return [(label, Text(reservation.catalog.money(amount))) for label, amount in rows]
 

@@ -5,7 +5,8 @@ import secrets
 from decimal import Decimal
 
 from django.db import models
-from django.db.models import Q
+from django.db.models import Case, Q, Value, When
+from django.db.models.functions import Coalesce
 from django.utils.functional import cached_property
 from django.utils.timezone import now
 from django.utils.translation import gettext_lazy as _
@@ -14,16 +15,18 @@ from pydantic import TypeAdapter
 from booking.actors import Actor, Channel
 from booking.ordering.quotes import LineKind, Needs
 from festivals.catalog import Catalog, catalog_of
-from festivals.models import AddOn, DaySitting, Festival, SetMenu, Slot
+from festivals.models import AddOn, DaySitting, Festival, Offer, SetMenu, Slot
 from festivals.models.fields import money_field
 from festivals.prices import ZERO
 from festivals.refusals import Code, Refusal
-from festivals.sets import ServedSet
+from festivals.sets import A_LA_CARTE, ServedSet
 from festivals.terms import Terms
 from festivals.text import Text
 
 TERMS = TypeAdapter(Terms)
 SERVED = TypeAdapter(ServedSet)
+# In a query of tables, the short code of each one's set. It is null until a menu is chosen.
+SET_KEY = Case(When(sold__isnull=False, then=Coalesce("sold__menu__key", Value(A_LA_CARTE.key))))
 
 
 def new_token() -> str:
@@ -111,6 +114,8 @@ class Reservation(models.Model):
     party_size = models.PositiveIntegerField()
     table_count = models.PositiveSmallIntegerField()  # a takeaway order has none, and no party
     menu_chosen = models.BooleanField()
+    a_la_carte = models.BooleanField(default=False)
+    children = models.PositiveSmallIntegerField(default=0)  # among its party
     infants = models.PositiveSmallIntegerField(default=0)
     baby_chairs = models.PositiveSmallIntegerField(default=0)
     wheelchair = models.BooleanField(default=False)
@@ -188,7 +193,12 @@ class Reservation(models.Model):
     @property
     def needs(self) -> Needs:
         party = self.infants, self.baby_chairs, self.wheelchair
-        return Needs(tuple(self.dietary), self.notes, *party, deliver_to=self.deliver_to)
+        return Needs(tuple(self.dietary), self.notes, *party, self.deliver_to, self.children)
+
+    @property
+    def bill_known(self) -> bool:
+        """As `Quote.bill_known`."""
+        return self.menu_chosen and not self.a_la_carte
 
     @property
     def total(self) -> Decimal:
@@ -244,7 +254,7 @@ class SoldSet(models.Model):
     """A set as it was sold, never edited. Every table that bought the same shares the row."""
 
     digest = models.UUIDField(primary_key=True)
-    menu = models.ForeignKey(SetMenu, models.PROTECT, "sales")
+    menu = models.ForeignKey(SetMenu, models.PROTECT, "sales", null=True)  # none: à la carte
     kept_set = models.JSONField()
 
 
@@ -254,6 +264,7 @@ class Table(models.Model):
     slot = models.ForeignKey(Slot, models.PROTECT, "reserved")
     sold = models.ForeignKey(SoldSet, models.PROTECT, "tables", null=True)
     guests = models.PositiveSmallIntegerField()
+    children = models.PositiveSmallIntegerField(default=0)
 
     class Meta:
         ordering = ["position"]
@@ -274,6 +285,7 @@ class Extra(models.Model):
     tax_rate = models.DecimalField(max_digits=5, decimal_places=2, null=True)
     percent = models.DecimalField(max_digits=5, decimal_places=2, null=True)
     given_for = money_field(default=ZERO)
+    offer = models.ForeignKey(Offer, models.PROTECT, "lines", null=True)
 
     class Meta:
         ordering = ["id"]

@@ -7,6 +7,7 @@ from booking.ordering.orders import AddOnWish, AnyOrder, Change, Order, TableWis
 from booking.ordering.quotes import Quote
 from booking.ordering.tables import fewest_tables
 from festivals.catalog import Catalog
+from festivals.sets import A_LA_CARTE
 
 
 def order_of(catalog: Catalog, bought: Quote) -> Order:
@@ -18,6 +19,7 @@ def order_of(catalog: Catalog, bought: Quote) -> Order:
         date=day_sitting.day.date,
         sitting=day_sitting.sitting.key,
         party_size=bought.party_size,
+        children=bought.needs.children,
         set_id=sets.pop() if len(sets) == 1 else None,
         seating_type=seatings.pop() if len(seatings) == 1 else None,
         tables=len(bought.tables),
@@ -31,6 +33,7 @@ def order_of(catalog: Catalog, bought: Quote) -> Order:
         infants=bought.needs.infants,
         baby_chairs=bought.needs.baby_chairs,
         wheelchair=bought.needs.wheelchair,
+        **_offers_chosen(bought),
     )
 
 
@@ -42,7 +45,16 @@ def takeaway_of(catalog: Catalog, bought: Quote) -> TakeawayOrder:
         items=_as_wishes(bought),
         notes=bought.needs.notes,
         deliver_to=bought.needs.deliver_to,
+        **_offers_chosen(bought),
     )
+
+
+def _offers_chosen(bought: Quote) -> dict[str, Any]:
+    chosen = [rule for rule in bought.terms.offers if not rule.automatic]
+    return {
+        "code": next((rule.code for rule in chosen if rule.code), ""),
+        "offer_id": next((rule.key for rule in chosen if not rule.code), ""),
+    }
 
 
 def _as_wishes(bought: Quote) -> list[AddOnWish]:
@@ -77,6 +89,11 @@ def amended(catalog: Catalog, bought: Quote, change: Change) -> AnyOrder:
 
 def amended_tables(catalog: Catalog, bought: Quote, change: Change) -> Order:
     before = order_of(catalog, bought)
+    if change.a_la_carte and change.set_id is None:
+        change = change.model_copy(update={"set_id": A_LA_CARTE.key})
+    leaves = "a_la_carte" in change.model_fields_set and not change.a_la_carte
+    if leaves and bought.a_la_carte and not (change.set_id or change.table_plan):
+        raise invalid("setId", "Choose a set menu.", "请选择套餐。")
     new = _news(before, change)
     order = before.model_copy(update=new | {"add_ons": _merged(before.add_ons, change.add_ons)})
     if change.table_plan is not None:

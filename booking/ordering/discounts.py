@@ -1,9 +1,10 @@
 """Lines that take money off a bill, and how each follows the bill through a change."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from decimal import Decimal
+from functools import partial
 
 from booking.ordering.inputs import invalid
 from booking.ordering.quotes import LineKind, PricedExtra, Quote
@@ -27,7 +28,7 @@ def followed(
     found: list[PricedExtra] = []
     for line in once_each(lines):
         if line.percent is not None:
-            found += _percentage(line, line.percent, whole)
+            found += shared_by_price(line, whole, partial(percent_of, percent=line.percent))
         elif line.kind == LineKind.DISCOUNT:
             found.append(_shrunk(line, tables))
         else:
@@ -127,14 +128,19 @@ def _shrunk(line: PricedExtra, left: Decimal) -> PricedExtra:
     return replace(line, price=cents(line.price * left / line.given_for), given_for=left)
 
 
-def _percentage(line: PricedExtra, percent: Decimal, whole: Sequence[Charge]) -> list[PricedExtra]:
-    """Rounded once, and shared by price over the parts that bear different service or tax."""
+def shared_by_price(
+    line: PricedExtra, whole: Sequence[Charge], off: Callable[[Decimal], Decimal]
+) -> list[PricedExtra]:
+    """Rounded once, and shared over the parts that bear different service or tax.
+
+    `off` gives what comes off so much of the whole, in cents.
+    """
     parts: dict[tuple[str, Decimal | None], Decimal] = defaultdict(Decimal)
     for charge in whole:
         parts[charge.basis, charge.tax_rate] += charge.amount
     shares, so_far = [], ZERO
     for (basis, tax_rate), amount in parts.items():
-        share = percent_of(so_far + amount, percent) - percent_of(so_far, percent)
+        share = off(so_far + amount) - off(so_far)
         shares.append(replace(line, price=-share, basis=basis, tax_rate=tax_rate))
         so_far += amount
     return shares or [replace(line, price=ZERO, basis=Basis.NETT.value, tax_rate=None)]

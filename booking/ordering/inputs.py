@@ -78,6 +78,7 @@ def typed_sum(value: Any) -> Any:
 
 
 Key = Annotated[str, Field(min_length=1, max_length=40), BeforeValidator(_plain)]
+KeyOrNone = Annotated[str, Field(max_length=40), BeforeValidator(_plain)]  # empty for none
 Name = Annotated[str, Field(min_length=1, max_length=120), BeforeValidator(_line)]
 Line = Annotated[str, Field(max_length=300), BeforeValidator(_line)]
 Notes = Annotated[str, Field(max_length=1000), BeforeValidator(_paragraphs)]
@@ -85,6 +86,7 @@ Email = Annotated[str, Field(max_length=254), BeforeValidator(_plain), AfterVali
 Date = Annotated[dt.date, BeforeValidator(_date)]
 Offset = Annotated[int, Field(ge=0, le=100_000), BeforeValidator(_whole)]
 Count = Annotated[int, Field(ge=1), BeforeValidator(_whole)]
+Some = Annotated[int, Field(ge=0), BeforeValidator(_whole)]
 Few = Annotated[int, Field(ge=0, le=100), BeforeValidator(_whole)]
 Sum = Annotated[float, Field(gt=0, le=1e9, allow_inf_nan=False), BeforeValidator(_plain)]
 

@@ -5,11 +5,25 @@ from typing import Annotated, Any
 
 from pydantic import Field
 
-from booking.ordering.inputs import Count, Date, Email, Few, Input, Key, Line, Name, Notes, parse
+from booking.ordering.inputs import (
+    Count,
+    Date,
+    Email,
+    Few,
+    Input,
+    Key,
+    KeyOrNone,
+    Line,
+    Name,
+    Notes,
+    Some,
+    parse,
+)
 from festivals.dietary import Dietary
 from festivals.typed import read_phone
 
 MOST_TABLES = 200
+NO_OFFER = "-"  # as `offerId`, it takes every offer off; no short code can be this
 
 Diets = Annotated[list[Dietary], Field(max_length=8)]
 
@@ -33,6 +47,8 @@ class Wanted(Input):
 
     date: Date | None = None
     notes: Notes = ""
+    code: KeyOrNone = Field("", description="A promo code.")
+    offer_id: KeyOrNone = Field("", description="An offer with a condition, if the guest meets it.")
 
     def as_json(self) -> dict[str, Any]:
         """The wishes that were given, as `parse` reads them."""
@@ -46,6 +62,8 @@ class Wishes(Wanted):
     set_id: Key | None = None
     sitting: Key | None = None
     party_size: Count | None = Field(None, description="Guests, not counting infants.")
+    children: Some = Field(0, description="Counted in partySize.")
+    a_la_carte: bool = Field(False, alias="alaCarte", description="In place of setId.")
     seating_type: Key | None = None
     tables: Count | None = Field(None, description="Default: the fewest that seat the party.")
     table_plan: Annotated[list[TableWish], Field(min_length=1, max_length=MOST_TABLES)] | None = (

@@ -11,18 +11,33 @@ from booking.actors import GUEST, Actor, Channel
 from booking.ordering import discounts, takeaway
 from booking.ordering.choices import one_of, require_open, sitting_of
 from booking.ordering.inputs import invalid
+from booking.ordering.offers import Basket, Deal, Shortage, deal_for, no_shortage
 from booking.ordering.orders import MOST_TABLES, AddOnWish, AnyOrder, Order, TakeawayOrder
-from booking.ordering.quotes import Needs, PricedExtra, PricedTable, Quote, items_of
+from booking.ordering.quotes import (
+    Needs,
+    PricedExtra,
+    PricedTable,
+    Quote,
+    deposit_under,
+    is_a_la_carte,
+    items_of,
+)
 from booking.ordering.staff_lines import recognised
-from booking.ordering.tables import Arrangement, check_access, check_limits
+from booking.ordering.tables import Arrangement, check_access, check_limits, with_children
 from festivals.catalog import Catalog
 from festivals.models import AddOn, DaySitting
 from festivals.prices import ZERO, Charge, bill
 from festivals.refusals import Code, Refusal
-from festivals.terms import Terms
+from festivals.terms import DepositKind, FixedDeposit, Terms
 from festivals.text import Text, moment_text
 
 type Goods = tuple[tuple[PricedTable, ...], tuple[PricedExtra, ...], Needs]
+
+A_LA_CARTE_NOTE = Text(
+    "You order your dishes at the restaurant, and pay for them there. "
+    "Any deposit comes off that bill.",
+    "菜肴于到店后点选并结账，如有订金可从账单中扣除。",
+)
 
 
 def quote(
@@ -34,11 +49,12 @@ def quote(
     staff_lines: Sequence[PricedExtra] | None = None,
     price: Decimal | None = None,
     forced: bool = False,
+    shortage: Shortage = no_shortage,
 ) -> Quote:
     """Price an order, or refuse it. For a change, `previous` is what was bought before.
 
     `price` is one that a manager has agreed, before service and tax. A `forced` move is the
-    restaurant's own, and costs the party no more.
+    restaurant's own, and costs the party no more. `shortage` says which offers have run out.
     """
     if previous is None:
         require_selling(catalog, actor)
@@ -62,23 +78,28 @@ def quote(
         kept_prices = discounts.prices_still_kept(previous, items)
     elif previous and forced:
         kept_prices = discounts.prices_to_keep(previous, items, terms.rates)
-    charges = [charge for _, charge in items] + [line.charge for line in kept_prices]
+    deal = Deal((), [], ())  # a row of the restaurant's own book has the book's price
+    if previous or actor.channel != Channel.IMPORT:
+        basket = Basket(catalog, order.date, tables, [*extras, *kept_prices])
+        deal = deal_for(basket, order, previous, shortage, forced=forced)
+    terms = _terms_with(catalog, terms, deal, tables)
+    charges = [charge for _, charge in items] + [x.charge for x in (*kept_prices, *deal.lines)]
     size = Decimal(len(tables) or sum(extra.amount for extra in extras))  # a sum shrinks with it
     lines = _staff_lines(staff_lines, previous, charges, size, actor)
     lines += takeaway.delivery(catalog, needs.deliver_to, actor, previous)
     chosen = all(table.served for table in tables)
     if price is not None:
-        _require_may_agree(actor, menu_chosen=chosen)
+        _require_may_agree(actor, menu_chosen=chosen and not is_a_la_carte(tables))
         so_far = charges + [line.charge for line in lines]
         lines += discounts.agreed_price(so_far, price, tables=size)
-    extras = (*extras, *kept_prices, *lines)
+    extras = (*extras, *kept_prices, *deal.lines, *lines)
     priced = bill(charges + [line.charge for line in lines], terms.rates)
     if priced.total < 0:
         raise invalid("lines", "The total cannot be below zero.", "总额不能为负数。")
     choosing = previous is not None and not previous.menu_chosen
     if not chosen and not choosing and not actor.staff:
         _require_time_to_choose(terms, day_sitting, previous)
-    deposit = terms.deposit(total=priced.total, tables=len(tables), menu_chosen=chosen)
+    deposit = deposit_under(terms, tables, priced.total)
     return Quote(
         day_sitting_id=day_sitting.pk,
         starts_at=day_sitting.starts_at,
@@ -88,6 +109,7 @@ def quote(
         terms=terms,
         bill=priced,
         deposit=_less_what_was_waived(deposit, len(tables), previous) if previous else deposit,
+        warnings=deal.warnings + (A_LA_CARTE_NOTE,) * is_a_la_carte(tables),
     )
 
 
@@ -144,12 +166,13 @@ def _banquet(
     kept: Quote | None,
 ) -> Goods:
     tables = _tables(catalog, order, day_sitting, actor, previous, kept)
+    tables = with_children(tables, order.children)
     extras = tuple(_add_ons(catalog.add_ons, order.add_ons, kept, "addOns"))
     if not actor.override:
         _check(catalog, order, tables, extras, previous)
     dietary = tuple(sorted(set(order.dietary)))
     needs = Needs(dietary, order.notes, order.infants, order.baby_chairs, order.wheelchair)
-    return tables, extras, needs
+    return tables, extras, replace(needs, children=order.children)
 
 
 def _takeaway(catalog: Catalog, order: TakeawayOrder, kept: Quote | None) -> Goods:
@@ -172,6 +195,15 @@ def _terms(catalog: Catalog, when: DaySitting, actor: Actor, previous: Quote | N
     if when.day.date != previous.starts_at.date():
         terms = terms.no_kinder_than(catalog.terms_at(when))
     return terms
+
+
+def _terms_with(catalog: Catalog, terms: Terms, deal: Deal, tables: Sequence[PricedTable]) -> Terms:
+    if is_a_la_carte(tables) and terms.a_la_carte is None:
+        none = FixedDeposit(DepositKind.NONE.value, ZERO, 1)
+        terms = replace(
+            terms, a_la_carte=catalog.a_la_carte.deposit if catalog.a_la_carte else none
+        )
+    return terms if terms.offers == deal.rules else replace(terms, offers=deal.rules)
 
 
 def _off_sale(catalog: Catalog, previous: Quote) -> Quote:
@@ -222,7 +254,8 @@ def _tables(
 ) -> tuple[PricedTable, ...]:
     if previous and previous.day_sitting_id == day_sitting.pk:
         wished = [(w.set_id, w.guests, w.seating_type) for w in order.table_plan or ()]
-        if wished == _layout(previous.tables) and order.party_size == previous.party_size:
+        same = order.party_size == previous.party_size and order.a_la_carte <= previous.a_la_carte
+        if same and wished == _layout(previous.tables):
             return previous.tables
     most = max(catalog.festival.max_online_tables, len(previous.tables) if previous else 0)
     arrangement = Arrangement(catalog, day_sitting, actor, kept.tables if kept else ())
@@ -238,8 +271,10 @@ def _check(
 ) -> None:
     """A limit set later, or set aside by a manager, does not bind what a change leaves alone."""
     spend = sum((extra.amount for extra in add_ons), ZERO)
-    untouched = previous is not None and previous.tables == tables
-    spent = sum(extra.amount for extra in previous.extras if extra.add_on_id) if previous else 0
+    untouched = previous is not None and with_children(previous.tables, 0) == with_children(
+        tables, 0
+    )
+    spent = sum(extra.amount for extra in previous.extras if extra.ordered) if previous else 0
     if not untouched or spend < spent:
         check_limits(catalog, tables, spend)
     if order.wheelchair and not (untouched and previous and previous.needs.wheelchair):
@@ -255,20 +290,11 @@ def _add_ons(
     for key, quantity in wished.items():
         lines = []
         for old in kept.extras if kept else ():
-            if old.add_on_id and old.key.casefold() == key and quantity:
+            if old.ordered and old.key.casefold() == key and quantity:
                 lines.append(replace(old, quantity=min(old.quantity, quantity)))
                 quantity -= lines[-1].quantity
         if quantity:
-            item = one_of(on_sale, key, field)
-            new = PricedExtra(
-                item.title,
-                item.price,
-                item.basis,
-                quantity,
-                item.pk,
-                item.key,
-                tax_rate=item.tax_rate,
-            )
+            new = PricedExtra.of(one_of(on_sale, key, field), quantity)
             if lines and replace(lines[-1], quantity=quantity) == new:
                 new = replace(new, quantity=quantity + lines.pop().quantity)
             lines.append(new)
@@ -277,9 +303,8 @@ def _add_ons(
 
 def _less_what_was_waived(deposit: Decimal, tables: int, previous: Quote) -> Decimal:
     """What a manager let a party off stays let off. With no deposit, only more tables bring one."""
-    had, chosen = len(previous.tables), previous.menu_chosen
-    usual = previous.terms.deposit(total=previous.total, tables=had, menu_chosen=chosen)
-    if usual and not previous.deposit and tables <= had:
+    usual = deposit_under(previous.terms, previous.tables, previous.total)
+    if usual and not previous.deposit and tables <= len(previous.tables):
         return ZERO
     return max(ZERO, deposit - (usual - previous.deposit))
 

@@ -8,8 +8,10 @@ from decimal import Decimal
 from enum import StrEnum
 
 from festivals.dietary import DIETARY_TEXT
+from festivals.models import AddOn
+from festivals.offers import OfferRule
 from festivals.prices import ZERO, Bill, Charge
-from festivals.sets import ServedSet
+from festivals.sets import A_LA_CARTE, ServedSet
 from festivals.terms import Terms
 from festivals.text import Text, listed
 
@@ -22,6 +24,7 @@ class PricedTable:
     seating: str
     served: ServedSet | None  # none until a menu is chosen
     guests: int
+    children: int = 0  # among them
 
     @property
     def set_id(self) -> str | None:
@@ -29,7 +32,7 @@ class PricedTable:
 
     @property
     def amount(self) -> Decimal:
-        return self.served.amount(self.guests) if self.served else ZERO
+        return self.served.amount(self.guests, self.children) if self.served else ZERO
 
 
 class LineKind(StrEnum):
@@ -37,6 +40,7 @@ class LineKind(StrEnum):
     DELIVERY = "delivery"
     REQUEST = "request"  # to the kitchen, such as a swapped dish
     DISCOUNT = "discount"  # or an agreed price, which may be above the menu's
+    OFFER = "offer"
     KEPT_PRICE = "keptPrice"  # after the restaurant moved the party to a dearer day
 
 
@@ -54,6 +58,12 @@ class PricedExtra:
     tax_rate: Decimal | None = None  # its own, in place of the restaurant's
     percent: Decimal | None = None  # of the bill, for a discount that follows it
     given_for: Decimal = ZERO  # a discount's tables, or the worth of what a kept price is for
+    offer_id: int | None = None  # of an offer's own line, and of an add-on that it brought
+
+    @classmethod
+    def of(cls, item: AddOn, quantity: int) -> PricedExtra:
+        sold = item.title, item.price, item.basis, quantity, item.pk, item.key
+        return cls(*sold, tax_rate=item.tax_rate)
 
     def __post_init__(self) -> None:
         if not self.kind:
@@ -70,7 +80,12 @@ class PricedExtra:
 
     @property
     def takes_off(self) -> bool:
-        return self.kind in (LineKind.DISCOUNT, LineKind.KEPT_PRICE)
+        return self.kind in (LineKind.DISCOUNT, LineKind.OFFER, LineKind.KEPT_PRICE)
+
+    @property
+    def ordered(self) -> bool:
+        """An add-on or item that the guest asked for, and so not an offer's gift."""
+        return bool(self.add_on_id) and not self.offer_id
 
     @property
     def as_typed(self) -> tuple[str, str, str]:
@@ -85,7 +100,19 @@ def items_of(
 ) -> list[tuple[str, Charge]]:
     """The sets and add-ons, each with its key."""
     sets = [(t.served.key, Charge(t.amount, t.served.basis)) for t in tables if t.served]
-    return sets + [(extra.key, extra.charge) for extra in extras if extra.add_on_id]
+    return sets + [(extra.key, extra.charge) for extra in extras if extra.ordered]
+
+
+def is_a_la_carte(tables: Sequence[PricedTable]) -> bool:
+    return any(table.set_id == A_LA_CARTE.key for table in tables)
+
+
+def deposit_under(terms: Terms, tables: Sequence[PricedTable], total: Decimal) -> Decimal:
+    count, guests = len(tables), sum(table.guests for table in tables)
+    if terms.a_la_carte and is_a_la_carte(tables):
+        return terms.a_la_carte.amount(tables=count, guests=guests)
+    chosen = all(table.served for table in tables)
+    return terms.deposit(total=total, tables=count, guests=guests, menu_chosen=chosen)
 
 
 @dataclass(frozen=True)
@@ -96,11 +123,13 @@ class Needs:
     baby_chairs: int = 0
     wheelchair: bool = False
     deliver_to: str = ""
+    children: int = 0
 
     @property
     def said(self) -> list[Text]:
         """All but the notes, as the page, the mail and the door list put them."""
         counts = {
+            Text("Children", "儿童"): self.children,
             Text("Infants", "婴儿"): self.infants,
             Text("Baby chairs", "婴儿椅"): self.baby_chairs,
         }
@@ -126,6 +155,8 @@ class Quote:
     terms: Terms
     bill: Bill
     deposit: Decimal
+    warnings: tuple[Text, ...] = field(default=(), compare=False)  # from pricing it; not kept
+    booked_at: dt.datetime | None = field(default=None, compare=False)  # if it is a booking's
 
     @property
     def total(self) -> Decimal:
@@ -149,6 +180,30 @@ class Quote:
         return all(table.served for table in self.tables)
 
     @property
+    def a_la_carte(self) -> bool:
+        return is_a_la_carte(self.tables)
+
+    @property
+    def bill_known(self) -> bool:
+        """Whether `total` is all that there is to pay, so that more than it is a surplus."""
+        return self.menu_chosen and not self.a_la_carte
+
+    @property
+    def offer(self) -> OfferRule | None:
+        """The one that applies."""
+        ids = {extra.offer_id for extra in self.extras}
+        return next((rule for rule in self.terms.offers if rule.offer_id in ids), None)
+
+    @property
+    def offer_id(self) -> int | None:
+        return self.offer.offer_id if self.offer else None
+
+    @property
+    def discount(self) -> Decimal:
+        """What its offer takes off, before service and tax."""
+        return ZERO - sum(extra.amount for extra in self.extras if extra.kind == LineKind.OFFER)
+
+    @property
     def slot_ids(self) -> set[int]:
         return {table.slot_id for table in self.tables}
 
@@ -161,7 +216,7 @@ class Quote:
         """Of each add-on or takeaway item, by its key."""
         found: Counter[str] = Counter()
         for extra in self.extras:
-            if extra.add_on_id:
+            if extra.ordered:
                 found[extra.key] += extra.quantity
         return found
 
@@ -188,8 +243,12 @@ class Quote:
                 counts[title, price] = counts.get((title, price), 0) + quantity
 
         for table in self.tables:
-            if served := table.served:
-                add(served.title, served.price, table.guests if served.per_head else 1)
+            if (served := table.served) and served != A_LA_CARTE:
+                heads = table.guests if served.per_head else 1
+                children = 0 if served.child_price is None else table.children
+                add(served.title, served.price, heads - children)
+                child = Text("{set}, child", "{set}（儿童）").fill(set=served.title)
+                add(child, served.child_price or ZERO, children)
                 chairs = Text("Extra guest ({set})", "{set}加位").fill(set=served.title)
                 add(chairs, served.extra_guest_price, served.extra_guests(table.guests))
         taken_off: dict[Text, Decimal] = {}
@@ -214,3 +273,7 @@ class Proposal:
     checking: Decimal = field(default=ZERO, compare=False)  # likewise
     warnings: tuple[Text, ...] = ()  # what the sums alone would hide
     refund_waits: bool = False  # on a receipt, a bank or a dispute, as the warnings say
+
+    @classmethod
+    def to_book(cls, quote: Quote) -> Proposal:
+        return cls(quote, due=quote.deposit, warnings=quote.warnings)

@@ -1,18 +1,26 @@
 """Seating a party: how many tables, which set on each, and the seatings' limits."""
 
+from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 from decimal import Decimal
+from heapq import nsmallest
 
 from booking.actors import Actor
 from booking.ordering.choices import one_of
 from booking.ordering.inputs import invalid
 from booking.ordering.orders import MOST_TABLES, Order
-from booking.ordering.quotes import PricedTable
+from booking.ordering.quotes import PricedTable, is_a_la_carte
 from festivals.catalog import Catalog
 from festivals.models import Day, DaySitting, Seating, Slot
 from festivals.refusals import Code, Refusal
-from festivals.sets import ServedSet
+from festivals.sets import A_LA_CARTE, ServedSet
 from festivals.text import Text, listed
+
+_ONE_OR_THE_OTHER = Text(
+    "One booking has set menus or is à la carte. For both, book twice.",
+    "一笔预订只可选套餐或单点，两者皆要请分开预订。",
+)
 
 
 def seats(served: ServedSet | None, seating: Seating) -> int:
@@ -29,6 +37,20 @@ def spread(party_size: int, tables: int) -> list[int]:
     return [each + (n < spare) for n in range(tables)]
 
 
+def with_children(tables: Sequence[PricedTable], children: int) -> tuple[PricedTable, ...]:
+    """They are counted, evenly, at the tables that have a child's price, and then at the rest."""
+    if children > sum(table.guests for table in tables):
+        raise invalid(
+            "children",
+            "Children count as guests, so there cannot be more of them than guests.",
+            "儿童计入总人数，不能多于总人数。",
+        )
+    priced = [bool(table.served and table.served.child_price is not None) for table in tables]
+    places = ((not priced[n], seat, n) for n, at in enumerate(tables) for seat in range(at.guests))
+    seated = Counter(n for *_, n in nsmallest(children, places))
+    return tuple(replace(table, children=seated[n]) for n, table in enumerate(tables))
+
+
 def too_many_tables(catalog: Catalog, field: str, most: int) -> Refusal:
     if most >= MOST_TABLES:
         return invalid(field, "One booking takes at most {n} tables.", "最多{n}桌。", n=most)
@@ -42,11 +64,19 @@ def too_many_tables(catalog: Catalog, field: str, most: int) -> Refusal:
 
 
 def served_on(catalog: Catalog, set_id: str, day: Day) -> ServedSet:
-    menu = one_of(catalog.menus, set_id, "setId")
+    menu = one_of(catalog.sets, set_id, "setId")
     if served := catalog.served(menu.key, day.date):
         return served
     message = Text("{set} is not served on {day}.", "{day}不供应{set}。")
     raise Refusal(Code.MENU_NOT_OFFERED, message.fill(set=menu.title, day=day.title), field="setId")
+
+
+def _a_la_carte(order: Order) -> Order:
+    plan, key = order.table_plan, A_LA_CARTE.key
+    if {order.set_id, *(wish.set_id for wish in plan or ())} - {None, key}:
+        raise invalid("alaCarte", *_ONE_OR_THE_OTHER)
+    plan = plan and [wish.model_copy(update={"set_id": key}) for wish in plan]
+    return order.model_copy(update={"set_id": key, "table_plan": plan})
 
 
 class Arrangement:
@@ -60,9 +90,14 @@ class Arrangement:
         kept: Sequence[PricedTable] = (),
     ) -> None:
         self.catalog, self.day_sitting, self.actor = catalog, day_sitting, actor
-        self.kept = [table.served for table in kept if table.served]
+        self.kept = [table.served for table in kept if table.served and table.served.menu_id]
+        here = {slot.pk for slot in catalog.slots_of(day_sitting).values()}
+        # A party that is à la carte at this sitting stays so, though the owner has stopped it.
+        self.has_it = is_a_la_carte([table for table in kept if table.slot_id in here])
 
     def tables(self, order: Order, *, most: int) -> tuple[PricedTable, ...]:
+        if order.a_la_carte:
+            order = _a_la_carte(order)
         if order.table_plan is None:
             return self._alike(order, most)
         if len(order.table_plan) > most:
@@ -75,6 +110,8 @@ class Arrangement:
             )
         if len({wish.set_id is None for wish in order.table_plan}) > 1:
             raise invalid("tablePlan", "Choose a set for every table.", "请为每一桌选择套餐。")
+        if len({wish.set_id == A_LA_CARTE.key for wish in order.table_plan}) > 1:
+            raise invalid("tablePlan", *_ONE_OR_THE_OTHER)
         return tuple(
             self._table(
                 self._slot(wish.seating_type or order.seating_type), wish.set_id, wish.guests
@@ -132,10 +169,21 @@ class Arrangement:
             if served.key.casefold() == set_id.casefold():
                 return served
         day = self.day_sitting.day
+        if set_id == A_LA_CARTE.key:
+            return self._a_la_carte()
         if self.actor.override:
             key = one_of(self.catalog.menus, set_id, "setId").key
             return self.catalog.served(key, day.date) or self.catalog.served(key)
         return served_on(self.catalog, set_id, day)
+
+    def _a_la_carte(self) -> ServedSet:
+        when = self.day_sitting
+        if self.catalog.served_at(A_LA_CARTE.key, when) or self.actor.override or self.has_it:
+            return A_LA_CARTE
+        message = Text(
+            "There are no à la carte tables at {sitting} on {day}.", "{day}{sitting}不设单点。"
+        ).fill(sitting=when.sitting.title, day=when.day.title)
+        raise Refusal(Code.MENU_NOT_OFFERED, message, field="alaCarte")
 
 
 def check_limits(catalog: Catalog, tables: Sequence[PricedTable], extras: Decimal) -> None:

@@ -202,15 +202,15 @@ class Account:
         """Whether staff can record a payment. One for a lapsed hold brings it back."""
         reservation = self.reservation
         alive = self.stands or reservation.current_status == Status.EXPIRED
-        room = bool(self.rest_of_bill) or not reservation.menu_chosen
+        room = bool(self.rest_of_bill) or not reservation.bill_known
         return alive and room and not reservation.settled_at
 
     @property
     def left_to_pay(self) -> Decimal | None:
-        """Now and at the restaurant together. It is unknown until a menu is chosen."""
+        """Now and at the restaurant together. It is unknown without a set menu."""
         if not self.stands or self.reservation.settled_at:
             return ZERO
-        if not self.reservation.menu_chosen:
+        if not self.reservation.bill_known:
             return None
         # What arrives on top of a paid deposit is refunded, and so pays none of the bill.
         return max(ZERO, self.rest_of_bill - (ZERO if self._has_deposit else self.incoming))

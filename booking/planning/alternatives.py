@@ -3,14 +3,17 @@
 import datetime as dt
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from functools import cache
 from typing import Any
 
 from booking.actors import Actor
+from booking.models import Reservation
 from booking.ordering.orders import AnyOrder, Order
 from booking.ordering.pricing import quote
 from booking.ordering.quotes import Quote
 from booking.stock.availability import Tally, bookable_sittings
 from booking.stock.claims import claims_for
+from booking.stock.offers import Supply
 from festivals.catalog import Catalog
 from festivals.models import DaySitting
 from festivals.refusals import Code, Refusal
@@ -22,7 +25,11 @@ _AVOIDABLE = (*_ABOUT_THE_SET, Code.SOLD_OUT, Code.SITTING_CLOSED, Code.TOO_LATE
 
 @contextmanager
 def offering_alternatives(
-    catalog: Catalog, order: AnyOrder, actor: Actor, previous: Quote | None = None
+    catalog: Catalog,
+    order: AnyOrder,
+    actor: Actor,
+    previous: Quote | None = None,
+    own: Reservation | None = None,
 ) -> Iterator[None]:
     """Add alternatives to a refusal raised inside. Keep this outside the lock."""
     try:
@@ -30,7 +37,7 @@ def offering_alternatives(
     except Refusal as refusal:
         avoidable = refusal.code in _AVOIDABLE and refusal.field not in ("", "addOns")
         if avoidable and isinstance(order, Order):
-            search = _Search(catalog, order, actor, previous)
+            search = _Search(catalog, order, actor, previous, own)
             refusal.alternatives = search.nearest(other_sets=refusal.code in _ABOUT_THE_SET)
         raise
 
@@ -47,10 +54,15 @@ def nearest_sittings(catalog: Catalog, date: dt.date, key: str | None) -> list[D
 
 class _Search:
     def __init__(
-        self, catalog: Catalog, order: Order, actor: Actor, previous: Quote | None
+        self,
+        catalog: Catalog,
+        order: Order,
+        actor: Actor,
+        previous: Quote | None,
+        own: Reservation | None,
     ) -> None:
         self.catalog, self.actor, self.previous = catalog, actor, previous
-        self.order = order
+        self.order, self.own, self.shortage = order, own, cache(Supply(catalog, own).shortage)
         self.tally = Tally(catalog)
 
     def nearest(self, *, other_sets: bool) -> list[dict[str, Any]]:
@@ -80,13 +92,27 @@ class _Search:
         size, needs = self.order.party_size, set(self.order.dietary)
         menus = [menu for menu in self.catalog.menus.values() if needs <= set(menu.dietary)]
         for menu in sorted(menus, key=lambda menu: abs(menu.size - size)):
-            yield self._at(day_sitting, set_id=menu.key, table_plan=None, tables=None)
+            yield self._at(
+                day_sitting, set_id=menu.key, a_la_carte=False, table_plan=None, tables=None
+            )
 
     def _first(self, orders: Iterable[Order]) -> list[dict[str, Any]]:
         for order in orders:
             try:
-                priced = quote(self.catalog, order, actor=self.actor, previous=self.previous)
-                claims_for(self.catalog, priced, actor=self.actor, counted=self.tally.levels)
+                priced = quote(
+                    self.catalog,
+                    order,
+                    actor=self.actor,
+                    previous=self.previous,
+                    shortage=self.shortage,
+                )
+                claims_for(
+                    self.catalog,
+                    priced,
+                    actor=self.actor,
+                    replacing=self.own,
+                    counted=self.tally.levels,
+                )
             except Refusal:
                 continue
             sets = {table.set_id for table in priced.tables}

@@ -32,7 +32,7 @@ def accounted_for(catalog: Catalog, entry: Entry, priced: Quote, answers: Answer
             REFUNDED: replace(money, refunded=money.refunded + credit),
             UNCOUNTED: replace(money, paid=money.paid - credit),
         }[fate]
-    if priced.menu_chosen and credit > priced.total:
+    if priced.bill_known and credit > priced.total:
         text = _(
             "%(paid)s is more than the whole bill of %(total)s. If it is a slip, correct the book."
         )

@@ -7,7 +7,7 @@ from itertools import islice
 from typing import Any
 
 from booking.models import Event, Extra, Reservation, Table
-from booking.models.reservation import STATUS_TEXT
+from booking.models.reservation import SET_KEY, STATUS_TEXT
 from booking.ordering.tables import spread
 from booking.payments.ledger import Balance, balances
 from festivals.catalog import Catalog
@@ -84,7 +84,7 @@ def records(catalog: Catalog) -> Iterator[Record]:
         money = balances(reservations.values())
         tables, extras = defaultdict(list), defaultdict(list)
         for pk, set_id, guests, slot in Table.objects.filter(reservation__in=batch).values_list(
-            "reservation", "sold__menu__key", "guests", "slot"
+            "reservation", SET_KEY, "guests", "slot"
         ):
             tables[pk].append((set_id, guests, catalog.slots[slot].seating.key))
         for extra in Extra.objects.filter(reservation__in=batch):

@@ -106,7 +106,7 @@ def planned(catalog: Catalog, line: Line, known: Known, answers: Answers) -> Upd
         after = quote(catalog, amended(catalog, before, wishes), actor=_BOOK, previous=before)
         update = update if after == before else replace(update, wishes=wishes, after=after)
     bill = update.after or known.reservation
-    if update.earlier > known.earlier and bill.menu_chosen and credit > bill.total:
+    if update.earlier > known.earlier and bill.bill_known and credit > bill.total:
         message = _("%(paid)s is more than the whole bill of %(total)s. Correct the book.")
         raise Unreadable(message, paid=catalog.money(credit), total=catalog.money(bill.total))
     return update

@@ -10,6 +10,7 @@ from booking.models import Claim, Reservation, Status
 from booking.ordering.quotes import Quote
 from booking.stock.availability import Level, add_ons_left, levels
 from booking.stock.daily import DailyUse
+from booking.stock.offers import Supply
 from festivals.catalog import Catalog
 from festivals.models import DaySitting
 from festivals.refusals import Code, Refusal
@@ -41,6 +42,7 @@ def claims_for(
         *_table_claims(catalog, quote, actor, counted, {c.slot_id: c for c in own}),
         *_add_on_claims(quote, when, add_ons, daily, {c.add_on_id: c for c in own}),
         *([_window_claim(when, daily, own)] if when.is_window else []),
+        *_offer_claims(catalog, quote, replacing),
     ]
 
 
@@ -138,6 +140,14 @@ def _window_claim(window: DaySitting, daily: DailyUse, own: Sequence[Claim]) -> 
         ).fill(time=window.sitting.key, day=window.day.title)
         raise Refusal(Code.SOLD_OUT, message, field="window")
     return Claim(window_id=window.pk, date=window.day.date, quantity=1)
+
+
+def _offer_claims(catalog: Catalog, quote: Quote, own: Reservation | None) -> list[Claim]:
+    if quote.offer is None:
+        return []
+    if why := Supply(catalog, own).used_up(quote.offer):
+        raise Refusal(Code.OFFER_NOT_VALID, why, field="code" if quote.offer.code else "offerId")
+    return [Claim(offer_id=quote.offer_id, quantity=1)]
 
 
 def _sold_out(catalog: Catalog, slot_id: int, left: int) -> Refusal:

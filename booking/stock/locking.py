@@ -1,7 +1,7 @@
 """The one lock that keeps a table from being sold twice.
 
 Every write that takes, extends, frees or revives stock locks in one order: slots by id, add-ons
-by id, then the reservation. Afterwards it reads the rules, the clock and the count afresh.
+by id, offers by id, then the reservation. Then it reads the rules, the clock and the count afresh.
 A takeaway order locks all of its festival's items, and that guards the windows too.
 Make no network call while holding any of these.
 """
@@ -17,7 +17,7 @@ from tenants.prepared import objects, rows
 from tenants.versions import refresh_restaurant
 
 _BOUGHT = """
-    SELECT festival_id, revision, slot_id, add_on_id FROM booking_reservation party
+    SELECT festival_id, revision, slot_id, add_on_id, offer_id FROM booking_reservation party
     LEFT JOIN booking_table ON booking_table.reservation_id = party.id
     LEFT JOIN booking_extra ON booking_extra.reservation_id = party.id
     WHERE party.id = %s
@@ -49,13 +49,29 @@ def lock_add_ons(festival_id: int, ids: Iterable[int] = ()) -> None:
     rows(_ADD_ONS, {"ids": list(ids), "festival": festival_id})
 
 
-def lock_stock(festival_id: int, *, slots: Iterable[int], add_ons: Iterable[int] = ()) -> Catalog:
+def lock_offers(catalog: Catalog, ids: Iterable[int | None]) -> None:
+    """If one of these has a limit, all that have. As with add-ons, they can then be locked late."""
+    limited = {pk for pk, offer in catalog.offers.items() if offer.most_uses}
+    if limited.intersection(ids):
+        lock_add_ons(catalog.festival.pk)
+        lock_rows("festivals_offer", limited)
+
+
+def lock_stock(
+    festival_id: int,
+    *,
+    slots: Iterable[int],
+    add_ons: Iterable[int] = (),
+    offers: Iterable[int | None] = (),
+) -> Catalog:
     """Lock these, and give the festival as PostgreSQL now has it."""
     lock_rows("festivals_slot", slots)
     if add_ons := list(add_ons):
         lock_add_ons(festival_id, add_ons)
     refresh_restaurant()
-    return catalog_of(festival_id)
+    # No owner can now set a limit before this transaction ends, since an edit locks all stock.
+    lock_offers(catalog := catalog_of(festival_id), offers)
+    return catalog
 
 
 def lock_sittings(catalog: Catalog, sittings: Iterable[DaySitting]) -> Catalog:
@@ -68,10 +84,14 @@ def lock_sittings(catalog: Catalog, sittings: Iterable[DaySitting]) -> Catalog:
 
 
 def lock_with_stock(
-    reservation_id: int, *, slots: Iterable[int] = (), add_ons: Iterable[int] = ()
+    reservation_id: int,
+    *,
+    slots: Iterable[int] = (),
+    add_ons: Iterable[int] = (),
+    offers: Iterable[int | None] = (),
 ) -> Reservation:
     """Lock a reservation, all that it has bought, and whatever else it is about to take."""
-    slots, add_ons = set(slots), set(add_ons)
+    slots, add_ons, offers = set(slots), set(add_ons), set(offers)
     while True:
         own = rows(_BOUGHT, [reservation_id])
         festival_id, revision = own[0][:2]
@@ -80,6 +100,7 @@ def lock_with_stock(
             festival_id,
             slots=slots | {each[2] for each in own if each[2]},
             add_ons=add_ons | {each[3] for each in own if each[3]},
+            offers=offers | {each[4] for each in own},
         )
         [reservation] = objects(Reservation, "id = %s FOR NO KEY UPDATE", reservation_id)
         if reservation.revision == revision:

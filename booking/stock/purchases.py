@@ -18,13 +18,13 @@ from festivals.text import Text
 from tenants.prepared import rows
 
 _TABLES = """
-    SELECT slot_id, kept_set::text, guests
+    SELECT slot_id, kept_set::text, guests, children
     FROM booking_table LEFT JOIN booking_soldset ON digest = sold_id
     WHERE reservation_id = %s ORDER BY position
 """
 _EXTRAS = """
     SELECT name, name_zh, price, basis, quantity, add_on_id, key,
-           kind, tax_rate, percent, given_for
+           kind, tax_rate, percent, given_for, offer_id
     FROM booking_extra WHERE reservation_id = %s ORDER BY id
 """
 
@@ -41,15 +41,16 @@ def bought(reservation: Reservation) -> Quote:
                 slot_id,
                 (slots.get(slot_id) or Slot.objects.get(pk=slot_id)).seating.key,
                 _served(served) if served else None,
-                guests,
+                *party,
             )
-            for slot_id, served, guests in tables
+            for slot_id, served, *party in tables
         ),
         extras=tuple(PricedExtra(Text(name, name_zh), *rest) for name, name_zh, *rest in extras),
         needs=reservation.needs,
         terms=reservation.terms,
         bill=Bill(reservation.subtotal, reservation.service, reservation.tax),
         deposit=reservation.deposit,
+        booked_at=reservation.created_at,
     )
 
 
@@ -64,6 +65,8 @@ def copy_figures(reservation: Reservation, quote: Quote) -> None:
     reservation.party_size = quote.party_size
     reservation.table_count = len(quote.tables)
     reservation.menu_chosen = quote.menu_chosen
+    reservation.a_la_carte = quote.a_la_carte
+    reservation.children = quote.needs.children
     reservation.dietary = list(quote.needs.dietary)
     reservation.notes = quote.needs.notes
     reservation.infants = quote.needs.infants
@@ -83,7 +86,9 @@ def keep_sets(quotes: Iterable[Quote]) -> None:
     # In one order, so that two bookings which both add the same rows cannot deadlock.
     SoldSet.objects.bulk_create(
         [
-            SoldSet(_digest(served), served.menu_id, SERVED.dump_python(served, mode="json"))
+            SoldSet(
+                _digest(served), served.menu_id or None, SERVED.dump_python(served, mode="json")
+            )
             for served in sorted(sets, key=_digest)
         ],
         ignore_conflicts=True,
@@ -100,6 +105,7 @@ def add_rows(sales: Sequence[tuple[Reservation, Quote]]) -> None:
             slot_id=table.slot_id,
             sold_id=_digest(table.served) if table.served else None,
             guests=table.guests,
+            children=table.children,
         )
         for reservation, quote in sales
         for position, table in enumerate(quote.tables)
@@ -118,6 +124,7 @@ def add_rows(sales: Sequence[tuple[Reservation, Quote]]) -> None:
             tax_rate=extra.tax_rate,
             percent=extra.percent,
             given_for=extra.given_for,
+            offer_id=extra.offer_id,
         )
         for reservation, quote in sales
         for extra in quote.extras

@@ -36,7 +36,7 @@ def checklist(catalog: Catalog) -> list[Item]:
             _("Give tables to at least one sitting that is still to come."),
             url("tables"),
         ),
-        Item(_("A set menu"), bool(catalog.menus), _("Publish a set menu."), url("menus")),
+        Item(_("A set menu"), bool(catalog.sets), _("Publish a set menu."), url("menus")),
         Item(
             _("A way to pay the deposit"),
             can_be_paid(catalog) or not _asks_for_deposits(catalog),
@@ -48,7 +48,7 @@ def checklist(catalog: Catalog) -> list[Item]:
             needed=False,
         ),
     ]
-    unsold = [slot for slot in ahead if not _has_a_set(catalog, slot)] if catalog.menus else []
+    unsold = [slot for slot in ahead if not _has_a_set(catalog, slot)] if catalog.sets else []
     if unsold:
         when = unsold[0].day_sitting
         advice = _("No published set can be ordered in %(seating)s on %(day)s.") % {
@@ -69,12 +69,16 @@ def can_be_paid(catalog: Catalog) -> bool:
 
 
 def _asks_for_deposits(catalog: Catalog) -> bool:
-    terms = (catalog.terms(date) for date in catalog.days)
+    terms, plain = (catalog.terms(date) for date in catalog.days), catalog.a_la_carte
+    deposits = [
+        (each.deposit_kind, each.deposit_value) for each in terms if catalog.menus or not plain
+    ]
+    deposits += [(plain.deposit_kind, plain.deposit_value)] if plain else []
     return catalog.festival.menu_later or any(
-        each.deposit_kind != DepositKind.NONE and each.deposit_value for each in terms
+        kind != DepositKind.NONE and value for kind, value in deposits
     )
 
 
 def _has_a_set(catalog: Catalog, slot: Slot) -> bool:
-    date = slot.day_sitting.day.date
-    return any(catalog.served(key, date) for key in slot.seating.only_sets or catalog.menus)
+    keys = slot.seating.only_sets or catalog.sets
+    return any(catalog.served_at(key, slot.day_sitting) for key in keys)

@@ -52,11 +52,25 @@ def copy_festival(festival_id: int, *, year: int, outlet: Outlet) -> Festival:
         + (moved(first) - first),
     )
     festival.save()
-    days = _copy_grid(source, festival, moved)
+    days, sittings = _copy_grid(source, festival, moved)
     goods = AddOn.with_takeaway.filter(festival=original)
-    _copy_all(goods, lambda _row: {"festival_id": festival.pk})
-    for menu in original.menus.prefetch_related("courses", "days"):
-        _copy_menu(menu, festival, days)
+    add_ons = _copy_all(goods, lambda _row: {"festival_id": festival.pk})
+    sets = original.menus.prefetch_related("courses", "days")
+    menus = {menu.pk: _copy_menu(menu, festival, days) for menu in sets}
+    for offer in source.offers.values():
+        title = redated(offer.title)
+        _copy_with_ticks(
+            offer,
+            {"excluded_days": days, "excluded_sets": menus},
+            festival_id=festival.pk,
+            name=title.en,
+            name_zh=title.zh,
+            gift_id=offer.gift_id and add_ons[offer.gift_id],
+            book_by=offer.book_by and offer.book_by + (moved(first) - first),
+        )
+    if source.a_la_carte:
+        ticks = {"days": days, "sittings": sittings}
+        _copy_with_ticks(source.a_la_carte, ticks, festival_id=festival.pk)
     words = FestivalPage.objects.get(festival=original).get_latest_revision_as_object().as_copy()
     words.headline, words.intro = redated(words.headline), redated(words.intro)
     FestivalPage.start(festival, words)
@@ -87,9 +101,17 @@ def _copy_all[Row: models.Model](
     return {pk: copy.pk for pk, copy in copies.items()}
 
 
+def _copy_with_ticks(row: models.Model, ticks: dict[str, dict[int, int]], **changes: Any) -> None:
+    """`ticks` has, for each many-to-many field, the new ids by the old."""
+    copy = _like(row, **changes)
+    copy.save()
+    for name, ids in ticks.items():
+        getattr(copy, name).set(ids[each.pk] for each in getattr(row, name).all() if each.pk in ids)
+
+
 def _copy_grid(
     source: Catalog, festival: Festival, moved: Callable[[dt.date], dt.date]
-) -> dict[int, int]:
+) -> tuple[dict[int, int], dict[int, int]]:
     def day_changes(day: Day) -> dict[str, Any]:
         date, renamed = moved(day.date), day.title != day_names(festival.kind, day.date)
         en, zh = day.title if renamed else day_names(festival.kind, date)
@@ -107,10 +129,10 @@ def _copy_grid(
     )
     slots = (slot for slot in source.slots.values() if slot.day_sitting_id in served)
     copy_slots(((slot, served[slot.day_sitting_id]) for slot in slots), seatings)
-    return days
+    return days, sittings
 
 
-def _copy_menu(menu: SetMenu, festival: Festival, days: dict[int, int]) -> None:
+def _copy_menu(menu: SetMenu, festival: Festival, days: dict[int, int]) -> int:
     copy = menu_like(menu, festival_id=festival.pk)
     copy.days = [  # type: ignore[misc]
         _like(each, day_id=days[each.day_id]) for each in copy.days.all() if each.day_id in days
@@ -120,3 +142,4 @@ def _copy_menu(menu: SetMenu, festival: Festival, days: dict[int, int]) -> None:
     revision = copy.save_revision(clean=False)
     if menu.live:
         revision.publish()
+    return int(copy.pk)

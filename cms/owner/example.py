@@ -19,7 +19,7 @@ def worked_example(catalog: Catalog, terms: Terms, day: Day | None = None) -> di
     menu = [sample, *catalog.menus.values()][-1]
     served = (day and catalog.served(menu.key, day.date)) or menu.served()
     priced = bill([(served.amount(served.size), served.basis)], terms.rates)
-    deposit = terms.deposit(total=priced.total, tables=1)
+    deposit = terms.deposit(total=priced.total, tables=1, guests=served.size)
     lines = [
         (f"{served.title.for_staff()} {served.basis}", priced.subtotal),
         (_("Service charge"), priced.service),

@@ -5,8 +5,9 @@ from typing import Any
 from django.urls import URLPattern, path
 from django.utils.translation import gettext_lazy as _
 
+from cms.owner.forms.offers import OfferForm
 from cms.owner.forms.parts import AddOnForm, SeatingForm, SittingForm
-from cms.owner.views import festivals, menus, page, parts, restaurant, share, tables, terms
+from cms.owner.views import festivals, menus, offers, page, parts, restaurant, share, tables, terms
 from cms.staff.access import requires
 from cms.staff.roles import EDIT_FESTIVALS, MANAGE_RESTAURANT
 from festivals.models import Day, SetMenu
@@ -48,6 +49,9 @@ urlpatterns = [
         "menus/<int:pk>/delete/", parts.Delete.as_view(model=SetMenu, tab="menus"), "delete_set"
     ),
     *_part("add-ons", "add_on", AddOnForm, "menus", _("Add-on")),
+    _within("a-la-carte/", parts.EditALaCarte.as_view(), "a_la_carte"),
+    _within("offers/", offers.Offers.as_view(), "offers"),
+    *_part("offers", "offer", OfferForm, "offers", _("Offer")),
     _within("terms/", terms.Terms.as_view(), "terms"),
     _within("page/", page.open_editor, "page"),
     _within("share/", share.Share.as_view(), "share"),

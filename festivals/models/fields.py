@@ -40,3 +40,18 @@ class Named(models.Model):
     @property
     def title(self) -> Text:
         return Text(self.name, self.name_zh)
+
+
+class Described(Named):
+    description = models.TextField(_("description in English"), max_length=400, blank=True)
+    description_zh = models.TextField(_("description in Chinese"), max_length=200, blank=True)
+    photo = models.ForeignKey(
+        "wagtailimages.Image", models.SET_NULL, "+", verbose_name=_("photo"), null=True, blank=True
+    )
+
+    class Meta:
+        abstract = True
+
+    @property
+    def description_text(self) -> Text:
+        return Text(self.description, self.description_zh)

@@ -9,7 +9,7 @@ from django.utils.functional import cached_property
 from django.utils.translation import gettext_lazy as _
 
 from festivals.models.festival import Day, Festival
-from festivals.models.fields import Named, key_field, price_field
+from festivals.models.fields import Described, Named, key_field, price_field
 from festivals.text import Text, date_text
 
 
@@ -48,7 +48,7 @@ class Window(Sitting):
         default_permissions = ()
 
 
-class Seating(Named):
+class Seating(Described):
     festival = models.ForeignKey(Festival, models.CASCADE, "seatings")
     key = key_field()
     min_guests = models.PositiveSmallIntegerField(

@@ -14,32 +14,23 @@ from wagtail import hooks
 from wagtail.models import DraftStateMixin, Orderable, PreviewableMixin, RevisionMixin
 
 from festivals.models.festival import Day, Festival
-from festivals.models.fields import Named, key_field, price_field
+from festivals.models.fields import Described, key_field, price_field
 from festivals.prices import Basis, cents
 from festivals.sets import ServedSet
 from festivals.text import Text
 
 
-class Priced(Named):
+class Priced(Described):
     key = key_field()
-    description = models.TextField(_("description in English"), max_length=400, blank=True)
-    description_zh = models.TextField(_("description in Chinese"), max_length=200, blank=True)
     price = price_field(_("price"))
     basis = models.CharField(_("quoted as"), max_length=4, choices=Basis, default=Basis.PLUS_PLUS)
 
     class Meta:
         abstract = True
 
-    @property
-    def description_text(self) -> Text:
-        return Text(self.description, self.description_zh)
-
 
 class SetMenu(DraftStateMixin, RevisionMixin, PreviewableMixin, ClusterableModel, Priced):
     festival = models.ForeignKey(Festival, models.CASCADE, "menus", verbose_name=_("festival"))
-    photo = models.ForeignKey(
-        "wagtailimages.Image", models.SET_NULL, "+", verbose_name=_("photo"), null=True, blank=True
-    )
     per_head = models.BooleanField(_("the price is for each guest"), default=False)
     size = models.PositiveSmallIntegerField(
         _("guests"),
@@ -57,6 +48,19 @@ class SetMenu(DraftStateMixin, RevisionMixin, PreviewableMixin, ClusterableModel
         help_text=_("Leave empty to charge the set's price per guest."),
     )
     dietary = models.JSONField(_("dietary tags"), default=list, blank=True)
+    allergens = models.JSONField(_("allergens"), null=True, blank=True)  # null: not recorded
+    child_price = price_field(
+        _("price for a child"),
+        null=True,
+        blank=True,
+        help_text=_("For a set priced by the guest. Leave empty if children pay the same."),
+    )
+    child_up_to = models.PositiveSmallIntegerField(
+        _("oldest age of a child"),
+        null=True,
+        blank=True,
+        validators=[MinValueValidator(1), MaxValueValidator(17)],
+    )
     only_listed_days = models.BooleanField(_("sold only on the days listed"), default=False)
 
     _revisions = GenericRelation("wagtailcore.Revision", related_query_name="set_menu")
@@ -85,6 +89,7 @@ class SetMenu(DraftStateMixin, RevisionMixin, PreviewableMixin, ClusterableModel
         """This set at its usual price, or at a day's."""
         price = self.price if price is None else price
         extra = price / self.size if self.extra_guest_price is None else self.extra_guest_price
+        child = self.child_price if self.per_head else None
         return ServedSet(
             menu_id=self.pk or 0,
             key=self.key,
@@ -97,6 +102,7 @@ class SetMenu(DraftStateMixin, RevisionMixin, PreviewableMixin, ClusterableModel
             basis=str(self.basis),
             courses=tuple(course.title for course in self.courses.all()),
             dietary=tuple(self.dietary),
+            child_price=None if child is None else cents(min(child, price)),
         )
 
 
@@ -138,9 +144,6 @@ class AddOn(Priced):
         null=True,
         blank=True,
         help_text=_("Leave empty for no limit."),
-    )
-    photo = models.ForeignKey(
-        "wagtailimages.Image", models.SET_NULL, "+", verbose_name=_("photo"), null=True, blank=True
     )
     takeaway = models.BooleanField(default=False, editable=False)
     tax_rate = models.DecimalField(

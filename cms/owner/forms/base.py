@@ -41,13 +41,23 @@ class OwnerModelForm(WagtailAdminModelForm):
 class EditForm(LaidOut, OwnerModelForm):
     """It carries the values that it was opened with, and objects if they have changed since."""
 
+    asked = ""  # the figure that it has just questioned
+    _seen: dict[str, str] = {}
+
     def seen(self) -> str:
-        return json.dumps({field.name: str(field.initial) for field in self})
+        asked = {"?": self.asked} if self.asked else {}
+        return json.dumps({field.name: str(field.initial) for field in self} | asked)
+
+    def question(self, name: str, doubt: Any) -> None:
+        """Object to a figure that may be a slip, until it is sent a second time."""
+        self.asked = f"{name} {self.cleaned_data[name]}"
+        if self._seen.get("?") != self.asked:
+            self.add_error(name, doubt)
 
     def clean(self) -> dict[str, Any]:
         super().clean()
         try:
-            seen = dict(json.loads(self.data.get("seen") or "{}"))
+            seen = self._seen = dict(json.loads(self.data.get("seen") or "{}"))
         except TypeError, ValueError, RecursionError:
             raise ValidationError(_("This form is out of date. Please save it again.")) from None
         for field in self:

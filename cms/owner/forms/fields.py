@@ -15,7 +15,9 @@ from django.db import models
 from django.utils.translation import gettext_lazy as _
 from wagtail.admin.forms.models import formfield_for_dbfield
 
+from booking.editing.objections import place_name
 from cms.fields import EmailField, SumField
+from festivals.models import Day, SetMenu
 from festivals.typed import plain
 
 
@@ -74,6 +76,23 @@ def formfield_for(db_field: models.Field, **options: Any) -> Any:
     if type(db_field) in kinds:
         return db_field.formfield(form_class=kinds[type(db_field)], **options)
     return formfield_for_dbfield(db_field, **options)
+
+
+class Ticks(forms.ModelMultipleChoiceField):
+    """Some of a festival's days, sittings or sets. Its form says `among` which."""
+
+    widget = forms.CheckboxSelectMultiple(attrs={"class": "owner-ticks"})
+
+    def __init__(self, label: Any) -> None:
+        super().__init__(None, label=label, required=False)
+
+    def among(self, rows: models.QuerySet[Any]) -> None:
+        self.queryset = rows
+
+    def label_from_instance(self, obj: Any) -> str:
+        if isinstance(obj, SetMenu):
+            return f"{obj.title.for_staff()} ({obj.key})"
+        return place_name(obj) if isinstance(obj, Day) else str(obj.title.for_staff())
 
 
 class TiersWidget(forms.Widget):

@@ -7,6 +7,7 @@ from typing import Any
 
 from django import forms
 from django.core.exceptions import ValidationError
+from django.utils.text import capfirst
 from django.utils.translation import gettext_lazy as _
 from wagtail.admin.panels import FieldPanel, FieldRowPanel, MultiFieldPanel, ObjectList
 
@@ -16,6 +17,7 @@ from cms.owner.dishes import Unpaired, dishes_text, read_dishes
 from cms.owner.forms.base import Keyed
 from cms.owner.forms.fields import formfield_for
 from cms.owner.naming import unused
+from festivals.allergens import ALLERGENS, RULED_OUT_BY
 from festivals.dietary import DIETARY_CHOICES
 from festivals.models import Course, Day, MenuDay
 from festivals.text import Text
@@ -80,6 +82,24 @@ class DayPrices(forms.Field):
         return prices
 
 
+class Allergens(forms.MultipleChoiceField):
+    """With nothing ticked they are not recorded, which is not the same as there being none."""
+
+    widget = forms.CheckboxSelectMultiple
+    NONE = "none"
+
+    def clean(self, value: Any) -> list[str] | None:
+        ticked = super().clean(value)
+        if self.NONE in ticked and len(ticked) > 1:
+            raise ValidationError(_("Tick either some allergens, or that it has none of them."))
+        return [key for key in ALLERGENS if key in ticked] if ticked else None
+
+
+def _allergen_choices() -> list[tuple[str, str]]:
+    named = [(key, capfirst(name.for_staff())) for key, name in ALLERGENS.items()]
+    return [*named, (Allergens.NONE, str(_("We have checked, and it has none of these")))]
+
+
 class MenuForm(Keyed):
     dishes = Dishes(
         label=_("Dishes"),
@@ -97,6 +117,12 @@ class MenuForm(Keyed):
         required=False,
         help_text=_("Tick only what is true of every dish."),
     )
+    allergens = Allergens(
+        label=_("It contains"),
+        choices=_allergen_choices,
+        required=False,
+        help_text=_("With nothing ticked, guests are told that allergens are not recorded."),
+    )
     sold_on = DayPrices(label=_("Sold on"), required=False)
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
@@ -107,7 +133,22 @@ class MenuForm(Keyed):
         listed = {each.day_id: each.price for each in menu.days.all()}
         every_day = {} if menu.only_listed_days else dict.fromkeys(day.pk for day in self.days)
         self.initial["sold_on"] = every_day | listed
+        self.initial["allergens"] = [Allergens.NONE] if menu.allergens == [] else menu.allergens
         self.initial["dishes"] = dishes_text(course.title for course in menu.courses.all())
+
+    def clean(self) -> dict[str, Any]:
+        values = super().clean()
+        child, price = values.get("child_price"), values.get("price")
+        if child is not None and not values.get("per_head"):
+            self.add_error("child_price", _("Only a set priced by the guest has a child's price."))
+        elif child is not None and price is not None and child > price:
+            self.add_error("child_price", _("A child's price cannot be above an adult's."))
+        for tag, label in DIETARY_CHOICES:
+            ruled_out = RULED_OUT_BY.get(tag, set()) if tag in values.get("dietary", ()) else set()
+            if ruled_out.intersection(values.get("allergens") or ()):
+                message = _("A set with these cannot be tagged “%(tag)s”. Untick one or the other.")
+                self.add_error("allergens", message % {"tag": label})
+        return values
 
     def defer_required_fields(self) -> None:
         """A draft needs a name too, to be found again."""
@@ -144,6 +185,10 @@ def menu_panels() -> ObjectList:
             MultiFieldPanel([_row("name", "name_zh"), *price], _("Name and price")),
             ComparedPanel("dishes", icon="list-ol"),
             MultiFieldPanel(more, _("Description and photo")),
+            MultiFieldPanel(
+                [_row("child_price", "child_up_to")], _("Children"), classname="collapsed"
+            ),
+            MultiFieldPanel([FieldPanel("allergens")], _("Allergens"), classname="collapsed"),
             MultiFieldPanel(
                 [ComparedPanel("sold_on")], _("Days, and prices by day"), classname="collapsed"
             ),

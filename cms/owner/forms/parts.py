@@ -17,6 +17,8 @@ from festivals.models import AddOn, Festival, Profile, Seating, Sitting
 from festivals.taxes import starting_tax_rate
 from tenants.context import current_restaurant
 
+_DESCRIBED = ["description", "description_zh", "photo"]
+
 
 class NameForm(EditForm):
     slug = forms.CharField(
@@ -91,6 +93,7 @@ class SeatingForm(PartForm):
     )
     layout = [
         ("", ["name name_zh", "min_guests max_guests", "tables", "sold_whole", "has_steps"]),
+        (_("Description and photo"), _DESCRIBED),
         (_("Limits, if any"), ["min_party max_party", "min_tables min_spend", "only_sets", "key"]),
     ]
 
@@ -127,13 +130,13 @@ class SeatingForm(PartForm):
 class AddOnForm(PartForm):
     most = 40
     layout = [
-        ("", ["name name_zh", "price basis", "tax_rate", "stock", "on_sale"]),
-        (_("Description"), ["description", "description_zh", "key"]),
+        ("", ["name name_zh", "price basis", "tax_rate", "stock per_day", "on_sale"]),
+        (_("Description and photo"), [*_DESCRIBED, "key"]),
     ]
 
     class Meta(EditForm.Meta):
         model = AddOn
-        exclude = ["festival", "per_day", "photo"]
+        exclude = ["festival"]
 
     def save(self, commit: bool = True) -> Any:
         add_on, country = self.instance, country_of(current_restaurant().country)

@@ -41,13 +41,13 @@ class _DepositForm(EditForm):
         if "deposit_value" in self.errors:
             return values
         typed = plain(self["deposit_value"].data)
-        if kind not in (DepositKind.PERCENT, DepositKind.PER_TABLE):
+        if kind not in DepositKind.values or kind == DepositKind.NONE:
             values["deposit_value"] = Decimal(0)
         elif not amount:
             self.add_error("deposit_value", _("Give a figure above 0, or choose no deposit."))
         elif kind == DepositKind.PERCENT and names_currency(typed, current_restaurant().currency):
             self.add_error("deposit_value", _("This is a sum. Choose “A sum for each table”."))
-        elif kind == DepositKind.PER_TABLE and typed.endswith("%"):
+        elif kind != DepositKind.PERCENT and typed.endswith("%"):
             message = _("This is a percentage. Choose “A percentage of the total”.")
             self.add_error("deposit_value", message)
         elif kind == DepositKind.PERCENT and amount > 100:

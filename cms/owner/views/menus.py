@@ -29,6 +29,7 @@ from cms.owner.views.screens import (
     trail,
 )
 from festivals.models import Festival, SetMenu
+from festivals.sets import A_LA_CARTE
 from tenants.versions import raise_version
 
 NAMESPACE = "owner_sets"
@@ -50,10 +51,12 @@ class Menus(FestivalScreen):
     def get(self, request: HttpRequest) -> HttpResponse:
         catalog = self.catalog
         menus, add_ons = list(catalog.festival.menus.all()), catalog.festival.add_ons.in_bulk()
-        if not menus and not add_ons and being_set_up(catalog.festival):
+        if not (menus or add_ons or catalog.a_la_carte) and being_set_up(catalog.festival):
             return redirect(f"{NAMESPACE}:add", catalog.festival.pk)
         ordered = add_ons_used(add_ons)
+        dates = [date for date in catalog.days if catalog.served(A_LA_CARTE.key, date)]
         context = self.get_context_data(
+            a_la_carte_days=len(dates),
             menus=[(menu, catalog.money(menu.price)) for menu in menus],
             add_ons=[(a, catalog.money(a.price), ordered.get(pk, 0)) for pk, a in add_ons.items()],
         )

@@ -10,10 +10,11 @@ from django.utils.translation import gettext_lazy as _
 from wagtail.admin import messages
 
 from booking.editing.removal import Part, objections_to_removing, remove
+from cms.owner.forms.a_la_carte import ALaCarteForm
 from cms.owner.forms.seasons import AddDaysForm
 from cms.owner.models import FestivalPage
 from cms.owner.views.screens import FestivalForm, FestivalScreen
-from festivals.models import Festival
+from festivals.models import ALaCarte, Festival
 from festivals.refusals import Refusal
 
 
@@ -40,6 +41,20 @@ class AddDays(FestivalForm):
 
     def get_form(self, data: Any = None) -> AddDaysForm:
         return AddDaysForm(data, catalog=self.catalog)
+
+
+class EditALaCarte(FestivalForm):
+    page_title = _("À la carte tables")
+    tab = "menus"
+    lead = _(
+        "Guests book a table with no set, and order when they come. It is one of the same tables "
+        "that you sell with sets. Untick every day to stop."
+    )
+
+    def get_form(self, data: Any = None) -> ALaCarteForm:
+        festival = self.catalog.festival
+        row = ALaCarte.objects.filter(festival=festival).first()
+        return ALaCarteForm(data, instance=row or ALaCarte(festival_id=festival.pk))
 
 
 class Delete(FestivalScreen):

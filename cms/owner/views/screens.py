@@ -28,6 +28,7 @@ _TABS = {
     "festival": _("Overview"),
     "tables": _("Tables"),
     "menus": _("Menus"),
+    "offers": _("Offers"),
     "terms": _("Terms"),
     "page": _("Page"),
     "share": _("Share"),

@@ -65,6 +65,10 @@ def load(slug: str) -> Festival:
     _add_menus(festival, data)
     if "takeaway" in data:
         _add_takeaway(festival, data["takeaway"])
+    for each in data.get("offers", []):
+        excluded = [day_one + dt.timedelta(days=offset) for offset in each.pop("except_days")]
+        offer = festival.offers.create(**each)
+        offer.excluded_days.set(festival.days.filter(date__in=excluded))
     FestivalPage.start(festival, _copy(data)).latest_revision.publish()
     festival.refresh_from_db()
     return festival
@@ -114,6 +118,7 @@ def _add_grid(festival: Festival, data: Data, day_one: dt.date) -> None:
         festival.seatings.create(
             only_sets=each.get("menus", []),
             **_some(each, "key", "name", "name_zh", "min_guests", "max_guests"),
+            **_some(each, "description", "description_zh"),
         ): each["tables"]
         for each in data["seatings"]
     }
@@ -146,7 +151,8 @@ def _add_menus(festival: Festival, data: Data) -> None:
             festival=festival,
             size=each["guests"],
             price=Decimal(each["price"]),
-            **_some(each, *shared, "per_head", "extra_chairs", "dietary"),
+            **_some(each, *shared, "per_head", "extra_chairs", "dietary", "allergens"),
+            **_some(each, "child_price", "child_up_to"),
         )
         Course.objects.bulk_create(
             Course(menu=menu, sort_order=n, **dish) for n, dish in enumerate(each["courses"])

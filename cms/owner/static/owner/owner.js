@@ -2,6 +2,7 @@
 document.addEventListener("DOMContentLoaded", () => {
   for (const form of document.querySelectorAll("[data-start]")) offerUsualDates(form);
   for (const form of document.querySelectorAll("[data-terms]")) keepExampleCurrent(form);
+  for (const benefit of document.querySelectorAll(".owner [name=benefit]")) askOnlyWhatItGives(benefit);
   for (const box of document.querySelectorAll(".owner [type=date]")) spellOut(box);
 });
 
@@ -39,6 +40,17 @@ function offerUsualDates(form) {
   });
 }
 
+function askOnlyWhatItGives(benefit) {
+  const { value, gift, per_table } = benefit.form.elements;
+  const update = () => {
+    const hidden = [[value, "addOn"], [per_table, "percent"]];
+    for (const [box, kind] of hidden) box.closest(".owner-row > *").hidden = benefit.value === kind;
+    gift.closest(".owner-row > *").hidden = benefit.value !== "addOn";
+  };
+  benefit.addEventListener("change", update);
+  update();
+}
+
 function keepExampleCurrent(form) {
   let latest = 0;
   let timer;
@@ -48,7 +60,7 @@ function keepExampleCurrent(form) {
   };
   const hideWhatDoesNotApply = () => {
     const { deposit_kind, own_refunds, menu_later } = form.elements;
-    show("deposit_value", ["percent", "perTable"].includes(deposit_kind.value));
+    show("deposit_value", ["percent", "perTable", "perGuest"].includes(deposit_kind.value));
     show("refund_tiers", own_refunds?.checked ?? true);
     show("menu_later_deposit", menu_later?.checked);
     show("menu_deadline_days", menu_later?.checked);
