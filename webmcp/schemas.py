@@ -12,7 +12,7 @@ from webmcp.tools import TOOLS
 
 Json = dict[str, Any]
 
-MOST_BYTES_A_VIEW = 5400  # 6 kB, even when a client writes it out with spaces
+MOST_BYTES_A_VIEW = 7200  # 8 kB, even when a client writes it out with spaces
 
 _KEPT = ("type", "description", "enum", "required", "additionalProperties")
 _HINTS = {

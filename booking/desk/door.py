@@ -22,6 +22,7 @@ _READ = (
     *("reference", "name", "phone", "status", "lapses", "hold_until", "settled_at", "menu_chosen"),
     *("party_size", "table_count", "infants", "baby_chairs", "wheelchair", "dietary", "notes"),
     *("subtotal", "service", "tax", "forfeited", "deposit", "children", "a_la_carte"),
+    "deliver_to",
 )
 
 

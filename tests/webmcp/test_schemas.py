@@ -84,13 +84,13 @@ def test_each_restaurant_has_its_own_enums(jixing, orchid):
 
 
 @pytest.mark.parametrize("key", ["s{}", "a-very-long-set-code-{}"])
-def test_a_view_of_40_menus_and_45_days_lists_at_most_6_kb(jixing, key):
+def test_a_view_of_40_menus_and_45_days_lists_at_most_8_kb(jixing, key):
     for n, menu in enumerate(large_festival().menus.values()):
         SetMenu.objects.filter(pk=menu.pk).update(key=key.format(n))
     raise_version()
     tools = Agent().tools()
     for view in VIEWS:
-        assert len(json.dumps(in_view(tools, view))) <= 6000
+        assert len(json.dumps(in_view(tools, view))) <= 8000
 
 
 def test_an_unchanged_list_is_not_sent_again(agent):

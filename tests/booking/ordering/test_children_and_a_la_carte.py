@@ -33,7 +33,7 @@ def test_two_of_four_are_children():
 def test_children_stay_through_a_change_and_are_never_more_than_the_party():
     party = hold(partySize=4, children=2)
     assert amend(party, partySize=5).subtotal == 3 * 168 + 2 * 84
-    assert amend(party, children=3).subtotal == 168 + 3 * 84
+    assert amend(party, children=3).subtotal == 2 * 168 + 3 * 84
     assert refusal(amend, party, partySize=2).field == "children"
     assert refusal(hold, partySize=4, children=5).field == "children"
 

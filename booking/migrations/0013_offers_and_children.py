@@ -4,7 +4,7 @@ from django.db import migrations, models
 
 class Migration(migrations.Migration):
     dependencies = [
-        ("booking", "0011_takeaway"),
+        ("booking", "0012_messages"),
         ("festivals", "0004_offers_and_children"),
     ]
 
