@@ -8,9 +8,9 @@ from decimal import Decimal
 from django.db.models import Count, Exists, F, OuterRef, QuerySet, Sum
 
 from booking.desk.kitchen import set_title, sets_of
-from booking.models import LedgerEntry, Reservation, Status, Table
+from booking.models import Checkout, LedgerEntry, Reservation, Status, Table, TransferReceipt
 from booking.ordering.quotes import NO_MENU
-from booking.payments.ledger import balances, due
+from booking.payments.account import accounts_of
 from festivals.catalog import Catalog
 from festivals.prices import ZERO
 from festivals.text import Text
@@ -29,6 +29,8 @@ class Overview:
     tables_by_set: Counter[Text] = field(default_factory=Counter)
     received: dict[str, Decimal] = field(default_factory=dict)  # by method, less what went back
     awaited: Decimal = ZERO  # the deposits that holds have still to pay
+    incoming: Decimal = ZERO  # what holds have sent, and staff or a bank have yet to confirm
+    disputed: Decimal = ZERO  # what guests' banks have taken back, and so is not in `received`
 
 
 def overview(catalog: Catalog) -> Overview:
@@ -53,13 +55,21 @@ def overview(catalog: Catalog) -> Overview:
     for method, kind, amount in entries.values_list("method", "kind").annotate(Sum("amount")):
         moved = LedgerEntry(kind=kind, amount=amount).signed
         found.received[method] = found.received.get(method, ZERO) + moved
-    found.awaited = _awaited(standing.filter(status=Status.HELD, settled_at=None))
+        if kind in (LedgerEntry.Kind.DISPUTE, LedgerEntry.Kind.DISPUTE_WON):
+            found.disputed -= moved
+    holds = standing.filter(status=Status.HELD, settled_at=None)
+    found.awaited, found.incoming = _still_to_come(holds)
     return found
 
 
-def _awaited(holds: QuerySet[Reservation]) -> Decimal:
-    """A rush leaves many holds. Most have paid nothing, and so owe their whole deposit."""
-    paying = Exists(LedgerEntry.objects.filter(reservation=OuterRef("pk")))
+def _still_to_come(holds: QuerySet[Reservation]) -> tuple[Decimal, Decimal]:
+    """What is due, and what is incoming. Most of a rush's holds have sent nothing, and owe all."""
+    theirs = {"reservation": OuterRef("pk")}
+    paying = (
+        Exists(LedgerEntry.objects.filter(**theirs))
+        | Exists(TransferReceipt.objects.filter(**theirs))
+        | Exists(Checkout.objects.filter(processing=True, **theirs))
+    )
     whole: Decimal = holds.filter(~paying).aggregate(sum=Sum("deposit", default=ZERO))["sum"]
-    money = balances(part_paid := list(holds.filter(paying)))
-    return sum((due(each, money[each.pk]) for each in part_paid), whole)
+    accounts = accounts_of(list(holds.filter(paying))).values()
+    return sum((x.due for x in accounts), whole), sum((x.incoming for x in accounts), ZERO)

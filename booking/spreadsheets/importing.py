@@ -32,6 +32,7 @@ from festivals.refusals import Refusal
 Progress = Callable[[float], None]
 
 _MOST_TRIES = 3
+_READING = 0.7  # of the progress; saving takes the rest
 
 
 @dataclass
@@ -71,10 +72,10 @@ def import_book(
     `seen` is the digest of the report that staff agreed to, if they were shown one.
     """
     answers, report = answers or Answers(), Report()
-    known = known_reservations(catalog)
+    known, reading = known_reservations(catalog), 1 if dry_run else _READING
     try:
         names = Names(catalog, answers, _sold(known))
-        entries = _read(names, content, encoding, report, progress)
+        entries = _read(names, content, encoding, report, lambda x: progress(x * reading))
     except Unreadable as fault:
         return Report(problems=[Finding.of(fault)])
     for _try in range(_MOST_TRIES):
@@ -83,7 +84,7 @@ def import_book(
         if dry_run or report.problems or seen not in ("", report.digest):
             break
         try:
-            _save(catalog, plan, known, by, report)
+            _save(catalog, plan, known, by, report, progress)
             return report
         except Overtaken, Refusal:
             known = known_reservations(catalog)
@@ -138,9 +139,12 @@ def _describe(catalog: Catalog, plan: Plan, report: Report) -> None:
     )
 
 
-def _save(catalog: Catalog, plan: Plan, known: list[Known], by: str, report: Report) -> None:
+def _save(
+    catalog: Catalog, plan: Plan, known: list[Known], by: str, report: Report, progress: Progress
+) -> None:
     """An update holds its sitting's lock, so each is saved alone. Saved once, it is the same."""
-    for update in plan.updates:
+    for n, update in enumerate(plan.updates):
+        progress(_READING + (1 - _READING) * n / len(plan.updates))
         with transaction.atomic():
             wait_for_other_books(catalog)
             updating.apply(update, by=by)

@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass, field, replace
 from hashlib import blake2b
 
+from django.db.models import prefetch_related_objects
 from django.utils.timezone import now
 from django.utils.translation import gettext as _
 
@@ -188,11 +189,12 @@ class _Reconciler:
         """In the order of saving: what frees tables, what moves them, and then what is new."""
         stock, plan = _Stock(self.catalog), self.plan
         plan.updates.sort(key=lambda each: not each.frees_tables)
-        for update in plan.updates:
-            if update.frees_tables or update.after:
-                own = stock.give_back(update.known.reservation)
-                if update.after and not update.frees_tables:
-                    stock.count(self._claims(stock, update.line.entry, update.after) or own, 1)
+        moving = [each for each in plan.updates if each.frees_tables or each.after]
+        prefetch_related_objects([each.known.reservation for each in moving], "claims")
+        for update in moving:
+            own = stock.give_back(update.known.reservation)
+            if update.after and not update.frees_tables:
+                stock.count(self._claims(stock, update.line.entry, update.after) or own, 1)
         plan.newcomers.sort(key=lambda each: each.entry.number)
         for new in plan.newcomers:
             if new.entry.status not in (*ENDED, Status.NO_SHOW):

@@ -31,7 +31,6 @@ KEPT = dt.timedelta(days=1)
 MOST_SHOWN = 200
 _MOST_QUESTIONS = 400  # a form may post a thousand fields
 _MOST_ATTEMPTS = 2  # a worker may be restarted, but a book must not keep killing it
-_READING = 70  # per cent of the time; saving takes the rest
 
 
 @transaction.atomic
@@ -100,13 +99,12 @@ def _worked_on(upload: Upload, answers: Answers) -> Report:
 
 def _progress(upload: Upload) -> Progress:
     told = time.monotonic()
-    whole = _READING if upload.state == State.IMPORTING else 100
 
     def tell(share: float) -> None:
         nonlocal told
         if time.monotonic() - told > 0.5:
             told = time.monotonic()
-            Upload.objects.filter(pk=upload.pk).update(percent=int(share * whole))
+            Upload.objects.filter(pk=upload.pk).update(percent=int(share * 100))
 
     return tell
 

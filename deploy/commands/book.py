@@ -96,7 +96,7 @@ def _imported(slug: str, file: Path, festival: str | None, **options: Any) -> Re
     screen = Console(stderr=True)
     bar = Progress(console=screen, transient=True, disable=not screen.is_terminal)
     with entered(restaurant), bar:
-        task = bar.add_task("Reading the book", total=1.1)
+        task = bar.add_task("Working on the book", total=1)
         return import_book(
             _festival(festival),
             content,

@@ -50,10 +50,17 @@ def books(rig, rows):
     file = rig.reunion.data.with_name(f"book-{rows}.csv")
     file.write_bytes(book_of(catalog, rows))
     goal, owner = rows // 500, _owner(rig)
+    importing = "import", "jixing", file, "--festival", catalog.festival.slug
     started = time.perf_counter()
-    said = rig.reunion("import", "jixing", file, "--festival", catalog.festival.slug)
+    said = rig.reunion(*importing)
     assert f"Imported {rows:,} of {rows:,}" in said, said
     yield f"`reunion import`, {rows:,} rows", time.perf_counter() - started, "s", goal
+    changed = rows // 10
+    file.write_bytes(file.read_bytes().replace(b"RM 300", b"RM 350", changed))
+    started = time.perf_counter()
+    said = rig.reunion(*importing, "--changed", "update")
+    assert f"{changed:,} updated" in " ".join(said.split()), said
+    yield f"the same again, {changed:,} rows changed", time.perf_counter() - started, "s", goal
     for kind in ("csv", "xlsx"):
         started = time.perf_counter()
         owner.send(f"books/export/{catalog.festival.pk}.{kind}")

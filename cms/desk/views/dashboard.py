@@ -23,6 +23,9 @@ def dashboard(request: HttpRequest) -> HttpResponse:
     columns, step = over_time(figures.by_day, localdate(timezone=catalog.outlet.zone))
     cells = [cell for _day, row in grid for cell in row if cell and not cell.sitting.closed]
     deposits = [(str(method.label), figures.received.get(method, ZERO)) for method in Method]
+    deposits.append((_("Awaited from holds"), figures.awaited))
+    if figures.incoming:
+        deposits.append((_("Being checked"), figures.incoming))
     return screen(
         request,
         "dashboard",
@@ -33,7 +36,7 @@ def dashboard(request: HttpRequest) -> HttpResponse:
         grid=grid,
         columns=columns,
         step=step,
-        deposits=bars([*deposits, (_("Awaited from holds"), figures.awaited)], catalog.money),
+        deposits=bars(deposits, catalog.money),
         sets=bars((title.for_staff(), n) for title, n in figures.tables_by_set.most_common()),
         channels=bars((str(Channel(key).label), n) for key, n in figures.by_channel.most_common()),
     )

@@ -65,11 +65,9 @@ def _row(catalog: Catalog, party: Party) -> dict[str, str]:
     ordered += [title.for_staff() + (f" × {n}" if n > 1 else "") for title, n in party.extras]
     left, incoming = party.account.left_to_pay, party.account.incoming
     to_pay = "?" if left is None else catalog.money(left) if left else "–"
-    if incoming and left != party.account.rest_of_bill:
-        to_pay = _("%(sum)s, if %(more)s being checked arrives") % {
-            "sum": to_pay,
-            "more": catalog.money(incoming),
-        }
+    proviso = ""
+    if incoming and left != party.account.rest_of_bill and not reservation.settled_at:
+        proviso = _("if %(more)s being checked arrives") % {"more": catalog.money(incoming)}
     return {
         "id": str(reservation.pk),
         "name": reservation.name,
@@ -82,6 +80,7 @@ def _row(catalog: Catalog, party: Party) -> dict[str, str]:
         "notes": reservation.notes,
         "tables": ", ".join(party.table_names),
         "to_pay": _("Settled") if reservation.settled_at else to_pay,
+        "proviso": proviso,
         "state": state,
         "actions": _actions(state, status, get_language()),
     }

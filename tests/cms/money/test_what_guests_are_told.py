@@ -220,4 +220,4 @@ def test_an_agent_is_given_the_rest_of_the_bill_and_each_refund():
 def test_the_door_list_allows_for_a_receipt(upload, desk_client):
     upload(held := hold())
     door = words(desk_client.get(f"/admin/desk/sittings/{held.day_sitting_id}/"))
-    assert "RM 631.04, if RM 631.04 being checked arrives" in door
+    assert "RM 631.04 if RM 631.04 being checked arrives" in door
