@@ -13,7 +13,7 @@ from booking.actions.change import change, propose_change
 from booking.actions.reserve import propose_booking, reserve
 from booking.actions.verify import Proof, verified
 from booking.actors import Actor, Channel
-from booking.guests.links import confirm_url, manage_url, payment_url
+from booking.guests.links import confirm_url, family_url, manage_url, payment_url
 from booking.guests.lookup import TOKEN
 from booking.guests.tidying import make_room_for, plan_tidying
 from booking.models import Reservation, Review, Status
@@ -115,6 +115,8 @@ class Outcome:
         if not self.mine:
             return result | {"alreadyConfirmed": True}
         result |= {"reference": reservation.reference, "manageUrl": manage_url(reservation)}
+        if reservation.status == Status.CONFIRMED:
+            result["familyUrl"] = family_url(reservation)
         if self.due:
             result |= {"due": str(self.due), "paymentUrl": payment_url(reservation)}
         if reservation.status == Status.HELD and reservation.hold_until:

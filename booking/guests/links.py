@@ -31,6 +31,15 @@ def lookup_url(reservation: Reservation, rest: str = "") -> str:
     return page_url(reservation.catalog, f"r/{lookup_token(reservation)}/{rest}")
 
 
+def family_token(reservation: Reservation) -> str:
+    return f"{reservation.pk}~{fingerprint(f'family {reservation.token}')}"
+
+
+def family_url(reservation: Reservation) -> str:
+    """It only shows the meal, so it may go to a family's chat or a shared calendar."""
+    return page_url(reservation.catalog, f"family/{family_token(reservation)}/")
+
+
 def token_in_hand(reservation: Reservation) -> str:
     """The token that a page may repeat: the private one only to someone who came with it."""
     return reservation.token if reservation.opened_privately else lookup_token(reservation)

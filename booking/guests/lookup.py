@@ -2,11 +2,12 @@
 
 import datetime as dt
 import re
+from collections.abc import Callable
 
 from django.db import transaction
 from django.utils.crypto import constant_time_compare
 
-from booking.guests.links import LOOKUP_TOKEN, lookup_token
+from booking.guests.links import LOOKUP_TOKEN, family_token, lookup_token
 from booking.guests.rations import Ration
 from booking.guests.references import reference_parts
 from booking.models import Reservation, WaitlistEntry
@@ -36,9 +37,17 @@ def by_token(token: str) -> Reservation:
         for reservation in objects(Reservation, "token = %s", token):
             reservation.opened_privately = True
             return reservation
+    return _by_derived(token, lookup_token)
+
+
+def by_family_token(token: str) -> Reservation:
+    return _by_derived(token, family_token)
+
+
+def _by_derived(token: str, token_of: Callable[[Reservation], str]) -> Reservation:
     if found := LOOKUP_TOKEN.fullmatch(token):
         for reservation in objects(Reservation, "id = %s", int(found[1])):
-            if constant_time_compare(token, lookup_token(reservation)):
+            if constant_time_compare(token, token_of(reservation)):
                 return reservation
     raise Refusal(Code.NOT_FOUND, Text("This link leads to no reservation.", "此链接无效。"))
 

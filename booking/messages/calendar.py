@@ -8,7 +8,7 @@ from typing import Literal
 from django.utils.timezone import now
 from icalendar import Calendar, Event
 
-from booking.guests.links import manage_url
+from booking.guests.links import family_url
 from booking.messages.envelope import platform_address
 from booking.models import Reservation
 from booking.ordering.quotes import Quote
@@ -20,8 +20,8 @@ Method = Literal["REQUEST", "CANCEL", "PUBLISH"]
 _COLLECTION, _DELIVERY = Text("Collect takeaway", "外卖取餐"), Text("Takeaway delivery", "外卖送货")
 NOT_A_CANCELLATION = Text(
     "Declining or deleting the calendar event does not cancel your booking. "
-    "To cancel, use the link or call us.",
-    "拒绝或删除日历邀请并不会取消订位。如需取消，请使用链接或致电本店。",
+    "To cancel, use the link in our message or call us.",
+    "拒绝或删除日历邀请并不会取消订位。如需取消，请使用本店信息中的链接或致电本店。",
 )
 
 
@@ -39,7 +39,41 @@ def uid_of(reservation: Reservation) -> str:
 
 def invitation(reservation: Reservation, quote: Quote, method: Method) -> Invitation:
     """REQUEST and CANCEL are for mail, and PUBLISH for the download. Holds get none."""
+    catalog = reservation.catalog
+    lines = [
+        f"Reference 预订编号: {reservation.reference}",
+        *_about(reservation, quote),
+        f"Phone 电话: {catalog.phone}",
+    ]
+    if method != "CANCEL":
+        lines = [*NOT_A_CANCELLATION, "", *lines]
+    event = _event(reservation, method, lines, reservation.deliver_to)
+    # A guest who declines writes to the organizer, so that must be someone who can call them.
+    organizer = {"CN": str(catalog.restaurant_title), "SENT-BY": f"mailto:{platform_address()}"}
+    event.add("organizer", f"mailto:{catalog.profile.email or platform_address()}", organizer)
+    if method != "PUBLISH":
+        guest = {"CN": reservation.name, "PARTSTAT": "ACCEPTED", "RSVP": "FALSE"}
+        event.add("attendee", f"mailto:{reservation.email}", guest)
+    return Invitation(method, _file(event, method))
+
+
+def family_event(reservation: Reservation, quote: Quote) -> bytes:
+    """The same event, with no more in it than the family link shows."""
+    return _file(_event(reservation, "PUBLISH", _about(reservation, quote)), "PUBLISH")
+
+
+def _about(reservation: Reservation, quote: Quote) -> list[str]:
+    about = [f"Guests 人数: {reservation.party_size}", f"Menu 套餐: {quote.sets_text}"]
+    if quote.is_takeaway:
+        about = [f"Order 订单: {listed(items_text(quote))}"]
+    return [*about, f"Details 详情: {family_url(reservation)}"]
+
+
+def _event(reservation: Reservation, method: Method, lines: list[str], place: str = "") -> Event:
     catalog, when = reservation.catalog, reservation.when
+    title = when.day.title
+    if reservation.is_takeaway:
+        title = _DELIVERY if reservation.deliver_to else _COLLECTION
     event = Event()
     event.add("uid", uid_of(reservation))
     event.add("sequence", reservation.revision)
@@ -47,33 +81,17 @@ def invitation(reservation: Reservation, quote: Quote, method: Method) -> Invita
     event.add("dtstart", when.starts_at.astimezone(dt.UTC))
     event.add("dtend", when.ends_at.astimezone(dt.UTC))
     event.add("status", "CANCELLED" if method == "CANCEL" else "CONFIRMED")
-    title = when.day.title
-    about = [f"Guests 人数: {reservation.party_size}", f"Menu 套餐: {quote.sets_text}"]
-    if quote.is_takeaway:
-        title = _DELIVERY if reservation.deliver_to else _COLLECTION
-        about = [f"Order 订单: {listed(items_text(quote))}"]
     event.add("summary", f"{catalog.restaurant_title} · {title}")
-    outlet = f"{catalog.restaurant.name}, {catalog.outlet.address}"
-    event.add("location", reservation.deliver_to or outlet)
-    lines = [
-        f"Reference 预订编号: {reservation.reference}",
-        *about,
-        f"Phone 电话: {catalog.phone}",
-        f"Change or cancel 更改或取消: {manage_url(reservation)}",
-    ]
-    if method != "CANCEL":
-        lines = [*NOT_A_CANCELLATION, "", *lines]
+    event.add("location", place or f"{catalog.restaurant.name}, {catalog.outlet.address}")
     event.add("description", "\n".join(lines))
-    # A guest who declines writes to the organizer, so that must be someone who can call them.
-    organizer = {"CN": str(catalog.restaurant_title), "SENT-BY": f"mailto:{platform_address()}"}
-    event.add("organizer", f"mailto:{catalog.profile.email or platform_address()}", organizer)
-    if method != "PUBLISH":
-        guest = {"CN": reservation.name, "PARTSTAT": "ACCEPTED", "RSVP": "FALSE"}
-        event.add("attendee", f"mailto:{reservation.email}", guest)
+    event.add("url", family_url(reservation))
+    return event
 
+
+def _file(event: Event, method: Method) -> bytes:
     calendar = Calendar()
     calendar.add("prodid", "-//Reunion//Reservations//EN")
     calendar.add("version", "2.0")
     calendar.add("method", method)
     calendar.add_component(event)
-    return Invitation(method, calendar.to_ical())
+    return calendar.to_ical()

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from booking.guests.links import manage_url, page_url, payment_url
+from booking.guests.links import family_url, manage_url, page_url, payment_url
 from booking.messages.facts import Fact, money_facts, reservation_facts
 from booking.messages.wording import Notice, heading_of, paragraphs
 from booking.ordering.quotes import Quote
@@ -53,4 +53,7 @@ def _links(notice: Notice, account: Account) -> list[tuple[Text, str]]:
         links.append((Text("Choose the menu", "选择套餐"), manage_url(reservation, "change/")))
     if notice == Notice.LAPSED:
         return [*links, (anew, page_url(reservation.catalog))]
-    return [*links, (own, manage_url(reservation))]
+    links.append((own, manage_url(reservation)))
+    if notice in (Notice.CONFIRMED, Notice.REMINDER) and not reservation.is_takeaway:
+        links.append((Text("Share with the family", "分享给家人"), family_url(reservation)))
+    return links

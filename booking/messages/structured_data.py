@@ -5,7 +5,7 @@ from typing import Any
 
 from django.utils.safestring import SafeString, mark_safe
 
-from booking.guests.links import manage_url
+from booking.guests.links import family_url
 from booking.models import Reservation, Status
 
 _STATUS = {Status.HELD: "Hold", Status.EXPIRED: "Cancelled", Status.CANCELLED: "Cancelled"}
@@ -26,7 +26,7 @@ def reservation_json_ld(reservation: Reservation) -> SafeString:
             "@type": "FoodEstablishmentReservation",
             "reservationId": reservation.reference,
             "reservationStatus": f"https://schema.org/Reservation{status}",
-            "url": manage_url(reservation),
+            "url": family_url(reservation),  # mail programs make calendar events of this
             "underName": {"@type": "Person", "name": reservation.name},
             "reservationFor": {
                 "@type": "Restaurant",

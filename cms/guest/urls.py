@@ -5,6 +5,7 @@ from cms.guest.views import (
     agents,
     choose,
     crawlers,
+    family,
     home,
     lookup,
     order,
@@ -45,6 +46,8 @@ _festival: list[URLPattern | URLResolver] = [
     path("find/", lookup.lookup, name="lookup"),
     path("review/<str:token>/", review.review_view, name="review"),
     path("r/<str:token>/", include(guarded(_reservation, by_lookup=_BY_LOOKUP))),
+    path("family/<str:token>/", family.card, name="family"),
+    path("family/<str:token>/calendar.ics", family.calendar_file, name="family_calendar"),
     path("waitlist/", waitlist.join, name="join_waitlist"),
     path("waitlist/<str:token>/", waitlist.place, name="waitlist"),
 ]

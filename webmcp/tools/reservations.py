@@ -7,7 +7,7 @@ from typing import Any
 from pydantic import Field
 
 from booking.actions.reviews import review_booking, review_cancellation, review_change
-from booking.guests.links import confirm_url
+from booking.guests.links import confirm_url, family_url
 from booking.guests.lookup import by_reference, by_token
 from booking.guests.references import reference_spellings
 from booking.models import Reservation, Review, Status
@@ -68,6 +68,7 @@ class Standing(Output):
     reference: str
     status: str
     hold_until: dt.datetime | None
+    family_url: str | None
     start: dt.datetime
     date: dt.date
     sitting: str | None = None
@@ -159,6 +160,7 @@ def get_reservation(call: Call, lookup: Lookup) -> Standing:
         reference=reservation.reference,
         status=reservation.current_status.value,
         hold_until=until.astimezone(catalog.outlet.zone).replace(microsecond=0) if until else None,
+        family_url=family_url(reservation) if reservation.status == Status.CONFIRMED else None,
         start=quote.starts_at,
         total=quote.total,
         deposit=quote.deposit,

@@ -10,6 +10,7 @@ from django.views.decorators.http import require_POST, require_safe
 from booking.actions.accept import accept, awaits_acceptance
 from booking.actions.reviews import review_cancellation
 from booking.actors import GUEST
+from booking.guests.links import family_url
 from booking.guests.lookup import by_token
 from booking.messages.calendar import invitation
 from booking.messages.structured_data import reservation_json_ld
@@ -49,6 +50,7 @@ def reservation_page(
         in_flight=in_flight(account),
         receipts=receipts_of(reservation) if account.paid else [],
         offered=awaits_acceptance(reservation),
+        family_url=family_url(reservation) if state == Status.CONFIRMED else "",
         may_change=reservation.upcoming and now() < terms.cutoff(starts_at),
         may_cancel=reservation.upcoming and now() < starts_at,
         menu_deadline=terms.menu_deadline(starts_at),
