@@ -12,7 +12,7 @@ def read(picture):
 
 
 def test_the_downloaded_code_leads_to_the_festival(jixing, owner_client, tmp_path):
-    download = owner_client.get(reverse("owner:qr_code", args=[catalog().festival.pk]))
+    download = owner_client.get(reverse("owner:qr", args=[catalog().festival.pk]))
     (tmp_path / "qr.png").write_bytes(b"".join(download.streaming_content))
     assert read(tmp_path / "qr.png") == [f"http://jixing.localhost/{catalog().festival.slug}/"]
 

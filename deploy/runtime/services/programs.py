@@ -11,7 +11,7 @@ from deploy.runtime.installation import OperatorError, cache_directory
 from deploy.runtime.terminal import stage
 
 VERSIONS = {"postgresql": "18", "valkey-server": "9", "mailpit": "1"}
-VERSIONS |= {"caddy": "2", "rclone": "1"}  # the tests' proxy, and their S3
+VERSIONS |= {"caddy": "2", "rclone": "1", "geckodriver": "0"}  # for tests alone
 
 
 def program(package: str, name: str | None = None) -> Path:
