@@ -1,3 +1,4 @@
+import re
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
@@ -93,6 +94,8 @@ def test_a_backup_taken_in_a_rush_is_restored_and_served(
         lookup = {"reference": known.reference, "phone": known.phone}
         assert guest.tool("getReservation", **lookup)["paid"] == str(known.deposit)
         assert_safe_by_default(guest, port, new)
+        eventually(lambda: "Kept a backup" in reunion.log.read_text(), seconds=120)
+        [its_own] = re.findall(r"reunion-\d+-\d+Z\.zip", reunion("backups"))
 
         query("UPDATE jixing.booking_reservation SET phone = '' RETURNING id")
         (new.media / "jixing" / "later.png").write_bytes(b"later")
@@ -102,7 +105,7 @@ def test_a_backup_taken_in_a_rush_is_restored_and_served(
         assert not guest.tool("getReservation", **lookup)["ok"]
         assert files(new.media) != files(installation.media)
 
-        reunion("restore", backup, "--replace")
+        reunion("restore", its_own, "--replace")
         guest.close()  # its connection was to the server before the restart
         assert guest.tool("getReservation", **lookup)["ok"]
         assert (count(), files(new.media)) == (restored, files(installation.media))

@@ -181,7 +181,7 @@ def full_disk(_, facts):
         stopped = time.monotonic()
         time.sleep(1)
         back = seconds_until(lambda: server.status(server.pages["orchid"]) == 200, stopped)
-        gave_up_reserve = not (server.reunion.data / "reserve").exists()
+        still_reserved = (server.reunion.data / "reserve").exists()
 
         (disk / "filler").unlink()
         well = seconds_until(lambda: server.status("readyz") == 200, time.monotonic())
@@ -191,7 +191,7 @@ def full_disk(_, facts):
         yield "web processes that crashed", crashed, "", 0
         yield from others.figures()
         yield "pages are back, once PostgreSQL has run out of log, after", back, "s", 15
-        yield "the reserve was given up", gave_up_reserve, "", None
+        yield "PostgreSQL never came to need its reserve", still_reserved, "", 0
         yield "ready, once there is room, after", well, "s", 5
         yield "the receipt was lost when sent again", 1 - server.receipts_stored(), "", 0
 
