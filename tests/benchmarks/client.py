@@ -110,6 +110,8 @@ class Client:
     def redirected(self, url, form=None):
         """Where a link or a form leads, after any page that refreshes itself."""
         reply = self.submit(url, form, expect=None) if form else self.send(url, expect=None)
+        if reply.status == 302:  # the browser that booked is sent to the same page's private link
+            reply = self.send(url := urljoin(url, reply.headers["Location"]), expect=None)
         while refresh := reply.headers["Refresh"]:
             reply = self.send(url := waited_for(url, refresh), expect=None)
         assert reply.status == 303, f"{url}: {reply.status}"

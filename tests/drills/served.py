@@ -16,8 +16,6 @@ from deploy.runtime.services.mailpit import mailpit
 from deploy.runtime.services.processes import LOOPBACK, free_port
 from tenants.directory import REREAD_SECONDS
 from tests.benchmarks.client import Client
-from tests.benchmarks.filling import inside
-from tests.fixtures.bookings import wishes
 from tests.fixtures.commands import Reunion, Visitor
 from tests.fixtures.live import eventually
 from tests.fixtures.template import copy_template
@@ -66,9 +64,9 @@ class Served:
     def receipt(self):
         """One of 300 kB, which a guest who has a hold is about to send."""
         guest, picture = Client(self.pages["jixing"]), io.BytesIO()
-        with inside("jixing"):
-            order = wishes()
-        held = guest.hold(order)
+        [(eve,)] = self.sql("SELECT date FROM jixing.festivals_day WHERE name_zh = '除夕'")
+        order = {"setId": "10a", "sitting": "dinner-1", "partySize": 10, "seatingType": "mainHall"}
+        held = guest.hold(order | {"date": eve.isoformat()})
         url = urljoin(held["paymentUrl"], "../transfer/")
         Image.frombytes("RGB", (316, 316), os.urandom(316 * 316 * 3)).save(picture, "PNG")
         form = guest.send(url).csrf | {"receipt": ("receipt.png", picture.getvalue(), "image/png")}
