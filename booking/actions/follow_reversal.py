@@ -24,6 +24,15 @@ def follow_reversal(before: Account) -> None:
         tell_guest(reservation, Notice.REFUND_FAILED)
     elif after.refunded + after.owed > before.refunded + before.owed:
         tell_guest(reservation, Notice.REFUND)
+    elif after.refunded > before.refunded and _held_up(after) < _held_up(before):
+        tell_guest(reservation, Notice.REFUND_SENT)
+    elif after.owed_by_staff < before.owed_by_staff:  # the owner sent it through Stripe instead
+        tell_guest(reservation, Notice.REFUND)
+
+
+def _held_up(account: Account) -> Decimal:
+    """Refunds that the guest has been left to wait for, or told to call about."""
+    return account.delayed + account.owed_by_staff
 
 
 def _take_back(reservation: Reservation, amount: Decimal) -> None:

@@ -18,8 +18,13 @@ _SHORTFALL_GRACE = dt.timedelta(days=1)
 _MENU_WARNING = dt.timedelta(days=2)
 
 
+def _is_reminded(reservation: Reservation) -> bool:
+    """A guest from the restaurant's own book hears only of what staff or they themselves do."""
+    return reservation.channel != Channel.IMPORT
+
+
 def plan_reminders(reservation: Reservation) -> None:
-    if reservation.status == Status.CONFIRMED and reservation.channel != Channel.IMPORT:
+    if reservation.status == Status.CONFIRMED and _is_reminded(reservation):
         for moment in _reminder_times(reservation):
             if moment > now():
                 enqueue(remind, due=moment, reservation_id=reservation.pk)
@@ -54,6 +59,8 @@ def remind(*, reservation_id: int) -> None:
 
 def plan_chaser(reservation: Reservation) -> None:
     """Halfway through a hold, or a day after a change left the deposit short."""
+    if not _is_reminded(reservation):
+        return
     until = reservation.hold_until
     due = now() + ((until - now()) / 2 if until else _SHORTFALL_GRACE)
     enqueue(chase, due=due, reservation_id=reservation.pk, about=_debt(reservation))
@@ -96,5 +103,5 @@ def chase_menu(*, reservation_id: int, revision: int) -> None:
         return
     if now() >= reservation.terms.menu_deadline(reservation.when.starts_at):
         Task.open(reservation, Task.Kind.MENU_OVERDUE)
-    else:
+    elif _is_reminded(reservation):
         tell_guest(reservation, Notice.MENU_CHASER)

@@ -25,6 +25,7 @@ class Notice(StrEnum):
     LATE_REFUND = "lateRefund"
     REFUND = "refund"
     REFUND_FAILED = "refundFailed"
+    REFUND_SENT = "refundSent"
     REFUND_MADE = "refundMade"
     REFUND_UNDONE = "refundUndone"
     PAYMENT_STRUCK = "paymentStruck"
@@ -50,6 +51,7 @@ HEADINGS = {
     Notice.LATE_REFUND: Text("We are refunding your payment", "您的付款将全额退还"),
     Notice.REFUND: Text("We are sending you a refund", "我们将为您退款"),
     Notice.REFUND_FAILED: Text("Your refund did not go through", "退款未能完成"),
+    Notice.REFUND_SENT: Text("Your refund has been sent", "退款已发出"),
     Notice.REFUND_MADE: Text("We have returned your money", "退款已完成"),
     Notice.REFUND_UNDONE: Text("A correction: your refund is still to come", "更正：退款尚未退还"),
     Notice.PAYMENT_STRUCK: Text("A correction to your payments", "付款记录更正"),
@@ -114,7 +116,13 @@ _ORDER_OPENINGS = _OPENINGS | {
     Notice.CONFIRMED: _READY,
     Notice.REMINDER: _READY,
 }
-_OF_REFUNDS = (Notice.CANCELLED, Notice.REFUND, Notice.LATE_REFUND, Notice.REFUND_MADE)
+_OF_REFUNDS = (
+    Notice.CANCELLED,
+    Notice.REFUND,
+    Notice.LATE_REFUND,
+    Notice.REFUND_SENT,
+    Notice.REFUND_MADE,
+)
 
 
 def heading_of(notice: Notice, reservation: Reservation) -> Text:

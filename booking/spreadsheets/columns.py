@@ -53,6 +53,7 @@ COLUMNS = {
         ticked="is_paid",
     ),
     "refunded": Column(Text("Refunded", "已退款")),
+    "disputed": Column(Text("Disputed", "争议款")),
     "owed": Column(Text("Refund owed", "待退款")),
     "forfeited": Column(Text("Forfeited", "已没收")),
     "override": Column(Text("Override reason", "例外原因"), "override"),

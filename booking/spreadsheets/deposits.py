@@ -12,6 +12,7 @@ from booking.spreadsheets.entries import ENDED, Entry
 from booking.spreadsheets.reader.cells import folded
 from booking.spreadsheets.reader.questions import Answers
 from festivals.catalog import Catalog
+from festivals.prices import ZERO
 
 BY_TERMS, KEPT, OWED, REFUNDED, UNCOUNTED = "terms", "kept", "owed", "refunded", "uncounted"
 
@@ -24,6 +25,9 @@ _TO_REFUND = re.compile(
 def accounted_for(catalog: Catalog, entry: Entry, priced: Quote, answers: Answers) -> Balance:
     """A new row's money, once staff have said what became of any that no bill explains."""
     money, credit = entry.money, entry.money.credit
+    # No bank will tell Reunion how a book's dispute ends, so that money has not come.
+    gone = money.disputed
+    money = replace(money, paid=money.paid - gone, refunded=money.refunded - gone, disputed=ZERO)
     if entry.status in ENDED and credit:
         fate = fate_of(catalog, entry, credit, {REFUNDED: _("It has been refunded")}, answers)
         return {

@@ -3,7 +3,7 @@
 import datetime as dt
 import re
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import Decimal
 from functools import partial
 from typing import Any
@@ -138,6 +138,7 @@ def read_entry(names: Names, row: Row, number: int) -> Entry:
         raise fault_in(refusal.field, refusal.message.for_staff()) from None
     total = sums.pop("total")
     money = Balance(**{column: amount or ZERO for column, amount in sums.items()})
+    money = replace(money, refunded=money.refunded + money.disputed)  # as the ledger counts it
     if money.refunded + money.owed + money.forfeited > money.paid:
         raise fault_in("paid", _("More is refunded or forfeited than was paid."))
     # What has ended takes no table, so no rule need be kept.

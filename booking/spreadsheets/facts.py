@@ -13,6 +13,7 @@ from booking.spreadsheets.entries import ENDED, Entry
 from booking.spreadsheets.models import ImportedRow
 from booking.spreadsheets.names import choices
 from booking.spreadsheets.reader.cells import bare
+from booking.spreadsheets.reading import SUMS
 from booking.spreadsheets.records import Record
 from booking.stock.limits import fingerprint
 from festivals.catalog import Catalog
@@ -26,7 +27,6 @@ Marks = dict[str, str]  # the same as keyed hashes, so that no second copy of a 
 
 # Emptying one of these cells takes back what it said. Any other empty cell says nothing.
 _MAY_BE_EMPTIED = {"notes", "paid", "add_ons", "dietary", "infants", "baby_chairs", "wheelchair"}
-_SUMS = ("paid", "refunded", "owed", "forfeited", "total")
 _NOBODYS = {"family", "and", "the"}
 
 
@@ -81,6 +81,7 @@ def facts_of_row(entry: Entry) -> Facts:
     values = {
         **vars(entry.contact),
         **vars(entry.money),
+        "refunded": entry.money.refunded - entry.money.disputed,
         "reference": entry.reference,
         "guests": order.party_size,
         "set": order.set_id,
@@ -171,7 +172,7 @@ def alike(one: str, other: str) -> bool:
 
 
 def in_words(catalog: Catalog, fact: str, value: str) -> str:
-    if fact in _SUMS:
+    if fact in SUMS:
         return catalog.money(Decimal(value or ZERO))
     if fact == "date":
         date, sitting = value.split(" ", 1)

@@ -21,7 +21,7 @@ _DITTO = {'"', "''", "〃", "”", "同上", "ditto", "same"}
 _TIME_OF_DAY = re.compile(r"[ t](?!0?0:00)(\d\d?[:.]\d\d(?::00)? ?(?:[ap]m)?)$")
 _ONLY_BOOKINGS_HAVE = {"phone", "guests", "set", "paid", "email", "tables"}
 _COUNTS = ("guests", "more_guests", "tables", "infants", "baby_chairs")
-SUMS = ("paid", "refunded", "owed", "forfeited", "total")
+SUMS = ("paid", "refunded", "disputed", "owed", "forfeited", "total")
 
 
 @dataclass(frozen=True)

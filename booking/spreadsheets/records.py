@@ -9,7 +9,8 @@ from typing import Any
 from booking.models import Event, Extra, Reservation, Table
 from booking.models.reservation import SET_KEY, STATUS_TEXT
 from booking.ordering.tables import spread
-from booking.payments.ledger import Balance, balances
+from booking.payments.account import Account, accounts_of
+from booking.payments.ledger import Balance
 from festivals.catalog import Catalog
 
 _AT_A_TIME = 2000
@@ -20,12 +21,16 @@ class Record:
     reservation: Reservation
     tables: Sequence[tuple[str | None, int, str]]  # set, guests and seating
     extras: list[Extra]
-    money: Balance
+    account: Account
     override: str
+
+    @property
+    def money(self) -> Balance:
+        return self.account.balance
 
     def cells(self, catalog: Catalog) -> dict[str, Any]:
         """By the columns of `columns.COLUMNS` and `columns.FOR_READERS`."""
-        reservation, money = self.reservation, self.money
+        reservation, account = self.reservation, self.account
         when = catalog.day_sittings[reservation.day_sitting_id]
         sets, guests, seatings = zip(*self.tables, strict=True)
         alike = len(set(sets)) == len(set(seatings)) == 1
@@ -62,10 +67,11 @@ class Record:
             "wheelchair": "yes" if reservation.wheelchair else "",
             "notes": reservation.notes,
             "total": reservation.total,
-            "paid": money.paid,
-            "refunded": money.refunded or None,
-            "owed": money.owed or None,
-            "forfeited": money.forfeited or None,
+            "paid": account.paid,
+            "refunded": account.refunded or None,
+            "disputed": account.disputed + account.charged_back or None,
+            "owed": account.owed or None,
+            "forfeited": account.forfeited or None,
             "override": self.override,
             "channel": reservation.channel,
             "booked": f"{reservation.created_at.astimezone(catalog.outlet.zone):%Y-%m-%d %H:%M}",
@@ -81,7 +87,7 @@ def records(catalog: Catalog) -> Iterator[Record]:
     ids = (pk for _sitting, pk in sorted(everyone, key=lambda row: (order[row[0]], row[1])))
     while batch := list(islice(ids, _AT_A_TIME)):
         reservations = Reservation.objects.defer("kept_terms").in_bulk(batch)
-        money = balances(reservations.values())
+        accounts = accounts_of(reservations.values())
         tables, extras = defaultdict(list), defaultdict(list)
         for pk, set_id, guests, slot in Table.objects.filter(reservation__in=batch).values_list(
             "reservation", SET_KEY, "guests", "slot"
@@ -92,4 +98,6 @@ def records(catalog: Catalog) -> Iterator[Record]:
         overridden = Event.objects.filter(reservation__in=batch).exclude(override="")
         reasons = dict(overridden.values_list("reservation", "override"))
         for pk in batch:
-            yield Record(reservations[pk], tables[pk], extras[pk], money[pk], reasons.get(pk, ""))
+            yield Record(
+                reservations[pk], tables[pk], extras[pk], accounts[pk], reasons.get(pk, "")
+            )

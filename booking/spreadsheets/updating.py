@@ -37,7 +37,7 @@ from festivals.refusals import Refusal
 _BOOK = Actor(Channel.IMPORT, override=NOTE)
 _CONTACT = {"name", "phone", "email"}
 _OF_THE_TABLES = {"date", "guests", "set", "seating", "tables", "plan"}
-_FOR_THE_DESK = {"total", "lines", "refunded", "owed", "forfeited"}
+_FOR_THE_DESK = {"total", "lines", "refunded", "disputed", "owed", "forfeited"}
 _WISHES = {
     "date": ("date", "sitting"),
     "guests": ("party_size",),
@@ -156,13 +156,12 @@ def apply(update: Update, *, by: str) -> None:
         raise Overtaken
     imported = reservation.channel == Channel.IMPORT
     with without_telling(reservation) if imported else nullcontext():
-        theirs = {
-            fact: getattr(
-                update.line.entry.contact if fact in update.line.changes else reservation, fact
-            )
-            for fact in _CONTACT
-        }
-        correct_contact(reservation_id=pk, contact=Contact(**theirs), actor=actor)
+        if corrected := _CONTACT & set(update.line.changes):
+            theirs = {
+                fact: getattr(update.line.entry.contact if fact in corrected else reservation, fact)
+                for fact in _CONTACT
+            }
+            correct_contact(reservation_id=pk, contact=Contact(**theirs), actor=actor)
         # Money goes down before the bill does and up after it, so that no refund arises between.
         if update.earlier < known.earlier:
             correct_earlier(reservation_id=pk, amount=update.earlier, actor=actor)
@@ -172,7 +171,8 @@ def apply(update: Update, *, by: str) -> None:
             change(reservation, update.wishes, agreed=agreed, actor=actor)
         if update.earlier > known.earlier:
             correct_earlier(reservation_id=pk, amount=update.earlier, actor=actor)
-        _give_status(Reservation.objects.get(pk=pk), update, actor)
+        if update.status:
+            _give_status(Reservation.objects.get(pk=pk), update, actor)
 
 
 def _give_status(reservation: Reservation, update: Update, actor: Actor) -> None:

@@ -61,6 +61,32 @@ def test_a_pending_refund_is_owed_until_it_succeeds(short, standin, hear, wait, 
     assert (sums(short), kinds(), len(standin.books.all("refund"))) == ((DEPOSIT, 0), [], 1)
 
 
+def test_the_guest_is_told_once_when_a_pending_refund_leaves(
+    short, standin, hear, wait, mailoutbox
+):
+    standin.set_balance_short(ACCOUNT, False)
+    hear()
+    wait(hours=7)
+    assert sum("Your refund has been sent" in mail.subject for mail in mailoutbox) == 1
+    assert "Refunded 已退款: RM 747.04" in mailoutbox[-1].body.replace("\xa0", " ")
+
+
+@pytest.mark.parametrize(
+    ("still_short", "subject"),
+    [(False, "Your refund has been sent"), (True, "We are sending you a refund")],
+)
+def test_a_guest_asked_to_call_is_told_of_a_refund_in_the_dashboard(
+    short, standin, hear, mailoutbox, still_short, subject
+):
+    standin.fail_refund(short.refunds.get().stripe_id)
+    hear()
+    assert "to arrange it" in mailoutbox[-1].body
+    standin.set_balance_short(ACCOUNT, still_short)
+    standin.refund(standin.statement()[0]["payment_intent"])
+    hear()
+    assert subject in mailoutbox[-1].subject and "to arrange it" not in mailoutbox[-1].body
+
+
 def test_a_refund_that_waits_45_days_fails_and_is_left_to_staff(short, wait):
     wait(days=46)
     assert (sums(short), kinds()) == ((0, DEPOSIT), ["refundFailed"])

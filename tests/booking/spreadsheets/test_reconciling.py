@@ -3,6 +3,7 @@
 from decimal import Decimal
 
 import pytest
+from django.utils import timezone
 
 from booking.actions.cancel import cancel
 from booking.models import Reservation, Task
@@ -154,6 +155,16 @@ def test_a_guest_who_booked_online_is_told_of_an_update(mailoutbox):
     run_due()
     assert [mail.to for mail in mailoutbox] == [[online.email]]
     assert balance(fresh(online)).paid == Decimal("631.04")
+
+
+@pytest.mark.parametrize("menu", ["10a", ""])
+def test_a_guest_from_the_book_is_not_chased_after_an_update(mailoutbox, wait, menu):
+    party = first(Email="koh@example.com", Set=menu, Deposit="100")
+    updated(row(Email="koh@example.com", Set=menu, Deposit="100", Pax="20"))
+    wait(days=2)
+    deadline = party.terms.menu_deadline(party.when.starts_at)
+    wait(days=(deadline - timezone.now()).days - 1)
+    assert [mail.subject for mail in mailoutbox if mail.to == [party.email]] == []
 
 
 def test_a_row_that_has_left_the_book_is_named_and_stays_booked():

@@ -1,10 +1,17 @@
 """The dashboard and the exports state the sums of the bookings' accounts."""
 
+import csv
+from decimal import Decimal
+
 import pytest
 
 from booking.actions.stripe.checkout import checkout_url
+from booking.models import Reservation
+from booking.payments.account import account_of
+from booking.spreadsheets.importing import import_book
+from tests.booking.spreadsheets.conftest import as_csv
 from tests.cms.money.screens import words
-from tests.fixtures.bookings import book, hold
+from tests.fixtures.bookings import book, catalog, hold
 from tests.fixtures.stripe import pay_online
 
 pytestmark = pytest.mark.usefixtures("jixing")
@@ -37,3 +44,17 @@ def test_the_dashboard_keeps_a_dispute_apart_from_refunds(disputed, standin, hea
     hear()
     shown = words(manager_client.get(DASHBOARD))
     assert "Received, less refunds RM 1,262.08" in shown and "Disputed" not in shown
+
+
+def test_an_export_keeps_a_dispute_apart_from_refunds(disputed, manager_client):
+    book = manager_client.get(f"/admin/books/export/{catalog().festival.pk}.csv").getvalue()
+    [row] = csv.DictReader(book.decode("utf-8-sig").splitlines())
+    assert (row["Paid"], row["Refunded"], row["Disputed"]) == ("631.04", "", "631.04")
+    assert import_book(catalog(), book).counts == {"same": 1}
+
+    elsewhere = row | {"Reference": "", "Name": "Mdm Koh", "Phone": "", "Paid": "700"}
+    book = as_csv(elsewhere).encode()
+    assert import_book(catalog(), book).counts == {"new": 1}
+    account = account_of(Reservation.objects.get(name="Mdm Koh"))
+    assert (account.credit, account.refunded) == (Decimal("68.96"), 0)
+    assert import_book(catalog(), book).counts == {"same": 1}
