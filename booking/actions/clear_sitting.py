@@ -46,7 +46,7 @@ def clear_sitting(
     if move_to == sitting:
         raise invalid("move_to", "Choose another sitting.", "请选择其他时段。")
     if move_to:
-        require_open(catalog.day_sittings[move_to.pk])
+        require_open(catalog.times[move_to.pk])
     chosen = list(expected_at(sitting).filter(pk__in=parties).values_list("id", flat=True))
     if close:
         # First, so that the tables that come free are not offered to the waitlist.
@@ -76,7 +76,8 @@ def _close(sitting: DaySitting, *, leaving: list[int], why: Text) -> None:
 
 
 def _move(reservation: Reservation, to: DaySitting, why: Text, actor: Actor) -> None:
-    wishes = Change(date=to.day.date, sitting=to.sitting.key)
+    date, key = to.day.date, to.sitting.key
+    wishes = Change(date=date, window=key) if to.is_window else Change(date=date, sitting=key)
     agreed = propose_change(reservation, wishes, actor=actor, forced=True)
     change(reservation, wishes, agreed=agreed, actor=actor, note=why, forced=True)
 

@@ -1,4 +1,4 @@
-"""The door list: everyone who has, or had, a table at one sitting."""
+"""The door list: everyone who has, or had, a table at one sitting or an order for one window."""
 
 import re
 from collections import Counter, defaultdict
@@ -21,6 +21,7 @@ _TITLE = re.compile(r"^(?:(?:mrs?|ms|miss|mdm|madam|dr|dat(?:o'?|uk|in)|se?ri|en
 _READ = (
     *("reference", "name", "phone", "status", "lapses", "hold_until", "settled_at", "menu_chosen"),
     *("party_size", "table_count", "infants", "baby_chairs", "wheelchair", "dietary", "notes"),
+    "deliver_to",
     *("subtotal", "service", "tax", "forfeited", "deposit", "children", "a_la_carte"),
     "deliver_to",
 )
@@ -72,6 +73,14 @@ def headcount(parties: Iterable[Party]) -> Counter[str]:
         total["tables"] += party.table_count
         total["guests"] += party.party_size
         total["baby_chairs"] += party.baby_chairs
+    return total
+
+
+def still_to_hand_over(orders: Iterable[Party]) -> Counter[Text]:
+    total: Counter[Text] = Counter()
+    for order in orders:
+        for title, number in order.extras:
+            total[title] += number if order.reservation.upcoming else 0
     return total
 
 

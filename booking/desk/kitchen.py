@@ -1,4 +1,4 @@
-"""The chef's sheet: what to cook, from the dishes that each party was sold."""
+"""The chef's sheet: what to cook, from what each party and takeaway order was sold."""
 
 import datetime as dt
 import hashlib
@@ -91,8 +91,8 @@ def set_title(served: ServedSet) -> Text:
 
 def chefs_sheet(catalog: Catalog, date: dt.date | None) -> Sheet:
     """For a day, or the whole festival. Holds count, and are also shown apart."""
-    sittings = (catalog.sittings_on(date) if date else catalog.day_sittings).values()
-    sheet = Sheet({each.pk: Service(each) for each in sittings})
+    times = sorted(catalog.times.values(), key=lambda each: each.starts_at)
+    sheet = Sheet({each.pk: Service(each) for each in times if date in (None, each.day.date)})
     parties = Reservation.objects.standing().filter(day_sitting__in=list(sheet.services))
     _count_sets(sheet, parties)
     _count_add_ons(sheet, parties)

@@ -8,7 +8,7 @@ from decimal import Decimal
 from django.db.models import Count, Exists, F, OuterRef, QuerySet, Sum
 
 from booking.desk.kitchen import set_title, sets_of
-from booking.models import Checkout, LedgerEntry, Reservation, Status, Table, TransferReceipt
+from booking.models import Checkout, Extra, LedgerEntry, Reservation, Status, Table, TransferReceipt
 from booking.ordering.quotes import NO_MENU
 from booking.payments.account import accounts_of
 from festivals.catalog import Catalog
@@ -27,6 +27,7 @@ class Overview:
     by_day: Counter[dt.date] = field(default_factory=Counter)  # the day on which each was made
     by_channel: Counter[str] = field(default_factory=Counter)
     tables_by_set: Counter[Text] = field(default_factory=Counter)
+    takeaway: Counter[Text] = field(default_factory=Counter)  # portions of each item
     received: dict[str, Decimal] = field(default_factory=dict)  # by method, less what went back
     awaited: Decimal = ZERO  # the deposits that holds have still to pay
     incoming: Decimal = ZERO  # what holds have sent, and staff or a bank have yet to confirm
@@ -51,6 +52,15 @@ def overview(catalog: Catalog) -> Overview:
     titles = {digest: set_title(served) for digest, served in sets_of(sold)}
     for digest, number in sold.items():
         found.tables_by_set[titles.get(digest, NO_MENU)] += number
+    if catalog.windows:
+        items = Extra.objects.filter(
+            reservation__in=standing.filter(table_count=0), add_on__isnull=False
+        )
+        for en, zh, number in (
+            items.values_list("name", "name_zh").annotate(Sum("quantity")).order_by()
+        ):
+            found.takeaway[Text(en, zh)] = number
+
     entries = LedgerEntry.objects.filter(reservation__festival=catalog.festival).order_by()
     for method, kind, amount in entries.values_list("method", "kind").annotate(Sum("amount")):
         moved = LedgerEntry(kind=kind, amount=amount).signed

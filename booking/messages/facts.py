@@ -2,8 +2,10 @@
 
 from booking.models import Reservation
 from booking.ordering.quotes import Quote
+from booking.ordering.takeaway import handing_over
 from booking.payments.account import Account
 from booking.payments.wording import sums
+from festivals.catalog import Catalog
 from festivals.text import Text, listed
 
 Fact = tuple[Text, Text]
@@ -11,22 +13,13 @@ Fact = tuple[Text, Text]
 
 def reservation_facts(reservation: Reservation, quote: Quote) -> list[Fact]:
     catalog, when, needs = reservation.catalog, reservation.when, quote.needs
-    tables = len(quote.tables)
-    seatings = dict.fromkeys(catalog.seatings[table.seating].title for table in quote.tables)
     facts = [
         (Text("Reference", "预订编号"), Text(reservation.reference)),
         (Text("Name", "姓名"), Text(reservation.name)),
         (Text("Day", "日期"), when.day_text),
         (Text("Time", "时间"), Text(when.hours)),
-        (
-            Text("Party", "人数"),
-            Text("{n} at {tables}, {where}", "{n}位，{where}{tables}").fill(
-                n=quote.party_size,
-                tables=Text(f"{tables} table{'s' * (tables > 1)}", f"{tables}桌"),
-                where=listed(seatings),
-            ),
-        ),
-        (Text("Menu", "菜单"), _ordered(quote)),
+        handing_over(catalog, needs.deliver_to) if quote.is_takeaway else _party(catalog, quote),
+        (Text("Order", "订单") if quote.is_takeaway else Text("Menu", "菜单"), _ordered(quote)),
         (Text("Needs", "特别需求"), listed(needs.said)),
         (Text("Notes", "备注"), Text(needs.notes)),
     ]
@@ -39,6 +32,16 @@ def money_facts(account: Account) -> list[Fact]:
     if reservation.bill_known and reservation.upcoming:
         rows.insert(0, (Text("Total, with service and tax", "总额（含税费）"), reservation.total))
     return [(label, Text(reservation.catalog.money(amount))) for label, amount in rows]
+
+
+def _party(catalog: Catalog, quote: Quote) -> Fact:
+    tables = len(quote.tables)
+    seatings = dict.fromkeys(catalog.seatings[table.seating].title for table in quote.tables)
+    return Text("Party", "人数"), Text("{n} at {tables}, {where}", "{n}位，{where}{tables}").fill(
+        n=quote.party_size,
+        tables=Text(f"{tables} table{'s' * (tables > 1)}", f"{tables}桌"),
+        where=listed(seatings),
+    )
 
 
 def _ordered(quote: Quote) -> Text:

@@ -60,7 +60,7 @@ class Board:
             hint = _("%(count)s left") % {"count": left} if left is not None else ""
             if self.sitting and left is None:
                 hint = _("Not open")
-            state = _state(left or 0) if self.sitting else ""
+            state = state_of(left or 0) if self.sitting else ""
             choices.append(Choice(key, seating.title.for_staff(), hint, state, _if(key, picked)))
         return choices
 
@@ -125,7 +125,7 @@ class Board:
     def _cell(self, sitting: DaySitting) -> Choice:
         counts = [self._left(sitting, key) for key in self.catalog.seatings]
         hint = " · ".join("–" if count is None else str(count) for count in counts)
-        state = _state(sum(filter(None, counts)))
+        state = state_of(sum(filter(None, counts)))
         if sitting.closed:
             hint, state = _("Closed"), "closed"
         elif state == "full":
@@ -135,7 +135,7 @@ class Board:
         return Choice(value, f"{sitting.starts_at:%H:%M}", hint, state, chosen)
 
 
-def _state(left: int) -> str:
+def state_of(left: int) -> str:
     return "open" if left > _FEW else "few" if left else "full"
 
 

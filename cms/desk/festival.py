@@ -6,10 +6,11 @@ from typing import Any
 from django.db.models import Max
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
+from django.urls import reverse
 from django.utils.timezone import now
 
 from festivals.catalog import Catalog, catalog_of
-from festivals.models import DaySitting, Festival
+from festivals.models import DaySitting, Festival, Window
 from tenants.versions import per_version
 
 _CHOSEN = "desk_festival"
@@ -44,16 +45,35 @@ def catalog_named(festival_id: str) -> Catalog:
 
 
 def sitting_at(pk: int) -> tuple[Catalog, DaySitting]:
+    catalog, when = time_at(pk)
+    if when.is_window:
+        raise Http404
+    return catalog, when
+
+
+def list_url(when: DaySitting) -> str:
+    """A sitting's door list, or a window's Collected list."""
+    return reverse("desk:collected" if when.is_window else "desk:door", args=[when.pk])
+
+
+def time_at(pk: int) -> tuple[Catalog, DaySitting]:
+    """A sitting or a window."""
     for festival_id in DaySitting.objects.filter(pk=pk).values_list("day__festival", flat=True):
         catalog = catalog_of(festival_id)
-        if pk in catalog.day_sittings:
-            return catalog, catalog.day_sittings[pk]
+        if pk in catalog.times:
+            return catalog, catalog.times[pk]
     raise Http404
 
 
-def next_sittings(catalog: Catalog) -> list[DaySitting]:
+def next_sittings(catalog: Catalog, *, windows: bool = False) -> list[DaySitting]:
     """The open ones that have not ended."""
-    return [s for s in catalog.day_sittings.values() if not s.closed and s.ends_at > now()]
+    times = catalog.windows if windows else catalog.day_sittings
+    return [each for each in times.values() if not each.closed and each.ends_at > now()]
+
+
+@per_version
+def has_takeaway() -> bool:
+    return Window.objects.exists()
 
 
 def screen(

@@ -2,15 +2,18 @@
 
 from typing import Any
 
+from django.utils.translation import gettext as _
+
 from booking.messages.records import title_of
-from booking.models import Reservation
+from booking.models import Reservation, Status
 from cms.desk.wording import EVENTS
 
 
 def history(reservation: Reservation) -> list[dict[str, Any]]:
     """Newest first. Each step has a label, and an event or a message."""
+    labels = EVENTS | ({Status.SEATED: _("Collected")} if reservation.is_takeaway else {})
     steps: list[dict[str, Any]] = [
-        {"at": each.at, "label": EVENTS.get(each.what, each.what), "event": each}
+        {"at": each.at, "label": labels.get(each.what, each.what), "event": each}
         for each in reservation.events.all()
     ]
     steps += [

@@ -8,12 +8,16 @@ from typing import Annotated, Any, TypeVar
 from django.http import QueryDict
 from pydantic import Field
 
+from booking.models import Reservation
+from booking.ordering.amendments import takeaway_of
 from booking.ordering.discounts import once_each
 from booking.ordering.inputs import Input, Line, invalid, parse_form
-from booking.ordering.orders import Change, Order, Wishes
+from booking.ordering.orders import AnyOrder, Change, Order, TakeawayOrder, Wishes
 from booking.ordering.quotes import PricedExtra, Quote
 from booking.ordering.staff_lines import MOST_LINES, Amount, StaffLine
-from cms.order_fields import MENU_LATER, fill, given, plan_of, read, tables_now
+from booking.stock import purchases
+from cms import takeaway_fields
+from cms.order_fields import MENU_LATER, as_booked, fill, given, plan_of, read, tables_now
 from festivals.catalog import Catalog
 from festivals.models import DaySitting
 from festivals.refusals import Refusal
@@ -37,6 +41,8 @@ class Decisions(Input):
 class OrderForm:
     catalog: Catalog
     data: QueryDict
+
+    is_takeaway = False
 
     @property
     def sitting(self) -> DaySitting | None:
@@ -63,6 +69,12 @@ class OrderForm:
         fields = self._with_party()
         fill(fields, {"date": self.sitting.day.date, "sitting": self.sitting.sitting.key})
         return read(model, fields)
+
+    def order(self) -> AnyOrder:
+        return self.wishes(Order)
+
+    def change(self) -> Change:
+        return self.wishes(Change)
 
     def tables_now(self, bought: Quote | None) -> list[dict[str, Any]]:
         try:
@@ -97,6 +109,36 @@ class OrderForm:
     def _rows(self, *names: str) -> list[tuple[str, ...]]:
         columns = ([value.strip() for value in self.data.getlist(name)] for name in names)
         return list(zip_longest(*columns, fillvalue=""))
+
+
+class TakeawayForm(OrderForm):
+    is_takeaway = True
+
+    @property
+    def sitting(self) -> DaySitting | None:
+        return takeaway_fields.chosen_window(self.catalog, self.data)
+
+    def order(self) -> AnyOrder:
+        return takeaway_fields.read(TakeawayOrder, self.data)
+
+    def change(self) -> Change:
+        return takeaway_fields.read(Change, self.data)
+
+
+def new_form(catalog: Catalog, data: QueryDict) -> OrderForm:
+    takeaway = catalog.takeaway_only or "takeaway" in data
+    return (TakeawayForm if takeaway else OrderForm)(catalog, data)
+
+
+def form_as_booked(reservation: Reservation) -> OrderForm:
+    catalog, revision = reservation.catalog, reservation.revision
+    quote = purchases.bought(reservation)
+    if not quote.is_takeaway:
+        wishes, when = as_booked(catalog, quote), quote.day_sitting_id
+        return OrderForm(catalog, filled_from(wishes, when, quote.staff_lines, revision=revision))
+    data = filled_from({}, 0, quote.staff_lines, revision=revision)
+    takeaway_fields.fill(data, takeaway_of(catalog, quote).as_json())
+    return TakeawayForm(catalog, data)
 
 
 def filled_from(

@@ -9,10 +9,11 @@ from wagtail.admin.search import SearchArea
 from wagtail.admin.ui.components import Component
 
 from cms.desk.charts import fullness
-from cms.desk.festival import chosen_catalog, next_sittings
+from cms.desk.festival import chosen_catalog, has_takeaway, next_sittings
 from cms.desk.views import (
     booking,
     cancelling,
+    collected,
     dashboard,
     door,
     floor,
@@ -29,6 +30,7 @@ _MENU = [
     (_("New booking"), "new", WORK_DESK, "plus"),
     (_("Reservations"), "find", WORK_DESK, "list-ul"),
     (_("Door list"), "next_door", WORK_DESK, "clipboard-list"),
+    (_("Takeaway"), "takeaway", WORK_DESK, "tag"),
     (_("Waitlist"), "waitlist", WORK_DESK, "time"),
     (_("Chef's sheet"), "kitchen", VIEW_KITCHEN, "tasks"),
     (_("Dashboard"), "dashboard", VIEW_REPORTS, "grid"),
@@ -50,6 +52,9 @@ def urls() -> list[URLResolver]:
         path("sittings/<int:pk>/", door.door, name="door"),
         path("sittings/<int:pk>/clear/", cancelling.clear, name="clear"),
         path("sittings/<int:pk>/unpaid/", cancelling.unpaid, name="unpaid"),
+        path("takeaway/", collected.next_list, name="takeaway"),
+        path("takeaway/<int:pk>/", collected.collected, name="collected"),
+        path("takeaway/<int:pk>/labels/", collected.labels, name="labels"),
         path("tables/", floor.table_names, name="table_names"),
         path("waitlist/", waiting.queues, name="waitlist"),
         path("waitlist/<int:pk>/remove/", waiting.remove, name="leave_waitlist"),
@@ -71,7 +76,7 @@ def add_menu_items(request: HttpRequest, items: list[Any]) -> None:
             icon_name=icon,
             order=10 * n,
         )
-        if item.is_shown(request):
+        if item.is_shown(request) and (name != "takeaway" or has_takeaway()):
             items.append(item)
 
 

@@ -19,6 +19,7 @@ FIELDS = {
     "tables": gettext_lazy("Tables"),
     "tablePlan": gettext_lazy("Tables that differ"),
     "addOns": gettext_lazy("Add-ons"),
+    "items": gettext_lazy("Items"),
     "infants": gettext_lazy("Infants"),
     "babyChairs": gettext_lazy("Baby chairs"),
     "notes": gettext_lazy("Notes"),
@@ -78,6 +79,8 @@ def status_of(reservation: Reservation) -> tuple[str, str]:
     """A word for styling, and one to read."""
     if reservation.overdue:
         return "overdue", _("Overdue")
+    if reservation.is_takeaway and reservation.status in (Status.SEATED, Status.NO_SHOW):
+        return reservation.status, reservation.status_text.for_staff()
     return reservation.current_status.value, str(reservation.current_status.label)
 
 

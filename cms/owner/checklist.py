@@ -6,6 +6,7 @@ from django.urls import reverse
 from django.utils.timezone import now
 from django.utils.translation import gettext as _
 
+from booking.ordering.takeaway import windows_in_time
 from festivals.catalog import Catalog
 from festivals.models import Slot
 from festivals.terms import DepositKind
@@ -23,6 +24,21 @@ def checklist(catalog: Catalog) -> list[Item]:
     def url(name: str) -> str:
         return reverse(f"owner:{name}", args=[catalog.festival.pk])
 
+    # A festival may sell takeaway alone, and is then asked for no tables.
+    alone = catalog.takeaway_only or not (catalog.day_sittings or catalog.sets)
+    takeaway = _takeaway(catalog, url("takeaway"), needed=alone)
+    paying = Item(
+        _("A way to pay") if alone else _("A way to pay the deposit"),
+        can_be_paid(catalog) or not (takeaway or _asks_for_deposits(catalog)),
+        _(
+            "Add your transfer details or connect Stripe. "
+            "Until then, guests must call you to pay their deposit."
+        ),
+        url("terms"),
+        needed=False,
+    )
+    if alone:
+        return [*takeaway, paying]
     moment = now()
     ahead = [
         slot
@@ -37,16 +53,8 @@ def checklist(catalog: Catalog) -> list[Item]:
             url("tables"),
         ),
         Item(_("A set menu"), bool(catalog.sets), _("Publish a set menu."), url("menus")),
-        Item(
-            _("A way to pay the deposit"),
-            can_be_paid(catalog) or not _asks_for_deposits(catalog),
-            _(
-                "Add your transfer details or connect Stripe. "
-                "Until then, guests must call you to pay their deposit."
-            ),
-            url("terms"),
-            needed=False,
-        ),
+        *takeaway,
+        paying,
     ]
     unsold = [slot for slot in ahead if not _has_a_set(catalog, slot)] if catalog.sets else []
     if unsold:
@@ -58,6 +66,16 @@ def checklist(catalog: Catalog) -> list[Item]:
         needed = len(unsold) == len(ahead)
         items.append(Item(_("A set for every table"), False, advice, url("menus"), needed))
     return items
+
+
+def _takeaway(catalog: Catalog, url: str, *, needed: bool) -> list[Item]:
+    if not (needed or catalog.takeaway):
+        return []
+    in_time = _("Add a takeaway window that is further off than your notice.")
+    return [
+        Item(_("A takeaway item"), bool(catalog.takeaway), _("Add a takeaway item."), url, needed),
+        Item(_("A takeaway window"), bool(windows_in_time(catalog)), in_time, url, needed),
+    ]
 
 
 def obstacles(catalog: Catalog) -> list[Item]:

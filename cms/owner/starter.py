@@ -79,17 +79,23 @@ _STARTERS = {
     ),
 }
 
+_AT_HOME = Text("The feast, at your own table", "佳肴带回家，阖家共团圆")
+_ORDER_AHEAD = Text(
+    "Leave the cooking to us. Choose your dishes and a time, and we will have them ready.",
+    "节日菜交给我们。选好菜品与时段，我们准时为您备妥。",
+)
+
 # Only what is true of every restaurant, since an owner may publish these unread.
 _QUESTIONS = [
     Question(
         question=Text("Is the price I see the full price?", "看到的价格就是全部费用吗？"),
         answer=Text(
             "Before you book, we show the total with any service charge and tax.",
-            "订位前会列明总额，已包括应付的服务费及税。",
+            "预订前会列明总额，已包括应付的服务费及税。",
         ),
     ),
     Question(
-        question=Text("How do I change or cancel?", "如何更改或取消订位？"),
+        question=Text("How do I change or cancel?", "如何更改或取消预订？"),
         answer=Text(
             "Open the link in your confirmation email, or call us. "
             "You see any refund before you decide.",
@@ -131,15 +137,19 @@ def start_festival(
     first_day, *others = add_days(festival, dates_between(first, last))
     for key, en, zh, starts, ends in starter.sittings:
         sitting = festival.sittings.create(key=key, name=en, name_zh=zh, starts=starts, ends=ends)
-        serve(first_day, sitting, hall, tables)
+        if tables:
+            serve(first_day, sitting, hall, tables)
     copy_tables(first_day, others)
+    if not tables:
+        starter = starter._replace(headline=_AT_HOME, intro=_ORDER_AHEAD)
+    questions = _QUESTIONS if tables else _QUESTIONS[:-1]
     FestivalPage.start(
         festival,
         Copy(
             theme=starter.theme.value,
             headline=starter.headline,
             intro=starter.intro,
-            blocks=[Questions(heading=Text("Questions", "常见问题"), questions=_QUESTIONS)],
+            blocks=[Questions(heading=Text("Questions", "常见问题"), questions=questions)],
         ),
     )
     raise_version()

@@ -7,7 +7,19 @@ from django.utils.translation import gettext_lazy as _
 
 from cms.owner.forms.offers import OfferForm
 from cms.owner.forms.parts import AddOnForm, SeatingForm, SittingForm
-from cms.owner.views import festivals, menus, offers, page, parts, restaurant, share, tables, terms
+from cms.owner.forms.takeaway import ItemForm, WindowForm
+from cms.owner.views import (
+    festivals,
+    menus,
+    offers,
+    page,
+    parts,
+    restaurant,
+    share,
+    tables,
+    takeaway,
+    terms,
+)
 from cms.staff.access import requires
 from cms.staff.roles import EDIT_FESTIVALS, MANAGE_RESTAURANT
 from festivals.models import Day, SetMenu
@@ -52,6 +64,10 @@ urlpatterns = [
     _within("a-la-carte/", parts.EditALaCarte.as_view(), "a_la_carte"),
     _within("offers/", offers.Offers.as_view(), "offers"),
     *_part("offers", "offer", OfferForm, "offers", _("Offer")),
+    _within("takeaway/", takeaway.Takeaway.as_view(), "takeaway"),
+    _within("takeaway/terms/", takeaway.TakeawayTerms.as_view(), "takeaway_terms"),
+    *_part("takeaway/items", "item", ItemForm, "takeaway", _("Takeaway item")),
+    *_part("takeaway/windows", "window", WindowForm, "takeaway", _("Window")),
     _within("terms/", terms.Terms.as_view(), "terms"),
     _within("page/", page.open_editor, "page"),
     _within("share/", share.Share.as_view(), "share"),

@@ -47,6 +47,10 @@ class Window(Sitting):
         proxy = True
         default_permissions = ()
 
+    @property
+    def title(self) -> Text:
+        return Text(f"{self.name} {self.key}", f"{self.name_zh} {self.key}")
+
 
 class Seating(Described):
     festival = models.ForeignKey(Festival, models.CASCADE, "seatings")

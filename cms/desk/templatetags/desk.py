@@ -7,6 +7,7 @@ from django.utils.safestring import SafeString
 
 from booking.models import Reservation
 from cms.desk import wording
+from cms.desk.festival import list_url
 from festivals.catalog import Catalog
 from festivals.phones import phone_text
 from festivals.text import Text, moment_text
@@ -16,6 +17,7 @@ register.filter(wording.sitting_name)
 register.filter(wording.short_date)
 register.filter(wording.short_time)
 register.filter(phone_text)
+register.filter(list_url)
 
 
 @register.filter

@@ -20,15 +20,15 @@ from booking.actors import Actor
 from booking.desk.search import bookings_by
 from booking.models import Reservation, WaitlistEntry
 from booking.ordering.inputs import invalid, parse_form
-from booking.ordering.orders import Change, Contact, Order
+from booking.ordering.orders import Contact, Order
 from booking.ordering.quotes import Proposal
 from booking.ordering.table_plans import other_count
-from booking.stock.purchases import bought
 from cms.desk.board import Board
 from cms.desk.festival import catalog_named, chosen_catalog, screen
-from cms.desk.order_form import OrderForm, filled_from
+from cms.desk.order_form import OrderForm, TakeawayForm, filled_from, form_as_booked, new_form
+from cms.desk.takeaway_board import TakeawayBoard
 from cms.desk.wording import said
-from cms.order_fields import MENU_LATER, as_booked
+from cms.order_fields import MENU_LATER
 from cms.staff.access import actor_of, requires
 from cms.staff.roles import WORK_DESK
 from festivals.catalog import Catalog, catalog_of
@@ -43,7 +43,7 @@ from festivals.typed import read_phone
 @requires(WORK_DESK)
 def new(request: HttpRequest) -> HttpResponse:
     if request.method == "POST":
-        return _handle(request, OrderForm(catalog_named(request.POST.get("of", "")), request.POST))
+        return _handle(request, new_form(catalog_named(request.POST.get("of", "")), request.POST))
     if entry := _waiting(request.GET):
         catalog = catalog_of(entry.festival_id)
         contact = {"name": entry.name, "phone": phone_text(entry.phone), "email": entry.email}
@@ -52,19 +52,16 @@ def new(request: HttpRequest) -> HttpResponse:
     chosen = catalog_named(request.GET["of"]) if "of" in request.GET else chosen_catalog(request)
     if chosen is None:
         return screen(request, "booking", None)
-    return _show(request, OrderForm(chosen, request.GET))
+    return _show(request, new_form(chosen, request.GET))
 
 
 @requires(WORK_DESK)
 def amend(request: HttpRequest, pk: int) -> HttpResponse:
     reservation = get_object_or_404(Reservation, pk=pk)
-    catalog = reservation.catalog
     if request.method == "POST":
-        return _handle(request, OrderForm(catalog, request.POST), reservation)
-    quote = bought(reservation)
-    wishes, revision = as_booked(catalog, quote), str(reservation.revision)
-    data = filled_from(wishes, quote.day_sitting_id, quote.staff_lines, revision=revision)
-    return _show(request, OrderForm(catalog, data), reservation)
+        kind = TakeawayForm if reservation.is_takeaway else OrderForm
+        return _handle(request, kind(reservation.catalog, request.POST), reservation)
+    return _show(request, form_as_booked(reservation), reservation)
 
 
 def _handle(
@@ -83,7 +80,7 @@ def _handle(
             raise Refusal(Code.STALE_REVIEW, message)
         if reservation is None:
             return _book(request, form, actor, proposal)
-        wishes = form.wishes(Change)
+        wishes = form.change()
         change(reservation, wishes, agreed=proposal, actor=actor, revision=reservation.revision)
     except Refusal as refusal:
         return _show(request, form, reservation, refusal)
@@ -101,11 +98,11 @@ def _proposed(
 
     lines, price = [line.priced() for line in decided.lines], decided.price
     if reservation:
-        wishes = form.wishes(Change)
+        wishes = form.change()
         return actor, propose_change(
             reservation, wishes, actor=actor, staff_lines=lines, price=price
         )
-    order = form.wishes(Order)
+    order = form.order()
     return actor, propose_booking(form.catalog, order, actor=actor, staff_lines=lines, price=price)
 
 
@@ -118,7 +115,7 @@ def _book(request: HttpRequest, form: OrderForm, actor: Actor, proposal: Proposa
     walk_in = "walkIn" in form.data
     reservation = book_at_desk(
         form.catalog,
-        form.wishes(Order),
+        form.order(),
         agreed=proposal,
         contact=_contact(form),
         deposit=Deposit(form.data.get("deposit", ""), form.decisions().amount),
@@ -137,7 +134,7 @@ def _book(request: HttpRequest, form: OrderForm, actor: Actor, proposal: Proposa
 
 def _saved_already(form: OrderForm) -> Reservation | None:
     """Asked before the stock is, since the first sending may have taken the last table."""
-    return booked_by_form(form.data.get("formId", ""), form.wishes(Order), _contact(form))
+    return booked_by_form(form.data.get("formId", ""), form.order(), _contact(form))
 
 
 def _join_waitlist(request: HttpRequest, form: OrderForm) -> HttpResponse:
@@ -176,7 +173,7 @@ def _summary(
             "refused": refusal.code != Code.INVALID_INPUT,
             "may_wait": full and not reservation and can_wait(form.catalog, form.wishes(Order)),
         }
-    if not form.plan and (count := other_count(form.catalog, proposal.quote)):
+    if not (form.plan or form.is_takeaway) and (count := other_count(form.catalog, proposal.quote)):
         with suppress(Refusal):  # then there is no choice
             other = _proposed(request, form.with_tables(count), reservation)[1].quote
             both = sorted([proposal.quote, other], key=lambda quote: len(quote.tables))
@@ -187,7 +184,7 @@ def _summary(
 def _look(request: HttpRequest, form: OrderForm, reservation: Reservation | None) -> HttpResponse:
     summary, known = _summary(request, form, reservation), _known(form.catalog, form.data)
     upcoming = [each for each in known if each.upcoming]
-    board = Board(form, reservation)
+    board = _board(form, reservation)
     return JsonResponse(
         {
             "hints": board.hints(),
@@ -198,6 +195,10 @@ def _look(request: HttpRequest, form: OrderForm, reservation: Reservation | None
             "booked": render_to_string("desk/already_booked.html", {"upcoming": upcoming}),
         }
     )
+
+
+def _board(form: OrderForm, reservation: Reservation | None) -> Board | TakeawayBoard:
+    return (TakeawayBoard if form.is_takeaway else Board)(form, reservation)
 
 
 def _known(catalog: Catalog, data: QueryDict) -> list[Reservation]:
@@ -214,7 +215,7 @@ def _show(
 ) -> HttpResponse:
     context: dict[str, Any] = _summary(request, form, reservation) | {
         "typed": form.data.dict(),
-        "board": Board(form, reservation),
+        "board": _board(form, reservation),
         "diets": [
             (tag, label, tag in form.data.getlist("dietary")) for tag, label in DIETARY_CHOICES
         ],

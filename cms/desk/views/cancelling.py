@@ -17,7 +17,7 @@ from booking.ordering.inputs import Input, Line, invalid, parse_form
 from booking.ordering.quotes import Proposal
 from booking.payments.account import accounts_of
 from booking.payments.ledger import balances
-from cms.desk.festival import next_sittings, sitting_at
+from cms.desk.festival import list_url, next_sittings, sitting_at, time_at
 from cms.desk.order_form import Decisions
 from cms.desk.wording import said
 from cms.staff.access import actor_of, requires
@@ -95,11 +95,11 @@ class Clearing(Input):
 
 @requires(OVERRIDE_RULES)
 def clear(request: HttpRequest, pk: int) -> HttpResponse:
-    (catalog, sitting), error = sitting_at(pk), ""
+    (catalog, sitting), error = time_at(pk), ""
     if request.method == "POST":
         try:
             messages.success(request, _clear(request, catalog, sitting))
-            return redirect("desk:door", pk)
+            return redirect(list_url(sitting))
         except Refusal as refusal:
             error = said(refusal)
     parties = list(
@@ -110,11 +110,15 @@ def clear(request: HttpRequest, pk: int) -> HttpResponse:
         "catalog": catalog,
         "sitting": sitting,
         "parties": [(p, money[p.pk].credit, not error or str(p.pk) in ticked) for p in parties],
-        "others": [(str(each.pk), each) for each in next_sittings(catalog) if each != sitting],
+        "others": [(str(each.pk), each) for each in _others(catalog, sitting)],
         "typed": request.POST.dict() if error else {"close": "on"},
         "error": error,
     }
     return render(request, "desk/clear.html", context)
+
+
+def _others(catalog: Catalog, sitting: DaySitting) -> list[DaySitting]:
+    return [each for each in next_sittings(catalog, windows=sitting.is_window) if each != sitting]
 
 
 def _clear(request: HttpRequest, catalog: Catalog, sitting: DaySitting) -> str:
@@ -122,7 +126,7 @@ def _clear(request: HttpRequest, catalog: Catalog, sitting: DaySitting) -> str:
     typed: dict[str, Any] = {name: request.POST.get(name, "") for name in ("why", "whyZh")}
     asked = parse_form(Clearing, typed | {"parties": request.POST.getlist("parties")})
     why = Text(asked.why, asked.why_zh)
-    move_to = next((each for each in next_sittings(catalog) if str(each.pk) == outcome), None)
+    move_to = next((each for each in _others(catalog, sitting) if str(each.pk) == outcome), None)
     if not (move_to or outcome == "cancel"):
         raise invalid("", "Choose a sitting, or to cancel.", "请选择改至哪个时段，或取消。")
     if not why:

@@ -38,5 +38,6 @@ def dashboard(request: HttpRequest) -> HttpResponse:
         step=step,
         deposits=bars(deposits, catalog.money),
         sets=bars((title.for_staff(), n) for title, n in figures.tables_by_set.most_common()),
+        takeaway=bars((title.for_staff(), n) for title, n in figures.takeaway.most_common()),
         channels=bars((str(Channel(key).label), n) for key, n in figures.by_channel.most_common()),
     )

@@ -32,7 +32,8 @@ def sheet(request: HttpRequest) -> HttpResponse:
     days = {date.isoformat(): day for date, day in catalog.days.items()}
     asked = request.GET.get("day")
     if asked != WHOLE and asked not in days:
-        asked = next((each.day.date.isoformat() for each in next_sittings(catalog)), WHOLE)
+        coming = next_sittings(catalog) + next_sittings(catalog, windows=True)
+        asked = min((each.day.date.isoformat() for each in coming), default=WHOLE)
     day = days.get(asked or WHOLE)
     date = day.date if day else None
     found = chefs_sheet(catalog, date)
@@ -44,7 +45,7 @@ def sheet(request: HttpRequest) -> HttpResponse:
         "day": day,
         "sheet": found,
         "changes": changes_since_printing(catalog, date, found, snapshot),
-        "services": [each for each in found.services.values() if each.sets],
+        "services": [each for each in found.services.values() if each.sets or each.add_ons],
         "dishes": dict(sorted(found.dishes.items(), key=lambda pair: -pair[1].number)),
         "shown": signing.dumps(shown, salt=_salt(), compress=True),
         "now": now(),

@@ -54,10 +54,13 @@ class StartForm(_Dates, _AtAnOutlet):
     kind = forms.ChoiceField(label=_("Festival"), choices=Kind.choices, widget=forms.RadioSelect)
     tables = forms.IntegerField(
         label=_("Tables in your main hall"),
-        min_value=1,
+        min_value=0,
         max_value=MOST_TABLES,
         initial=20,
-        help_text=_("You can add rooms, and change any sitting, on the next screen."),
+        help_text=_(
+            "You can add rooms, and change any sitting, on the next screen. "
+            "Give 0 to sell only takeaway."
+        ),
     )
     address = forms.CharField(label=_("Address"), max_length=200)
     phone = PhoneField(

@@ -78,7 +78,14 @@ class Start(FormScreen):
         return StartForm(data)
 
     def next_url(self, saved: Festival) -> str:
-        return festival_url("tables", saved.pk)
+        return festival_url("tables" if self.has_tables(saved) else "takeaway", saved.pk)
+
+    def said_of(self, saved: Festival) -> Any:
+        alone = _("Your festival has its days. Add its items and windows, then continue.")
+        return self.done if self.has_tables(saved) else alone
+
+    def has_tables(self, festival: Festival) -> bool:
+        return festival.days.filter(sittings__isnull=False).exists()
 
 
 class Overview(FestivalScreen):

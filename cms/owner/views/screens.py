@@ -28,6 +28,7 @@ _TABS = {
     "festival": _("Overview"),
     "tables": _("Tables"),
     "menus": _("Menus"),
+    "takeaway": _("Takeaway"),
     "offers": _("Offers"),
     "terms": _("Terms"),
     "page": _("Page"),
@@ -136,6 +137,9 @@ class FormScreen(Screen):
     def next_url(self, saved: Any) -> str:
         raise NotImplementedError
 
+    def said_of(self, saved: Any) -> Any:
+        return self.done
+
     def guard(self) -> AbstractContextManager[Any]:
         """What is held while the form reads its row, is checked and is saved."""
         return transaction.atomic()
@@ -158,7 +162,7 @@ class FormScreen(Screen):
         except Refusal as refusal:
             messages.error(request, unsaved)
             return self.show(form, objections=[] if form.errors else [refusal, *refusal.others])
-        messages.success(request, self.done)
+        messages.success(request, self.said_of(saved))
         return redirect(self.next_url(saved))
 
 

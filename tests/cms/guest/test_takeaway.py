@@ -85,6 +85,8 @@ def test_the_guest_gets_a_calendar_event_and_a_reminder(mailoutbox, wait):
         confirmation, reminder = (mail for mail in mailoutbox if mail.to == [order.email])
         assert confirmation.subject.startswith("Your order is confirmed")
         assert reminder.subject.startswith("Reminder: your takeaway order")
+        assert where in reminder.body
+        assert not OF_TABLES.search(confirmation.body + reminder.body)
         [event] = Calendar.from_ical(confirmation.attachments[0].content).events
         assert (event.start, event.end) == (order.when.starts_at, order.when.ends_at)
         assert where in event["location"]

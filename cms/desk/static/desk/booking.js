@@ -112,7 +112,7 @@ form.addEventListener("keydown", (event) => {
 const atFault = form.querySelector(`[name="${CSS.escape(form.dataset.atFault)}"]:not([type=radio])`);
 atFault?.setAttribute("aria-invalid", "true");
 const grid = form.querySelector(".booking-grid");
-const chosen = grid.querySelector(":checked")?.closest("td");
+const chosen = grid?.querySelector(":checked")?.closest("td");
 if (chosen) grid.scrollLeft = chosen.offsetLeft - grid.clientWidth / 2;
 showWhatApplies();
 setInterval(() => document.hidden || look(), 5000);
