@@ -1,6 +1,7 @@
 """Prepared SQL, for the few queries that cost more to build and plan than to run.
 
-These are the locks, the counts, the job claim, and the reading of one booking. All else is the ORM.
+These are the locks, the counts, the job claim, and what every guest's hold or visit makes: by the
+ORM, a hold costs a third more. All else is the ORM.
 """
 
 from collections.abc import Sequence
@@ -36,6 +37,22 @@ def returned[M: Model](model: type[M], sql: str, params: Params) -> list[M]:
             row[n] = convert(row[n], None, connections[DEFAULT_DB_ALIAS])
         found.append(model.from_db(DEFAULT_DB_ALIAS, names, row))
     return found
+
+
+def insert[M: Model](row: M) -> M:
+    """Save a new row whose id the database gives. It sends no signals."""
+    backend = connections[DEFAULT_DB_ALIAS]
+    sql, fields = _insertion(type(row))
+    [(row.pk,)] = rows(sql, [f.get_db_prep_save(getattr(row, f.attname), backend) for f in fields])
+    row._state.adding, row._state.db = False, DEFAULT_DB_ALIAS
+    return row
+
+
+@cache
+def _insertion(model: type[Model]) -> tuple[str, list[Any]]:
+    fields = [field for field in model._meta.concrete_fields if not field.primary_key]
+    names, values = ", ".join(f'"{f.column}"' for f in fields), ", ".join(["%s"] * len(fields))
+    return f"INSERT INTO {model._meta.db_table} ({names}) VALUES ({values}) RETURNING id", fields
 
 
 @cache

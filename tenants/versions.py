@@ -9,6 +9,7 @@ from django.db import connection, transaction
 from tenants.context import current_restaurant, entered, make_current
 from tenants.directory import directory
 from tenants.models import Restaurant
+from tenants.prepared import objects
 
 # What a process keeps. A restaurant's last few versions are in use at once just after an edit.
 RESTAURANTS, VERSIONS, RESULTS_PER_FUNCTION = 500, 3, 256
@@ -41,7 +42,7 @@ def change_restaurant(restaurant: Restaurant, **fields: Any) -> None:
 def refresh_restaurant() -> Restaurant:
     """Reread the current restaurant's row now, and make that copy current."""
     stale = current_restaurant()
-    fresh = Restaurant.objects.get(pk=stale.pk)
+    [fresh] = objects(Restaurant, "id = %s", stale.pk)
     fresh.provisional = stale.provisional and connection.in_atomic_block
     make_current(fresh)
     return fresh

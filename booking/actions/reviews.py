@@ -26,6 +26,7 @@ from booking.stock.limits import fingerprint
 from festivals.catalog import Catalog
 from festivals.refusals import Code, Refusal
 from festivals.text import Text
+from tenants.prepared import insert, objects
 
 LIFETIME = dt.timedelta(minutes=30)
 
@@ -64,15 +65,15 @@ def _opened(review: Review, proposal: Proposal, actor: Actor, wishes: Wanted) ->
     review.proposal = proposal
     review.expires_at = now() + LIFETIME
     review.ip_hash = fingerprint(actor.address)
-    review.save()
+    insert(review)
     make_room_for(review)
     plan_tidying()
     return review
 
 
 def find_review(token: str, *, lock: bool = False) -> Review:
-    reviews = Review.objects.select_for_update() if lock else Review.objects.all()
-    for review in reviews.filter(token=token) if TOKEN.fullmatch(token) else ():
+    where = "token = %s FOR UPDATE" if lock else "token = %s"
+    for review in objects(Review, where, token) if TOKEN.fullmatch(token) else ():
         return review
     raise Refusal(
         Code.NOT_FOUND,

@@ -12,6 +12,7 @@ from tenants.context import current_restaurant
 from tenants.jobs.broker import nudge
 from tenants.jobs.kinds import KINDS, Kind, Lane
 from tenants.models import Job
+from tenants.prepared import insert
 
 KEEP_DONE = timedelta(days=7)
 
@@ -22,14 +23,14 @@ def enqueue(kind: Kind | str, *, due: datetime | None = None, **arguments: Any) 
     A module that lies below the job's own, and so cannot import it, gives its name.
     """
     kind, moment = _named(kind), now()
-    row = Job.objects.create(
+    row = Job(
         restaurant_id=current_restaurant().pk,
         name=kind.name,
         lane=kind.lane,
         arguments=arguments,
         due=due or moment,
     )
-    if row.due <= moment:
+    if insert(row).due <= moment:
         transaction.on_commit(partial(nudge, kind.lane))
     return row
 
