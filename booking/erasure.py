@@ -13,15 +13,17 @@ from booking.actors import SYSTEM, Actor
 from booking.desk.printings import forget_requests
 from booking.guests import erased
 from booking.guests.references import reference_spellings
-from booking.messages.mailboxes import Guest
+from booking.messages.channels import Guest
 from booking.models import (
     Checkout,
     Event,
     Extra,
     Message,
     Refund,
+    Reply,
     Reservation,
     Review,
+    Stop,
     Task,
     TransferReceipt,
     WaitlistEntry,
@@ -130,6 +132,7 @@ def _wipe(gone: list[Reservation], left: list[WaitlistEntry], actor: Actor) -> N
     ids = [each.pk for each in gone]
     _forget_reviews(ids, [*gone, *left])
     _forget_mail(ids, [each.pk for each in left])
+    _forget_replies(ids, [*gone, *left])
     _forget_what_staff_wrote(ids)
     _forget_books(ids)
     forget_papers(ids)
@@ -150,6 +153,7 @@ def erase_before(date: dt.date, *, actor: Actor) -> None:
     old = reservations().filter(day_sitting__day__date__lt=date, needed=False)  # type: ignore[misc]
     while ids := list(old.values_list("pk", flat=True)[:BATCH]):
         erase(reservation_ids=ids, entry_ids=[], actor=actor)
+    Reply.objects.filter(reservation=None, at__date__lt=date).delete()
     waited = WaitlistEntry.objects.filter(slot__day_sitting__day__date__lt=date)
     erase(reservation_ids=[], entry_ids=list(waited.values_list("pk", flat=True)), actor=actor)
 
@@ -169,11 +173,20 @@ def _forget_reviews(ids: list[int], guests: list[Guest]) -> None:
 def _forget_mail(ids: list[int], entry_ids: list[int]) -> None:
     """A mail's job may hold a note to the guest, and its error their address."""
     Message.objects.filter(reservation__in=ids).delete()
-    mail = current_restaurant().jobs.filter(lane=Lane.MESSAGES)
+    mail = current_restaurant().jobs.filter(
+        lane__in=[Lane.MESSAGES, Lane.WHATSAPP, Lane.WHATSAPP_BULK]
+    )
     mail.filter(
         Q(arguments__reservation_id__in=ids) | Q(arguments__entry_id__in=entry_ids)
     ).delete()
     mail.filter(arguments__reservation_ids__0__in=ids).exclude(error="").update(error=ERASED)
+
+
+def _forget_replies(ids: list[int], guests: list[Guest]) -> None:
+    """A STOP is kept, or it could not be obeyed."""
+    phones = {each.phone for each in guests} - {""}
+    Reply.objects.filter(Q(reservation__in=ids) | Q(reservation=None, phone__in=phones)).delete()
+    Stop.objects.filter(phone__in=phones, stopped=False).delete()
 
 
 def _forget_errors(guests: list[Guest]) -> None:

@@ -9,6 +9,7 @@ pytest_plugins = [
     "tests.fixtures.browser",
     "tests.fixtures.bucket",
     "tests.fixtures.stripe",
+    "tests.fixtures.whatsapp",
 ]
 
 

@@ -20,15 +20,16 @@ class CallerDetails(Input):
     name: Name
     phone: Key | None = None
     email: Email | None = None
+    whatsapp: bool = False
 
     def contact(self, country: str) -> Contact:
         phone = read_phone(self.phone, country) if self.phone else ""
-        return Contact(self.name, phone, self.email or "")
+        return Contact(self.name, phone, self.email or "", self.whatsapp)
 
 
 @transaction.atomic
 def correct_contact(*, reservation_id: int, contact: Contact, actor: Actor) -> None:
-    """A new phone or email replaces the guest's links, and the email is sent the new one."""
+    """A new phone or email replaces the guest's links, and they are sent the new one."""
     reservation = Reservation.objects.select_for_update(no_key=True).get(pk=reservation_id)
     changed = {k: value for k, value in vars(contact).items() if value != getattr(reservation, k)}
     if not changed:

@@ -4,7 +4,7 @@ from django.db import transaction
 
 from booking.actions.offer_tables import offer_free_tables
 from booking.actors import SYSTEM, Actor, Channel
-from booking.messages.links import send_waitlist_link
+from booking.messages.links import dispatch_waitlist_link
 from booking.models import WaitlistEntry
 from booking.ordering.inputs import invalid
 from booking.ordering.orders import AddOnWish, Contact, Order
@@ -18,7 +18,6 @@ from booking.stock.offers import Supply
 from festivals.catalog import Catalog
 from festivals.refusals import Code, Refusal
 from festivals.text import Text
-from tenants.jobs.queue import enqueue
 
 State = WaitlistEntry.State
 MOST_PLACES, MOST_PLACES_AT_AN_ADDRESS = 5, 40
@@ -72,8 +71,7 @@ def join_waitlist(
     entry = WaitlistEntry.objects.create(
         festival_id=catalog.festival.pk, channel=actor.channel, **same
     )
-    if entry.email:
-        enqueue(send_waitlist_link, entry_id=entry.pk)
+    dispatch_waitlist_link(entry)
     return entry
 
 

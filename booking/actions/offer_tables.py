@@ -101,7 +101,7 @@ def _offer(catalog: Catalog, entry: WaitlistEntry) -> bool:
         priced, note = _priced(catalog, entry)
         if priced.slot_ids != {entry.slot_id}:
             return False
-        contact = Contact(entry.name, entry.phone, entry.email)
+        contact = Contact(entry.name, entry.phone, entry.email, entry.whatsapp)
         reservation = drafted(catalog, priced, contact, Actor(Channel(entry.channel)))
         cutoff = priced.terms.cutoff(priced.starts_at)
         reservation.lapses, reservation.ip_hash = True, entry.ip_hash

@@ -43,6 +43,7 @@ def drafted(
         name=contact.name,
         phone=contact.phone,
         email=contact.email,
+        whatsapp=contact.whatsapp,
         created_at=at,
         made_on=at.astimezone(catalog.outlet.zone).date(),
     )

@@ -12,12 +12,11 @@ from django.utils.timezone import now
 
 from booking.guests.codes import MOST_AN_HOUR, MOST_TRIES, digits, live_codes
 from booking.guests.links import holders_mark
-from booking.messages.codes import send_code, where_codes_go
+from booking.messages.codes import dispatch_code, where_codes_go
 from booking.models import Reservation
 from booking.stock.limits import fingerprint, take_turns
 from festivals.refusals import Code, Refusal
 from festivals.text import Text
-from tenants.jobs.queue import enqueue
 
 FIELD = "verification"
 
@@ -65,16 +64,15 @@ def _send(reservation: Reservation, press: str) -> Refusal:
         lately = reservation.codes.filter(sent_at__gt=now() - dt.timedelta(hours=1))
         if lately.count() >= MOST_AN_HOUR:
             message = Text(
-                "We have sent {n} codes within the hour. Use the latest, open the link in your "
-                "booking's email, or call {phone}.",
+                "We have sent {n} codes within the hour. Use the latest, open the link that we "
+                "sent you, or call {phone}.",
                 "一小时内已发送{n}个验证码。请使用最新的一个，"
-                "或打开订位电邮中的链接，或致电 {phone}。",
+                "或打开我们发给您的链接，或致电 {phone}。",
             )
             return Refusal(
                 Code.RATE_LIMITED, message.fill(n=MOST_AN_HOUR, phone=phone), field=FIELD
             )
-        code = reservation.codes.create(press=press)
-        enqueue(send_code, reservation_id=reservation.pk, code_id=code.pk)
+        dispatch_code(reservation, reservation.codes.create(press=press))
     message = Text(
         "We have sent a six-digit code to {where}. Enter it to confirm.",
         "我们已将六位数验证码发送至{where}，请输入以确认。",

@@ -9,16 +9,18 @@ from django.db import transaction
 from django.db.models import Q, QuerySet
 from django.utils.timezone import now
 
-from booking.messages.notices import still_true
-from booking.messages.wording import Notice
+from booking.desk.to_send import listed, to_send
+from booking.messages.notices import STUCK_ATTEMPTS
 from booking.models import (
     Checkout,
     Refund,
+    Reply,
     Reservation,
     Status,
     StrayPayment,
     Task,
     TransferReceipt,
+    WhatsAppAccount,
 )
 from booking.payments.account import Account, accounts_of
 from booking.payments.ledger import due
@@ -41,6 +43,9 @@ KINDS = (
     Task.Kind.REFUNDED,
     "crowd",
     "overdue",
+    "whatsappRefused",
+    "reply",
+    "toSend",
     Task.Kind.TELL_GUEST,
     "mail",
     Task.Kind.BOUNCED,
@@ -49,7 +54,6 @@ KINDS = (
 )
 MOST_OF_A_KIND = 200  # the oldest; the rest appear as these are dealt with
 STUCK_AFTER = dt.timedelta(hours=1)
-STUCK_ATTEMPTS = 8  # about ten minutes of trying
 
 
 @dataclass(frozen=True)
@@ -64,6 +68,7 @@ def needs_attention(only: Reservation | None = None) -> list[Matter]:
     """The restaurant's matters, or one reservation's, in a fixed number of queries."""
     theirs = Q(reservation=only) if only else Q()
     found = [*_receipts(theirs), *_refunds(theirs), *_tasks(theirs), *_overdue(only), *_jobs(only)]
+    found += [*_replies(theirs), *_unsent(only)]
     found += () if only else _strays()
     if not only:
         found += [Matter("crowd", None, crowd.since, crowd) for crowd in crowds()]
@@ -93,10 +98,28 @@ def _strays() -> Iterator[Matter]:
         yield Matter("strayPayment", None, stray.paid_at, stray)
 
 
+def _replies(theirs: Q) -> Iterator[Matter]:
+    unread = Reply.objects.filter(theirs, done_at=None).select_related("reservation")
+    for reply in unread[:MOST_OF_A_KIND]:
+        yield Matter("reply", reply.reservation, reply.at, reply)
+
+
+def _unsent(only: Reservation | None) -> Iterator[Matter]:
+    """They have a list of their own, so the restaurant's matters only point to it."""
+    if only:
+        for task in to_send(listed().filter(reservation=only)):
+            yield Matter(task.kind, only, task.created_at, task)
+        return
+    if first := to_send():
+        yield Matter("toSend", None, min(task.created_at for task in first), listed().count())
+    for account in WhatsAppAccount.objects.filter(state=WhatsAppAccount.State.REFUSED):
+        yield Matter("whatsappRefused", None, account.checked_at or now(), account)
+
+
 def _tasks(theirs: Q) -> Iterator[Matter]:
     undone = Task.objects.filter(theirs, done_at=None).select_related("reservation").order_by("id")
-    # A festival's reminders must not crowd out a dispute.
-    calls = Q(kind__in=[Task.Kind.TELL_GUEST, Task.Kind.BOUNCED])
+    undone = undone.exclude(kind=Task.Kind.TELL_GUEST)
+    calls = Q(kind=Task.Kind.BOUNCED)  # an old book's addresses must not crowd out a dispute
     tasks = [*undone.filter(calls)[:MOST_OF_A_KIND], *undone.exclude(calls)[:MOST_OF_A_KIND]]
     accounts, overtaken = accounts_of([task.reservation for task in tasks]), []
     for task in tasks:
@@ -110,9 +133,6 @@ def _tasks(theirs: Q) -> Iterator[Matter]:
 def _still_matters(task: Task, account: Account) -> bool:
     reservation = task.reservation
     match task.kind:
-        case Task.Kind.TELL_GUEST:
-            past = task.about == Notice.REMINDER and now() >= reservation.when.starts_at
-            return not past and still_true(Notice(task.about), account)
         case Task.Kind.BOUNCED:
             dropped = not (reservation.upcoming or reservation.confirmed_at)
             return task.note == reservation.email != "" and not dropped

@@ -21,7 +21,7 @@ _TITLE = re.compile(r"^(?:(?:mrs?|ms|miss|mdm|madam|dr|dat(?:o'?|uk|in)|se?ri|en
 _READ = (
     *("reference", "name", "phone", "status", "lapses", "hold_until", "settled_at", "menu_chosen"),
     *("party_size", "table_count", "infants", "baby_chairs", "wheelchair", "dietary", "notes"),
-    "deliver_to",
+    *("day_sitting", "coming_to"),
     *("subtotal", "service", "tax", "forfeited", "deposit", "children", "a_la_carte"),
     "deliver_to",
 )

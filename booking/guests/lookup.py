@@ -81,8 +81,8 @@ def by_reference(catalog: Catalog, *, reference: str, phone: str, address: str) 
 def too_many_tries(catalog: Catalog) -> Refusal:
     message = Text(
         "Too many tries. Check the reference and phone, and wait 15 minutes. "
-        "Or use the link in your email, or call {phone}.",
-        "尝试次数过多。请核对编号和电话，15分钟后再试；或使用电邮中的链接，或致电 {phone}。",
+        "Or use the link that we sent you, or call {phone}.",
+        "尝试次数过多。请核对编号和电话，15分钟后再试；或使用我们发给您的链接，或致电 {phone}。",
     )
     return Refusal(Code.RATE_LIMITED, message.fill(phone=catalog.phone))
 

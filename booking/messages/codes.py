@@ -1,19 +1,42 @@
 """Carrying a code to a booking's own contacts. Every channel that can do so belongs here."""
 
 from booking.guests.codes import MINUTES, digits, live_codes
+from booking.messages.channels import takes_whatsapp
 from booking.messages.letter import Letter
 from booking.messages.mailboxes import may_write_to, write_to
 from booking.messages.records import Aside, title_of
-from booking.models import Reservation
+from booking.messages.whatsapp import carrier, phones, templates
+from booking.models import Reservation, VerificationCode
 from festivals.text import Text
 from tenants.jobs.kinds import Lane, job
+from tenants.jobs.queue import enqueue
 
 
 def where_codes_go(reservation: Reservation) -> Text | None:
     """In words that give a stranger nothing. None if no code can reach the guest."""
-    if reservation.email and may_write_to(reservation):
-        return Text("the email of this booking", "此预订的电邮")
-    return None
+    by_mail = reservation.email and may_write_to(reservation)
+    if not phones.can_reach(reservation):
+        return Text("the email of this booking", "此预订的电邮") if by_mail else None
+    if by_mail:
+        return Text("the email and WhatsApp of this booking", "此预订的电邮和 WhatsApp")
+    return Text("the WhatsApp of this booking", "此预订的 WhatsApp")
+
+
+def dispatch_code(reservation: Reservation, code: VerificationCode) -> None:
+    if reservation.email:
+        enqueue(send_code, reservation_id=reservation.pk, code_id=code.pk)
+    if takes_whatsapp(reservation):
+        enqueue(whatsapp_code, reservation_id=reservation.pk, code_id=code.pk)
+
+
+@job("whatsapp.code", Lane.WHATSAPP, seconds=90)
+def whatsapp_code(*, reservation_id: int, code_id: int) -> None:
+    reservation = Reservation.objects.get(pk=reservation_id)
+    if code := live_codes(reservation).filter(pk=code_id).first():
+        parcel = templates.Parcel(templates.CODE, (digits(code, reservation),))
+        carrier.carry(reservation, Aside.CODE, parcel)
+    else:
+        carrier.drop()
 
 
 @job("message.code", Lane.MESSAGES, seconds=90)

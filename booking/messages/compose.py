@@ -1,10 +1,11 @@
 """A notice, worded once. Mail, WhatsApp and any other channel carry these same words."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from booking.guests.links import family_url, manage_url, page_url, payment_url
 from booking.messages.facts import Fact, money_facts, reservation_facts
 from booking.messages.wording import Notice, heading_of, paragraphs
+from booking.models import Reservation
 from booking.ordering.quotes import Quote
 from booking.payments.account import Account
 from booking.payments.wording import refund_terms
@@ -25,6 +26,16 @@ class Wording:
     facts: list[Fact]
     links: list[tuple[Text, str]]  # the one to press comes first
     small_print: list[Text]
+
+    def without_typed_text(self, reservation: Reservation) -> Wording:
+        """For a phone that may be someone else's, whom a stranger could write to through us."""
+        typed = list(filter(None, (reservation.notes, reservation.deliver_to)))
+        facts = [
+            (label, value)
+            for label, value in self.facts
+            if value.en != reservation.name and not any(text in value.en for text in typed)
+        ]
+        return replace(self, facts=facts)
 
 
 def compose(notice: Notice, account: Account, quote: Quote, *, note: Text | None = None) -> Wording:

@@ -4,8 +4,9 @@ import datetime as dt
 
 from booking.actors import Channel
 from booking.guests.rations import Ration
+from booking.messages.channels import Guest
 from booking.messages.letter import Letter, send
-from booking.messages.records import Aside, Guest, recorded
+from booking.messages.records import Aside, recorded
 from booking.messages.wording import Notice
 from booking.models import Message, Reservation
 from booking.payments.ledger import balance
@@ -15,22 +16,22 @@ _LETTERS = Ration("letters", dt.timedelta(days=1), {"mailbox": 10})
 
 
 def may_write_to(guest: Guest) -> bool:
-    return _is_vouched_for(guest) or not _LETTERS.used_up(mailbox=_mailbox(guest.email))
+    return is_vouched_for(guest) or not _LETTERS.used_up(mailbox=_mailbox(guest.email))
 
 
-def write_to(guest: Guest, what: Notice | Aside, letter: Letter) -> bool:
+def write_to(guest: Guest, what: Notice | Aside, letter: Letter, *, note: str = "") -> bool:
     """Call it from a job. False if the mailbox has had its share."""
-    rationed, mailbox = not _is_vouched_for(guest), _mailbox(guest.email)
+    rationed, mailbox = not is_vouched_for(guest), _mailbox(guest.email)
     if rationed and _LETTERS.used_up(mailbox=mailbox):
         return False
-    with recorded(guest, what, Message.Channel.EMAIL, to=guest.email) as message:
+    with recorded(guest, what, Message.Channel.EMAIL, to=guest.email, note=note) as message:
         send(catalog_of(guest.festival_id), letter, to=message.to, key=message.key)
     if rationed:
         _LETTERS.count(mailbox=mailbox)
     return True
 
 
-def _is_vouched_for(guest: Guest) -> bool:
+def is_vouched_for(guest: Guest) -> bool:
     """By staff, who typed it, or by money."""
     if guest.channel in (Channel.DESK, Channel.IMPORT):
         return True

@@ -8,12 +8,11 @@ from enum import StrEnum
 from django.db import transaction
 from django.utils.timezone import now
 
+from booking.messages.channels import Guest, list_unless_carried, unlist
 from booking.messages.wording import HEADINGS, Notice
-from booking.models import Message, Reservation, Task, WaitlistEntry
+from booking.models import Message, Reservation, Task
 from festivals.text import Text
 from tenants.jobs.running import current_job
-
-type Guest = Reservation | WaitlistEntry
 
 
 class Aside(StrEnum):
@@ -36,14 +35,18 @@ def title_of(what: str) -> Text:
     return _TITLES[what]
 
 
+def whose(guest: Guest) -> dict[str, Guest]:
+    return {"reservation" if isinstance(guest, Reservation) else "entry": guest}
+
+
 @contextmanager
 def recorded(
-    guest: Guest, what: Notice | Aside, channel: Message.Channel, *, to: str
+    guest: Guest, what: Notice | Aside, channel: Message.Channel, *, to: str, note: str = ""
 ) -> Iterator[Message]:
     """Send it inside this block, from a job. Each of that job's attempts has the same row."""
-    whose = "reservation" if isinstance(guest, Reservation) else "entry"
-    key = uuid.uuid5(current_job().uuid, f"{whose} {guest.pk} {what} {channel} {to}")
-    message = Message(key=key, what=what, channel=channel, to=to, **{whose: guest})
+    [kind] = whose(guest)
+    key = uuid.uuid5(current_job().uuid, f"{kind} {guest.pk} {what} {channel} {to}")
+    message = Message(key=key, what=what, channel=channel, to=to, note=note, **whose(guest))
     # Written first, as a report can arrive before the carrier has answered.
     Message.objects.bulk_create(
         [message], update_conflicts=True, unique_fields=["key"], update_fields=["at"]
@@ -53,18 +56,39 @@ def recorded(
     except Exception:
         message.move_on(Message.State.FAILED)
         raise
-    message.move_on(Message.State.SENT)
+    if message.move_on(Message.State.SENT):
+        unlist(message)
+
+
+def record_rationed(guest: Guest, what: Notice | Aside) -> None:
+    """A mail that was held back, as its address has had its share."""
+    state = {"state": Message.State.FAILED, "why": Message.Why.RATIONED}
+    guest.messages.update_or_create(
+        key=current_job().uuid,
+        defaults={"what": what, "channel": Message.Channel.EMAIL, "to": guest.email, **state},
+    )
 
 
 @transaction.atomic
-def report(key: uuid.UUID, state: Message.State) -> None:
+def report(key: uuid.UUID, state: Message.State, *, why: str = "") -> None:
     """What its carrier says became of a message. The desk hears of one that did not arrive."""
     message = Message.objects.filter(key=key).first()
-    if not (message and message.move_on(state) and state == Message.State.BOUNCED):
+    if not (message and message.move_on(state, why=why)):
         return
-    reservation = message.reservation
-    if reservation and reservation.email == message.to:
+    message.state = state
+    if not message.is_lost:
+        unlist(message)
+        return
+    # Locked, or two channels that fail together would each leave it to the other.
+    locked = Reservation.objects.select_for_update(no_key=True, of=["self"])
+    if not (reservation := locked.filter(messages=message).first()):
+        return
+    notice = message.what if message.what in Notice else ""
+    if message.channel == Message.Channel.EMAIL:
+        if reservation.email != message.to:
+            return
         # One wrong address is one thing to put right, however many mails it has cost.
         reservation.tasks.filter(kind=Task.Kind.BOUNCED, done_at=None).update(done_at=now())
-        about = message.what if message.what in Notice else ""
-        Task.open(reservation, Task.Kind.BOUNCED, about=about, note=message.to)
+        Task.open(reservation, Task.Kind.BOUNCED, about=notice, note=message.to)
+    if notice and reservation.phone:
+        list_unless_carried(reservation, notice, message.note, lost_by=message.channel)

@@ -14,6 +14,7 @@ from booking.models.review import Attempt, Review, VerificationCode
 from booking.models.stock import Claim
 from booking.models.task import Task
 from booking.models.waitlist import WaitlistEntry
+from booking.models.whatsapp import Reply, Stop, WhatsAppAccount
 
 __all__ = [
     "Attempt",
@@ -27,14 +28,17 @@ __all__ = [
     "Message",
     "Method",
     "Refund",
+    "Reply",
     "Reservation",
     "Review",
     "SoldSet",
     "Status",
+    "Stop",
     "StrayPayment",
     "Table",
     "Task",
     "TransferReceipt",
     "VerificationCode",
     "WaitlistEntry",
+    "WhatsAppAccount",
 ]

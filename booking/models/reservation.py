@@ -105,6 +105,7 @@ class Reservation(models.Model):
     name = models.CharField(max_length=120)
     phone = models.CharField(max_length=32, blank=True)
     email = models.EmailField(blank=True)
+    whatsapp = models.BooleanField(default=False, db_default=False)  # they agreed to messages there
     ip_hash = models.CharField(max_length=32, blank=True)  # keyed; for the limits on guests
     # Tables that its guest added online, which count against those limits until they are paid for.
     added_tables = models.PositiveSmallIntegerField(default=0)
@@ -133,6 +134,7 @@ class Reservation(models.Model):
     forfeit_in_dispute = money_field(default=ZERO)  # forfeited too, if a dispute is won
 
     told_at = models.DateTimeField(null=True, blank=True)  # last confirmation, change or reminder
+    coming_to = models.BigIntegerField(null=True, blank=True)  # the sitting that they answered for
     for_digest = models.BooleanField(default=False)
 
     # True on a copy that was reached by its private link, whose pages may then repeat that link.
@@ -222,6 +224,11 @@ class Reservation(models.Model):
     @property
     def upcoming(self) -> bool:
         return self.current_status in (Status.HELD, Status.CONFIRMED)
+
+    @property
+    def says_coming(self) -> bool:
+        """They pressed “We are coming” on a reminder, and have not moved since."""
+        return self.coming_to == self.day_sitting_id
 
     @property
     def overdue(self) -> bool:

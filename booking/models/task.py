@@ -11,7 +11,7 @@ class Task(models.Model):
     """Something for staff to do that cannot be read from the state of a reservation."""
 
     class Kind(models.TextChoices):
-        TELL_GUEST = "tellGuest", _("Tell a guest who has no email")
+        TELL_GUEST = "tellGuest", _("Tell a guest whom no message reached")
         BOUNCED = "bounced", _("An email did not arrive")
         MENU_OVERDUE = "menuOverdue", _("Menu not chosen in time")
         LATE_PAYMENT = "latePayment", _("Late payment")

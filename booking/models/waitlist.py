@@ -25,6 +25,7 @@ class WaitlistEntry(models.Model):
     name = models.CharField(max_length=120)
     phone = models.CharField(max_length=32, blank=True)
     email = models.EmailField(blank=True)
+    whatsapp = models.BooleanField(default=False)  # they agreed to messages there
     ip_hash = models.CharField(max_length=32, blank=True)  # keyed; for the limits on guests
     created_at = models.DateTimeField(default=now)
     reservation = models.OneToOneField(Reservation, models.PROTECT, null=True, related_name="offer")

@@ -111,14 +111,17 @@ class Contact:
     name: str
     phone: str = ""  # E.164; only staff may leave it out
     email: str = ""
+    whatsapp: bool = False  # they agree to messages there
 
 
 class GuestDetails(Input):
-    """What an online guest must give."""
+    """An online guest must give a name and a phone."""
 
     name: Name
     phone: Key
-    email: Email
+    email: Email | None = None
+    whatsapp: bool = False
 
     def contact(self, country: str) -> Contact:
-        return Contact(self.name, read_phone(self.phone, country), self.email)
+        phone = read_phone(self.phone, country)
+        return Contact(self.name, phone, self.email or "", self.whatsapp)

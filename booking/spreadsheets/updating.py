@@ -161,7 +161,8 @@ def apply(update: Update, *, by: str) -> None:
                 fact: getattr(update.line.entry.contact if fact in corrected else reservation, fact)
                 for fact in _CONTACT
             }
-            correct_contact(reservation_id=pk, contact=Contact(**theirs), actor=actor)
+            contact = Contact(**theirs, whatsapp=reservation.whatsapp)
+        correct_contact(reservation_id=pk, contact=contact, actor=actor)
         # Money goes down before the bill does and up after it, so that no refund arises between.
         if update.earlier < known.earlier:
             correct_earlier(reservation_id=pk, amount=update.earlier, actor=actor)

@@ -10,7 +10,7 @@ from cms.desk.wording import EVENTS
 
 
 def history(reservation: Reservation) -> list[dict[str, Any]]:
-    """Newest first. Each step has a label, and an event or a message."""
+    """Newest first. Each step has an event, a message or a reply."""
     labels = EVENTS | ({Status.SEATED: _("Collected")} if reservation.is_takeaway else {})
     steps: list[dict[str, Any]] = [
         {"at": each.at, "label": labels.get(each.what, each.what), "event": each}
@@ -20,4 +20,5 @@ def history(reservation: Reservation) -> list[dict[str, Any]]:
         {"at": each.at, "label": title_of(each.what).for_staff(), "message": each}
         for each in reservation.messages.all()
     ]
+    steps += [{"at": each.at, "reply": each} for each in reservation.replies.all()]
     return sorted(steps, key=lambda step: step["at"])[::-1]

@@ -32,7 +32,8 @@ LABELS = {
     "query": Text("Search", "搜索"),
     "name": Text("Name", "姓名"),
     "phone": Text("Phone", "电话"),
-    "email": Text("Email", "电邮"),
+    "email": Text("Email (optional)", "电邮（选填）"),
+    "whatsapp": Text("WhatsApp", "WhatsApp"),
     "receipt": Text("Your bank's receipt", "转账收据"),
     "company": Text("Company", "公司名称"),
     "registration": Text("Registration or tax number", "注册号或税号"),
@@ -41,6 +42,7 @@ LABELS = {
     "verification": Text("Code", "验证码"),
     "reference": Text("Reference", "预订编号"),
 }
+_BOXES = ("agree", "whatsapp")
 
 
 @dataclass
@@ -67,6 +69,11 @@ class Form:
     def problems(self) -> list[tuple[str, Text, Text]]:
         return [(name, self.label(name), message) for name, message in self.errors.items()]
 
+    @property
+    def ticked(self) -> set[str]:
+        unticked = ("", "0", "false", "no", "off")
+        return {name for name in _BOXES if self.typed.get(name, "").lower() not in unticked}
+
     def values(self, *names: str) -> dict[str, object]:
         return {name: self.typed[name] for name in names if name in self.typed}
 
@@ -75,14 +82,14 @@ class Form:
         faults: list[Refusal] = []
         country = catalog.restaurant.country
         try:
-            details = parse_form(GuestDetails, self.values("name", "phone", "email"))
+            details = parse_form(GuestDetails, self.values("name", "phone", "email", "whatsapp"))
         except Refusal as refusal:
             faults += [refusal, *refusal.others]
         try:
             read_phone(self.typed.get("phone", ""), country)
         except Refusal as refusal:
             faults.append(refusal)
-        if self.typed.get("agree", "").lower() in ("", "0", "false", "no", "off"):
+        if "agree" not in self.ticked:
             faults.append(invalid("agree", "Tick the box to agree.", "请勾选以示同意。"))
         if faults:
             faults.sort(key=lambda fault: list(LABELS).index(fault.field))  # as the form runs

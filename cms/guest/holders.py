@@ -73,7 +73,7 @@ def _private_token(request: HttpRequest, lookup_token: str) -> str:
 @private_view
 def _needs_private_link(request: HttpRequest, catalog: Catalog, token: str) -> HttpResponse:
     message = Text(
-        "For this, open the link in your booking's email, or call {phone}.",
-        "请打开订位电邮中的链接办理，或致电 {phone}。",
+        "For this, open the link that we sent you, or call {phone}.",
+        "请打开我们发给您的链接办理，或致电 {phone}。",
     )
     raise Refusal(Code.NOT_FOUND, message.fill(phone=catalog.phone))

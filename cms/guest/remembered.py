@@ -9,7 +9,7 @@ from django.http import HttpRequest, HttpResponse, QueryDict
 
 _COOKIE = "details"
 _SECONDS = 30 * 60
-_LONGEST = {"name": 120, "phone": 40, "email": 254}
+_LONGEST = {"name": 120, "phone": 40, "email": 254, "whatsapp": 5}
 
 
 def recalled(request: HttpRequest) -> QueryDict:

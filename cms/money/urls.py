@@ -9,7 +9,6 @@ urlpatterns = [
     path("tasks/<int:pk>/done/", attention.finish, name="finish"),
     path("stray-payments/<int:pk>/done/", attention.finish_stray, name="finish_stray"),
     path("mail/<int:pk>/", attention.job, name="job"),
-    path("reservations/<int:pk>/whatsapp/<str:notice>/", attention.whatsapp, name="whatsapp"),
     path("reservations/<int:pk>/more-time/", attention.more_time, name="more_time"),
     path("reservations/<int:pk>/payment/", payments.record, name="record"),
     path("reservations/<int:pk>/refund/", payments.refund, name="refund"),

@@ -24,6 +24,7 @@ OUR_PACKAGES = ("booking", "cms.", "festivals")
 OF_WAGTAIL = ["wagtailcore.Page", "wagtailcore.Revision", "wagtailimages.Image"]
 # These are short-lived, or only add up the rest.
 NOT_RECORDS = {"booking.Review", "booking.Attempt", "booking.VerificationCode", "books.Upload"}
+NOT_RECORDS |= {"booking.WhatsAppAccount"}  # which holds its secrets
 # A token opens a guest's booking, and these addresses are hashes that mean nothing elsewhere.
 LEFT_OUT = {
     "books.ImportedRow": {"key", "said", "kept"},

@@ -15,6 +15,7 @@ from django.utils import translation
 from booking.erasure import Records
 from booking.messages.facts import Fact, money_facts, reservation_facts
 from booking.messages.records import title_of
+from booking.messages.whatsapp.phones import has_stopped
 from booking.models import Company, Reservation, TransferReceipt, WaitlistEntry
 from booking.ordering.quotes import Needs
 from booking.payments.account import account_of
@@ -75,6 +76,9 @@ def _booking(reservation: Reservation) -> Iterator[Section]:
             for each in reservation.events.all()
         ],
         Text("Messages about {it}", "通知记录"): list(_messages(reservation, catalog)),
+        Text("Your replies about {it}", "您的回复"): [
+            (_when(each.at, catalog), Text(each.text)) for each in reservation.replies.all()
+        ],
     }
     return (Section(name.fill(it=reservation.reference), rows) for name, rows in parts.items())
 
@@ -128,7 +132,14 @@ def _contact(guest: Reservation | WaitlistEntry) -> list[Fact]:
     return [
         (Text("Phone", "电话"), Text(phone_text(guest.phone))),
         (Text("Email", "电邮"), Text(guest.email)),
+        (Text("WhatsApp"), _whatsapp(guest)),
     ]
+
+
+def _whatsapp(guest: Reservation | WaitlistEntry) -> Text:
+    if has_stopped(guest.phone):
+        return Text("You replied STOP", "您已回复 STOP")
+    return Text("You agreed to messages", "您同意接收通知") if guest.whatsapp else Text()
 
 
 def _when(at: dt.datetime, catalog: Catalog) -> Text:

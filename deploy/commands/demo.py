@@ -32,7 +32,7 @@ def run(*, port: int, no_bookings: bool) -> None:
         stack.claim()
         facts_file.unlink(missing_ok=True)
         check_port(LOOPBACK, port)
-        with stage("Starting PostgreSQL, Valkey, Mailpit and the Stripe stand-in"):
+        with stage("Starting PostgreSQL, Valkey, Mailpit and the stand-ins"):
             database = stack.start_postgres()
             stack.start_valkey()
             inbox = stack.start_mailpit()
@@ -51,7 +51,9 @@ def run(*, port: int, no_bookings: bool) -> None:
             facts = {
                 "restaurants": {slug: _restaurant(installation, slug, port) for slug in SLUGS},
                 "operator": {"url": console, **login(installation, OPERATOR)},
+                "platform": f"{settings['PLATFORM_URL']}/",
                 "mail": inbox.url,
+                "whatsapp": f"{settings['WHATSAPP_API_BASE']}/",
                 "stripe": f"{settings['STRIPE_API_BASE']}/",
                 "database": database.url(),
             }
@@ -90,4 +92,5 @@ def _print(facts: dict[str, Any], installation: Installation) -> None:
     row("console", facts["operator"]["url"], facts["operator"])
     row("mail inbox", facts["mail"])
     row("Stripe stand-in", facts["stripe"])
+    row("WhatsApp inbox", facts["whatsapp"])
     terminal.print(f"\nData and logs are in {installation.path}. Ctrl-C stops everything.")

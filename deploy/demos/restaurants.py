@@ -5,6 +5,8 @@ from multiprocessing import get_context
 from django.contrib.auth.models import User
 from django.db import connection, transaction
 
+from booking.messages.whatsapp.account import connect
+from booking.messages.whatsapp.gateway import Line
 from cms.staff import members
 from cms.staff.mail import send_password_link
 from cms.staff.roles import Role
@@ -24,6 +26,8 @@ RESTAURANTS = {
     "jixing": {"name": "Ji Xing", "name_zh": "吉星饭厅", "country": "MY"},
     "orchid": {"name": "Orchid Pavilion", "name_zh": "兰亭", "country": "SG"},
 }
+# The stand-in makes an account for any such token. Orchid's desk sends its messages by hand.
+WHATSAPP = {"jixing": Line("1001", "2001", "3001", "made-up-for-jixing", "made-up-secret")}
 
 
 def register(slug: str) -> Restaurant:
@@ -58,6 +62,9 @@ def prepare(*, bookings: bool = False) -> None:
             migrate_side_by_side(missing)
             for restaurant in missing:
                 furnish(restaurant, installation, bookings=bookings)
+                if line := WHATSAPP.get(restaurant.slug):
+                    with entered(restaurant):
+                        connect(line)
     operator = login(installation, OPERATOR)
     if not User.objects.filter(username=operator["username"]).exists():
         _give_login(User(email=operator["username"], is_staff=True), operator)

@@ -54,9 +54,11 @@ def static_files(get_response: Handler) -> Handler:
 
 
 def allow_admin_inline(get_response: Handler) -> Handler:
-    """Wagtail's admin needs inline scripts and styles."""
+    """Wagtail's admin needs inline scripts and styles, and the desk's forms lead to WhatsApp."""
     inline = {name: [CSP.SELF, CSP.UNSAFE_INLINE] for name in ("script-src", "style-src")}
-    in_admin: Handler = csp_override({**settings.SECURE_CSP, **inline})(get_response)
+    chats = ["https://wa.me", "https://*.whatsapp.com", "whatsapp:"]  # each redirects to the next
+    forms = {"form-action": [*settings.SECURE_CSP["form-action"], *chats]}
+    in_admin: Handler = csp_override({**settings.SECURE_CSP, **inline, **forms})(get_response)
 
     def middleware(request: HttpRequest) -> HttpResponse:
         return (in_admin if request.path.startswith("/admin/") else get_response)(request)

@@ -132,6 +132,7 @@ class Stack(ExitStack):
         thin_secret = f"whsec_{self.installation.secret('standin_account_webhook')}"
         self.settings |= {
             "STRIPE_API_BASE": f"http://{LOOPBACK}:{port}",
+            "WHATSAPP_API_BASE": f"http://{LOOPBACK}:{port}/whatsapp",
             "STRIPE_SECRET_KEY": key,
             "STRIPE_WEBHOOK_SECRET": secret,
             "STRIPE_ACCOUNT_WEBHOOK_SECRET": thin_secret,

@@ -23,7 +23,7 @@ NAMES = (
     "ORIGIN_TRIAL_TOKEN",
 )
 # Reunion sets these for its own processes.
-INTERNAL = ("REUNION_DEMO", "STRIPE_API_BASE", "STATIC_ROOT", "SECURE_COOKIES")
+INTERNAL = ("REUNION_DEMO", "STRIPE_API_BASE", "WHATSAPP_API_BASE", "STATIC_ROOT", "SECURE_COOKIES")
 
 
 def operators_settings() -> dict[str, str]:

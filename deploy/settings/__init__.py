@@ -155,6 +155,7 @@ STRIPE_SECRET_KEY: str = env.str("STRIPE_SECRET_KEY", "")
 STRIPE_WEBHOOK_SECRET: str = env.str("STRIPE_WEBHOOK_SECRET", "")
 STRIPE_ACCOUNT_WEBHOOK_SECRET: str = env.str("STRIPE_ACCOUNT_WEBHOOK_SECRET", "")
 STRIPE_API_BASE: str = env.str("STRIPE_API_BASE", "")
+WHATSAPP_API_BASE: str = env.str("WHATSAPP_API_BASE", "")
 
 # Safety
 
@@ -236,6 +237,7 @@ LOGGING = {
     "loggers": {
         "django": {"handlers": [], "level": "ERROR"},
         "axes": {"level": "ERROR"},  # it would quote what was typed as a name
+        "pywa": {"level": "ERROR"},  # it would give advice at each timeout
         "pypdf": {"level": "CRITICAL"},  # it would quote a guest's damaged file
         "reunion.requests": {"level": "INFO"},
     },

@@ -1,4 +1,4 @@
-"""A local server that plays Stripe's part for the demo and the tests. It moves no money."""
+"""A local server that plays Stripe's and WhatsApp's parts for the demo and the tests."""
 
 from deploy.standin.accounts import demo_account_id
 from deploy.standin.server import StandIn

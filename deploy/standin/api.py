@@ -63,7 +63,7 @@ def _page_of(kind: str, call: Call) -> Record:
     status = call.params.get("status")
     newest_first = [
         record
-        for record in reversed(books.of_payment(kind, intent) if intent else books.all(kind))
+        for record in reversed(books.under(kind, intent) if intent else books.all(kind))
         if record["account"] == call.account and record["created"] >= since
         if status is None or record["status"] == status
     ]

@@ -76,7 +76,7 @@ class Books:
             "ON CONFLICT (id) DO UPDATE SET body = excluded.body",
             record["id"],
             record["object"],
-            record.get("payment_intent"),
+            record.get("payment_intent") or record.get("to"),
             json.dumps(record),
         )
         return record
@@ -95,11 +95,12 @@ class Books:
     def all(self, kind: str) -> list[Record]:
         return self._run("SELECT body FROM records WHERE kind = ? ORDER BY rowid", kind)
 
-    def of_payment(self, kind: str, payment_intent: str) -> list[Record]:
+    def under(self, kind: str, parent: str) -> list[Record]:
+        """Those of one payment intent, or to one phone."""
         return self._run(
             "SELECT body FROM records WHERE kind = ? AND parent = ? ORDER BY rowid",
             kind,
-            payment_intent,
+            parent,
         )
 
     def delete(self, record: Record) -> None:

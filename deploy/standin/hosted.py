@@ -45,7 +45,7 @@ def answer(world: World, request: Request) -> Page:
         with world.books.transaction():
             return views[section](world, key, form)
     except ApiError as error:
-        return _page("Refused", _fill("refused", reason=str(error)), error.status)
+        return _page("Refused", fill("refused", reason=str(error)), error.status)
 
 
 def _checkout(world: World, key: str, form: dict[str, str] | None) -> Page:
@@ -60,13 +60,13 @@ def _checkout(world: World, key: str, form: dict[str, str] | None) -> Page:
         )
     back = session["cancel_url"] or "/"
     if session["status"] == "expired":
-        return _page("This page has expired", _fill("expired", back=back), 410)
+        return _page("This page has expired", fill("expired", back=back), 410)
     methods = (
-        _fill("method", value=name, en=en, zh=zh, hint=hint, checked="" if n else "checked")
+        fill("method", value=name, en=en, zh=zh, hint=hint, checked="" if n else "checked")
         for n, name in enumerate(session["payment_method_types"])
         for en, zh, hint in [METHODS[name]]
     )
-    body = _fill(
+    body = fill(
         "checkout",
         name=session["product"]["name"],
         description=session["product"].get("description", ""),
@@ -82,7 +82,7 @@ def _onboarding(world: World, key: str, form: dict[str, str] | None) -> Page:
     link = world.books.get("account_link", key)
     if form is None and not link["used"]:
         name = world.accounts.get(link["account"])["display_name"] or "your business"
-        return _page("Set up payments", _fill("onboarding", name=name))
+        return _page("Set up payments", fill("onboarding", name=name))
     finished = (form or {}).get("outcome") == "finished"
     return Page(status=303, location=world.accounts.leave_onboarding(key, finished=finished))
 
@@ -91,7 +91,7 @@ def _dashboard(world: World, key: str, form: dict[str, str] | None) -> Page:
     if form is None:
         rows = map(_payment_row, world.statement()[::-1][:DASHBOARD_ROWS])
         waiting = [_processing_row(world, each) for each in world.books.all("checkout.session")]
-        return _page("Payments", _fill("dashboard", rows=Html("".join([*waiting, *rows]))))
+        return _page("Payments", fill("dashboard", rows=Html("".join([*waiting, *rows]))))
     match form:
         case {"clear": session}:
             world.finish_payment(session)
@@ -142,8 +142,8 @@ def _payment_row(payment: Record) -> Html:
 
 
 def _row(intent: str, account: str, actions: list[tuple[str, str, str]], sums: Record) -> Html:
-    buttons = (_fill("action", name=name, value=key, label=label) for name, key, label in actions)
-    return _fill("payment", id=intent, account=account, actions=Html("".join(buttons)), **sums)
+    buttons = (fill("action", name=name, value=key, label=label) for name, key, label in actions)
+    return fill("payment", id=intent, account=account, actions=Html("".join(buttons)), **sums)
 
 
 def _money(cents: int, currency: str) -> str:
@@ -151,9 +151,9 @@ def _money(cents: int, currency: str) -> str:
 
 
 def _page(title: str, body: Html, status: int = 200) -> Page:
-    return Page(_fill("frame", title=title, body=body), status)
+    return Page(fill("frame", title=title, body=body), status)
 
 
-def _fill(page: str, /, **values: str) -> Html:
+def fill(page: str, /, **values: str) -> Html:
     safe = {key: text if isinstance(text, Html) else escape(text) for key, text in values.items()}
     return Html(Template((PAGES / f"{page}.html").read_text("utf-8")).substitute(safe))

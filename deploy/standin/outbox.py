@@ -96,7 +96,8 @@ class Outbox:
         return Webhook(event["type"], body, signature)
 
     def _deliver(self, delivery: Record, url: str) -> None:
-        if _accepted(self._signed(delivery["event"]), url):
+        webhook = self._signed(delivery["event"])
+        if ask_locally(url, webhook.body, {"Stripe-Signature": webhook.signature}) is not None:
             self._books.delete(delivery)
             return
         pause = min(2 ** delivery["attempts"], LONGEST_PAUSE)
@@ -104,17 +105,18 @@ class Outbox:
         self._books.save(delivery)
 
 
-def _accepted(webhook: Webhook, url: str) -> bool:
-    """The receiver is always on this machine; the URL's host only names it."""
+def ask_locally(url: str, body: str | None = None, headers: Record | None = None) -> str | None:
+    """POST the body, or else GET, and give the answer if it is a success.
+
+    The receiver is always on this machine; the URL's host only names it.
+    """
     target = urlsplit(url)
-    headers = {
-        "Host": target.netloc,
-        "Content-Type": "application/json",
-        "Stripe-Signature": webhook.signature,
-    }
+    headers = {"Host": target.netloc, "Content-Type": "application/json", **(headers or {})}
+    path = target._replace(scheme="", netloc="").geturl()
     try:
         with closing(HTTPConnection("127.0.0.1", target.port, timeout=10)) as connection:
-            connection.request("POST", target.path, webhook.body, headers)
-            return 200 <= connection.getresponse().status < 300
+            connection.request("GET" if body is None else "POST", path, body, headers)
+            response = connection.getresponse()
+            return response.read().decode() if 200 <= response.status < 300 else None
     except OSError, HTTPException:
-        return False
+        return None

@@ -79,7 +79,7 @@ class Refunds:
     def dispute(self, payment_intent: str) -> Record:
         intent = self._paid(payment_intent)
         left = intent["amount"] - self._refunded(intent)
-        if left == 0 or self._books.of_payment("dispute", intent["id"]):
+        if left == 0 or self._books.under("dispute", intent["id"]):
             raise ApiError("Nothing of this charge is left to dispute")
         dispute = self._against(
             intent, "dispute", amount=left, status="needs_response", reason="fraudulent"
@@ -103,8 +103,8 @@ class Refunds:
                 "paid": intent["amount"],
                 "refunded": self._refunded(intent),
                 "disputed": self._disputed(intent),
-                "refunds": self._books.of_payment("refund", intent["id"]),
-                "disputes": self._books.of_payment("dispute", intent["id"]),
+                "refunds": self._books.under("refund", intent["id"]),
+                "disputes": self._books.under("dispute", intent["id"]),
             }
             for intent in self._books.all("payment_intent")
             if intent["status"] == "succeeded"
@@ -129,9 +129,9 @@ class Refunds:
         )
 
     def _refunded(self, intent: Record) -> int:
-        refunds = self._books.of_payment("refund", intent["id"])
+        refunds = self._books.under("refund", intent["id"])
         return sum(refund["amount"] for refund in refunds if refund["status"] != "failed")
 
     def _disputed(self, intent: Record) -> int:
-        disputes = self._books.of_payment("dispute", intent["id"])
+        disputes = self._books.under("dispute", intent["id"])
         return sum(dispute["amount"] for dispute in disputes if dispute["status"] != "won")

@@ -1,10 +1,8 @@
-"""The stand-in's HTTP server: Stripe's API, its hosted pages, and the controls."""
+"""The stand-in's HTTP server: Stripe's API, its hosted pages, the controls, and WhatsApp's."""
 
 import json
-import random
 import sys
 import threading
-import time
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from typing import Any, Self
@@ -15,6 +13,7 @@ from pydantic import ValidationError, validate_call
 from deploy.standin import api, hosted
 from deploy.standin.errors import ApiError, missing
 from deploy.standin.outbox import Secrets
+from deploy.standin.whatsapp import WhatsApp, routes
 from deploy.standin.world import CONTROLS, World
 
 LARGEST_BODY = 1_000_000
@@ -41,10 +40,16 @@ class StandIn(World):
         url = f"http://127.0.0.1:{self._server.server_port}"
         secrets = Secrets(snapshot=webhook_secret, thin=account_webhook_secret)
         super().__init__(data=data, url=url, secret_key=secret_key, secrets=secrets)
+        self.whatsapp = WhatsApp(
+            data / "whatsapp", f"{url}{routes.PREFIX}", posts=bool(webhook_url)
+        )
         self._threads = [threading.Thread(target=self._server.serve_forever, args=[0.05])]
         if webhook_url:
             deliver = self.outbox.deliver_until_stopped
             self._threads.append(threading.Thread(target=deliver, args=[webhook_url]))
+            self._threads.append(
+                threading.Thread(target=self.whatsapp.outbox.deliver_until_stopped)
+            )
 
     def __enter__(self) -> Self:
         for thread in self._threads:
@@ -53,16 +58,19 @@ class StandIn(World):
 
     def __exit__(self, *_: object) -> None:
         self.outbox.stop()
+        self.whatsapp.outbox.stop()
         self._server.shutdown()
         self._server.server_close()
         for thread in self._threads:
             thread.join()
         self.faults.change(down=True, delay=0)  # for connections that clients have kept alive
+        self.whatsapp.faults.change(down=True, delay=0)
         self.books.close()
+        self.whatsapp.books.close()
 
 
 class Server(ThreadingHTTPServer):
-    world: World
+    world: StandIn
     request_queue_size = 256
 
     def handle_error(self, request: Any, client_address: Any) -> None:
@@ -81,6 +89,11 @@ class Handler(BaseHTTPRequestHandler):
             request = self._read()
             if request.path.startswith(("/v1/", "/v2/")):
                 self._serve_api(request)
+            elif request.path.startswith(routes.PREFIX):
+                if answer := routes.answer(self.server.world.whatsapp, request):
+                    self._send(*answer)
+                else:
+                    self.close_connection = True
             elif request.path.startswith("/control/"):
                 self._send_json(200, self._control(request))
             else:
@@ -107,25 +120,16 @@ class Handler(BaseHTTPRequestHandler):
 
     def _serve_api(self, request: api.Request) -> None:
         faults = self.server.world.faults
-        arrived, luck = time.monotonic(), random.random()
-        while time.monotonic() < arrived + faults.delay + luck * faults.jitter:
-            time.sleep(0.01)
-        if faults.down or self._uses_up("fail_next"):
+        faults.wait()
+        if faults.down or faults.uses_up("fail_next"):
             raise ApiError("The stand-in was told to fail", status=503, kind="api_error")
-        if self._uses_up("forbid_next"):
+        if faults.uses_up("forbid_next"):
             raise ApiError("The provided key does not have the required permissions", status=403)
         status, body = api.answer(self.server.world, request)
-        if self._uses_up("lose_next"):
+        if faults.uses_up("lose_next"):
             self.close_connection = True
         else:
             self._send_json(status, body)
-
-    def _uses_up(self, counter: str) -> bool:
-        world = self.server.world
-        with world.books.transaction():
-            if left := getattr(world.faults, counter):
-                setattr(world.faults, counter, left - 1)
-        return bool(left)
 
     def _control(self, request: api.Request) -> Any:
         world, name = self.server.world, request.path.removeprefix("/control/")

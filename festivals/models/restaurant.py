@@ -104,6 +104,7 @@ class Outlet(Named):
     address = models.CharField(_("address in English"), max_length=200)
     address_zh = models.CharField(_("address in Chinese"), max_length=120, blank=True)
     phone = models.CharField(_("phone"), max_length=32)  # E.164
+    whatsapp_phone = models.CharField(max_length=32, blank=True)  # if that one has no WhatsApp
     time_zone = models.CharField(_("time zone"), max_length=64)
 
     class Meta:
@@ -112,6 +113,10 @@ class Outlet(Named):
     @property
     def zone(self) -> ZoneInfo:
         return ZoneInfo(self.time_zone)
+
+    @property
+    def chat_phone(self) -> str:
+        return str(self.whatsapp_phone or self.phone)
 
     @property
     def address_text(self) -> Text:

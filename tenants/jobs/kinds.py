@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from datetime import datetime
 from enum import StrEnum
 from typing import Any
 
@@ -12,6 +13,8 @@ class Lane(StrEnum):
     ERRANDS = "errands"  # a person is waiting for the result
     MONEY = "money"  # and whatever else is brief and must be on time
     MESSAGES = "messages"
+    WHATSAPP = "whatsapp"
+    WHATSAPP_BULK = "whatsapp_bulk"  # what goes to thousands at once, and nobody is waiting for
     LONG = "long"
 
 
@@ -28,6 +31,13 @@ class Kind:
 
 class GiveUp(Exception):
     """Raised by a job that trying again cannot help. It fails at once."""
+
+
+class Later(Exception):
+    """Raised by a job whose time has not come. It runs again at `due`, and has not failed."""
+
+    def __init__(self, due: datetime) -> None:
+        self.due = due
 
 
 KINDS: dict[str, Kind] = {}

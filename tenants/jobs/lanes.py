@@ -23,6 +23,7 @@ FINISH_SECONDS = 5  # for what is under way, when the worker is asked to stop
 LOOK_SECONDS = 0.2
 # For each connection. Nearly all of these jobs' time is spent waiting for Stripe.
 ERRAND_THREADS, MONEY_THREADS = 12, 6
+WHATSAPP_THREADS = 4
 
 _forks = get_context("fork")  # so that they share the memory of the loaded application
 
@@ -123,13 +124,17 @@ class Runner:
 
 
 def runners(width: int) -> list[Runner]:
-    """Each lane works on `width` jobs at once. Those that wait for Stripe are not counted."""
+    """Each lane works on `width` jobs at once. Those that wait for a service are not counted."""
+    whatsapp = [
+        Crew(lane, threads=WHATSAPP_THREADS * width, connections=1)
+        for lane in (Lane.WHATSAPP, Lane.WHATSAPP_BULK)
+    ]
     return [
         Runner(
             Crew(Lane.ERRANDS, threads=ERRAND_THREADS * width, connections=width),
             Crew(Lane.MONEY, threads=MONEY_THREADS * width, connections=width),
             stays=True,
         ),
-        Runner(Crew(Lane.MESSAGES, threads=width, connections=width), stays=True),
+        Runner(Crew(Lane.MESSAGES, threads=width, connections=width), *whatsapp, stays=True),
         *(Runner(Crew(Lane.LONG, threads=1, connections=1), stays=False) for _ in range(width)),
     ]

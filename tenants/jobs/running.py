@@ -13,7 +13,7 @@ from django.db import DatabaseError, connection
 from django.utils.timezone import now
 
 from tenants.context import entered
-from tenants.jobs.kinds import KINDS, GiveUp, Lane
+from tenants.jobs.kinds import KINDS, GiveUp, Lane, Later
 from tenants.models import Job, Restaurant
 from tenants.prepared import columns, returned
 
@@ -72,6 +72,8 @@ def run(claimed: Job, *, stop: Callable[[], None] | None = None) -> None:
             if claimed.attempts > MAX_ATTEMPTS:
                 raise GiveUp("Its last attempt was interrupted.")
             result = KINDS[claimed.name](**claimed.arguments)
+    except Later as later:
+        _update(claimed, leased_until=None, due=later.due, attempts=claimed.attempts - 1)
     except Exception as error:
         with entered(claimed.restaurant):
             _fail(claimed, error)

@@ -47,6 +47,7 @@ def new(request: HttpRequest) -> HttpResponse:
     if entry := _waiting(request.GET):
         catalog = catalog_of(entry.festival_id)
         contact = {"name": entry.name, "phone": phone_text(entry.phone), "email": entry.email}
+        contact["whatsapp"] = "on" if entry.whatsapp else ""
         data = filled_from(entry.wishes, entry.slot.day_sitting_id, (), waiting=entry.pk, **contact)
         return _show(request, OrderForm(catalog, data))
     chosen = catalog_named(request.GET["of"]) if "of" in request.GET else chosen_catalog(request)
@@ -147,7 +148,7 @@ def _join_waitlist(request: HttpRequest, form: OrderForm) -> HttpResponse:
 
 
 def _contact(form: OrderForm) -> Contact:
-    typed = {name: form.data.get(name, "") for name in ("name", "phone", "email")}
+    typed = {name: form.data.get(name, "") for name in ("name", "phone", "email", "whatsapp")}
     if "walkIn" in form.data:
         typed["name"] = typed["name"].strip() or _("Walk-in")
     return parse_form(CallerDetails, typed).contact(form.catalog.restaurant.country)

@@ -103,7 +103,9 @@ def clear(request: HttpRequest, pk: int) -> HttpResponse:
         except Refusal as refusal:
             error = said(refusal)
     parties = list(
-        expected_at(sitting).only("name", "reference", "email", "table_count", "forfeited")
+        expected_at(sitting).only(
+            "name", "reference", "email", "whatsapp", "table_count", "forfeited"
+        )
     )
     money, ticked = balances(parties), set(request.POST.getlist("parties"))
     context = {

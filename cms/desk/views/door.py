@@ -74,6 +74,7 @@ def _row(catalog: Catalog, party: Party) -> dict[str, str]:
         "filed": party.filed_as,
         "reference": reservation.reference,
         "phone": phone_text(reservation.phone),
+        "coming": _("Coming") if state == "confirmed" and reservation.says_coming else "",
         "guests": str(reservation.party_size),
         "ordered": "\n".join(ordered),
         "needs": ", ".join(needs_of(reservation)),

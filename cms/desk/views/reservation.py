@@ -19,11 +19,10 @@ from booking.desk.named_tables import names_by_party
 from booking.desk.search import LONGEST_QUERY, MOST_FOUND, search
 from booking.guests.links import manage_url
 from booking.messages.notices import still_true
-from booking.messages.whatsapp import whatsapp_url
+from booking.messages.whatsapp.phones import has_stopped
 from booking.messages.wording import Notice
 from booking.models import Reservation, Status
 from booking.ordering.inputs import parse_form
-from booking.ordering.quotes import Quote
 from booking.payments.account import Account, account_of
 from booking.stock.purchases import bought
 from cms.desk.history import history
@@ -77,15 +76,15 @@ def page(request: HttpRequest, pk: int) -> HttpResponse:
         "early": now() < reservation.when.starts_at,
         "can_be_reinstated": can_be_reinstated(reservation),
         "awaits_acceptance": awaits_acceptance(reservation),
-        "whatsapp": _whatsapp(reservation, quote, account) if reservation.phone else [],
+        "whatsapp": _whatsapp(reservation, account) if reservation.phone else [],
         "guest_url": manage_url(reservation),
         "history": history(reservation),
     }
     return render(request, "desk/reservation.html", context)
 
 
-def _whatsapp(reservation: Reservation, quote: Quote, account: Account) -> list[tuple[str, str]]:
-    if reservation.status in (Status.SEATED, Status.NO_SHOW):
+def _whatsapp(reservation: Reservation, account: Account) -> list[tuple[str, Notice]]:
+    if reservation.status in (Status.SEATED, Status.NO_SHOW) or has_stopped(reservation.phone):
         return []
     first = present_notice(reservation)
     labels = {
@@ -97,11 +96,7 @@ def _whatsapp(reservation: Reservation, quote: Quote, account: Account) -> list[
     if first != Notice.HELD:
         notices[Notice.CHASER] = _("Payment link")
     notices[Notice.REMINDER] = _("Reminder")
-    return [
-        (label, whatsapp_url(reservation, notice, quote=quote, account=account))
-        for notice, label in notices.items()
-        if still_true(notice, account)
-    ]
+    return [(label, notice) for notice, label in notices.items() if still_true(notice, account)]
 
 
 @requires(WORK_DESK)
@@ -129,6 +124,7 @@ def contact(request: HttpRequest, pk: int) -> HttpResponse:
     reservation, error = get_object_or_404(Reservation, pk=pk), ""
     phone = phone_text(reservation.phone)
     typed = {"name": reservation.name, "phone": phone, "email": reservation.email}
+    typed["whatsapp"] = "on" if reservation.whatsapp else ""
     if request.method == "POST":
         typed = {name: request.POST.get(name, "") for name in typed}
         try:

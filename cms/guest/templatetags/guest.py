@@ -14,9 +14,11 @@ from booking.models import Reservation
 from cms.guest.pictures import picture
 from festivals.catalog import Catalog
 from festivals.dietary import DIETARY_TEXT
+from festivals.phones import chat_url
 from festivals.text import Text, moment_text
 
 register = template.Library()
+register.filter(chat_url)
 
 _PHONE = re.compile(r"\+\d[\d -]{6,16}\d")  # never broken over two lines
 

@@ -28,11 +28,11 @@ from festivals.text import Text
 from tenants.addresses import client_address
 from tenants.middleware import acts_once
 
-_CONTACT = ("name", "phone", "email", "agree")
+_CONTACT = ("name", "phone", "email", "whatsapp", "agree")
 _AFTERWARDS = {"book": "confirmation/", "change": "?changed", "cancel": ""}
 _CONFIRMED_ELSEWHERE = Text(
-    "This was confirmed already. The link to the booking is in the guest's email.",
-    "此项已经确认。订位链接已发送至客人的电邮。",
+    "This was confirmed already. The guest is sent the link to the booking.",
+    "此项已经确认。订位链接会发送给客人。",
 )
 
 

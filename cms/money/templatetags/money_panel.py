@@ -8,16 +8,18 @@ from django.conf import settings
 
 from booking.desk.attention import needs_attention
 from booking.guests.links import manage_url
-from booking.messages.wording import HEADINGS, Notice
-from booking.models import Method, Status, TransferReceipt
+from booking.messages.wording import HEADINGS, Notice, heading_of
+from booking.models import Method, Reservation, Status, TransferReceipt
 from booking.payments.account import Account
 from booking.payments.by_hand import can_strike_out, can_undo
 from cms.money.forms import PaymentForm
 from cms.staff.roles import OVERRIDE_RULES
+from festivals.phones import chat_url
 from festivals.prices import money_text
 from tenants.context import current_restaurant
 
 register = template.Library()
+register.filter(chat_url)
 
 
 @register.filter
@@ -26,8 +28,9 @@ def as_money(amount: Decimal) -> str:
 
 
 @register.filter
-def notice_heading(notice: str) -> str:
-    return HEADINGS[Notice(notice)].for_staff()
+def notice_heading(notice: str, reservation: Reservation | None) -> str:
+    kind = Notice(notice)
+    return (heading_of(kind, reservation) if reservation else HEADINGS[kind]).for_staff()
 
 
 @register.filter

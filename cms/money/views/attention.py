@@ -4,8 +4,8 @@ from typing import Any
 
 from django import forms
 from django.core.paginator import Paginator
-from django.http import Http404, HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST, require_safe
 from wagtail.admin.ui.components import Component
@@ -13,8 +13,6 @@ from wagtail.admin.ui.components import Component
 from booking.actions.extend_hold import extend_hold
 from booking.actions.keep_refunded import keep_refunded
 from booking.desk import attention
-from booking.messages.whatsapp import whatsapp_url
-from booking.messages.wording import Notice
 from booking.models import Reservation, StrayPayment, Task
 from cms.money.views.outcomes import answers, one_click, with_form
 from cms.staff.access import actor_of, requires
@@ -46,18 +44,6 @@ class AttentionPanel(Component):
 def everything(request: HttpRequest) -> HttpResponse:
     page = Paginator(attention.needs_attention(), ON_A_PAGE).get_page(request.GET.get("p"))
     return render(request, "money/attention.html", {"matters": page})
-
-
-@requires(WORK_DESK)
-@require_safe
-def whatsapp(request: HttpRequest, pk: int, notice: str) -> HttpResponse:
-    """The message is written on the click, so that a list of guests costs no query for each."""
-    reservation = get_object_or_404(Reservation.objects.exclude(phone=""), pk=pk)
-    if notice not in list(Notice):
-        raise Http404
-    told = reservation.tasks.filter(kind=Task.Kind.TELL_GUEST, about=notice, done_at=None)
-    note = told.values_list("note", flat=True).first() or ""
-    return redirect(whatsapp_url(reservation, Notice(notice), note=note))
 
 
 @requires(WORK_DESK)

@@ -88,13 +88,28 @@ class OutletForm(EditForm):
     phone = PhoneField(
         label=_("Phone"), max_length=32, help_text=_("The number that guests may call.")
     )
+    whatsapp_phone = PhoneField(
+        label=_("WhatsApp number"),
+        max_length=32,
+        required=False,
+        help_text=_("Where guests' WhatsApp messages go, if not to that phone."),
+    )
     time_zone = forms.ChoiceField(label=_("Time zone"), choices=time_zones)
-    layout = [("", ["name name_zh", "address", "address_zh", "phone time_zone"])]
+    layout = [("", ["name name_zh", "address", "address_zh", "phone whatsapp_phone", "time_zone"])]
 
     class Meta(EditForm.Meta):
         model = Outlet
-        fields = ["name", "name_zh", "address", "address_zh", "phone", "time_zone"]
+        fields = [
+            "name",
+            "name_zh",
+            "address",
+            "address_zh",
+            "phone",
+            "whatsapp_phone",
+            "time_zone",
+        ]
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        self.initial["phone"] = phone_text(self.instance.phone)
+        for name in ("phone", "whatsapp_phone"):
+            self.initial[name] = phone_text(getattr(self.instance, name))

@@ -130,8 +130,8 @@ def test_reports_that_come_twice_or_out_of_order_tell_the_desk_once(provider):
     for arrived, nth in [(False, 0), (True, 0), (False, 1), (False, 1)]:
         provider.report(arrived, nth=nth)
     assert states(reservation) == [("confirmed", "bounced"), ("changed", "bounced")]
-    [matter] = needs_attention(reservation)
-    matter.subject.delete()
+    assert matters(reservation) == ["tellGuest", "tellGuest", "bounced"]
+    reservation.tasks.all().delete()
     provider.report(False)
     assert matters(reservation) == []
 
@@ -140,7 +140,7 @@ def test_a_dropped_hold_that_bounced_is_nobodys_work_and_erasing_forgets_it(prov
     reservation = hold(actor=DESK)
     run_due()
     provider.report(False)
-    assert matters(reservation) == ["bounced"]
+    assert matters(reservation) == ["tellGuest", "bounced"]
     cancel(reservation_id=reservation.pk, actor=DESK)
     assert matters(reservation) == []
     assert erase(reservation_ids=[reservation.pk], entry_ids=[], actor=DESK) == 1
@@ -161,7 +161,8 @@ def test_a_providers_refusal_is_shown_without_its_words(provider, jixing):
     provider.status = 422
     provider.answer = {"ErrorCode": 300, "Message": f"Invalid 'To' address: '{reservation.email}'."}
     run_due()
-    assert (states(reservation), matters(reservation)) == ([("confirmed", "failed")], ["mail"])
+    assert states(reservation) == [("confirmed", "failed")]
+    assert matters(reservation) == ["tellGuest", "mail"]
     assert not jixing.jobs.filter(error__contains=reservation.email)
 
 

@@ -31,6 +31,7 @@ from tests.fixtures.bookings import (
     pay_cash,
 )
 from tests.fixtures.stripe import pay_online
+from tests.fixtures.whatsapp import listed
 
 pytestmark = pytest.mark.usefixtures("jixing")
 
@@ -191,7 +192,7 @@ def test_a_guest_with_no_email_becomes_a_task_for_the_desk(mail):
     reservation = book(actor=DESK, contact=replace(guest(), email=""))
     cancel(reservation_id=reservation.pk, actor=DESK)
     assert mail() == []
-    assert list(Task.objects.values_list("kind", "about")) == [("tellGuest", "cancelled")]
+    assert listed() == [(reservation.reference, "cancelled")]
 
 
 def test_staff_get_each_booking_or_one_digest(mail):

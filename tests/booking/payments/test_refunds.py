@@ -14,7 +14,7 @@ from booking.actions.give_refund import give_refund
 from booking.actions.stripe.reversals import send_refund
 from booking.actors import GUEST
 from booking.desk.attention import finish_task, needs_attention
-from booking.messages.whatsapp import whatsapp_url
+from booking.messages.whatsapp.by_hand import whatsapp_url
 from booking.messages.wording import Notice
 from booking.models import Method, Status
 from booking.payments.ledger import balance, due

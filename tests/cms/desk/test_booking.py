@@ -1,14 +1,14 @@
 from decimal import Decimal
-from urllib.parse import parse_qs, urlsplit
 
 import pytest
 
-from booking.models import Reservation, Task, WaitlistEntry
+from booking.models import Reservation, WaitlistEntry
 from booking.payments.ledger import balance, due
 from booking.stock.purchases import bought
 from tenants.jobs.running import run_due
 from tests.cms.desk.screens import act, fields_of, refused, resubmit, save, sitting, typed, url
 from tests.fixtures.bookings import amend, book, catalog, day, edit, fresh, hold, left, slot
+from tests.fixtures.whatsapp import listed, whatsapp_text
 
 BOOK = "/admin/desk/book/"
 VIP = {"seatingType": "vipRoom", "setId": "10b"}
@@ -226,9 +226,8 @@ def test_a_corrected_email_is_sent_the_reservation(desk_client, mailoutbox):
 
 def test_whatsapp_offers_what_is_true_in_both_languages(desk_client):
     def messages(reservation):
-        links = dict(desk_client.get(url(reservation)).context["whatsapp"])
-        assert all(link.startswith("https://wa.me/60123456789?") for link in links.values())
-        return {label: parse_qs(urlsplit(link).query)["text"][0] for label, link in links.items()}
+        offered = desk_client.get(url(reservation)).context["whatsapp"]
+        return {label: whatsapp_text(desk_client, reservation, each) for label, each in offered}
 
     [held] = messages(save(desk_client, name="Tan & Lim #1")).values()
     assert all(words in held for words in ("Tan & Lim #1", "已为您留位", "/pay/", "RM 631.04"))
@@ -256,7 +255,7 @@ def test_cancelling_a_sitting_refunds_and_tells_everyone(manager_client, mailout
         paid.email,
         unpaid.email,
     }
-    assert Task.objects.get(kind="tellGuest").reservation == by_phone
+    assert {reference for reference, _ in listed()} == {by_phone.reference}
 
 
 def test_moving_a_sitting_is_all_or_nothing_and_costs_the_guest_no_more(manager_client):

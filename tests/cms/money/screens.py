@@ -3,7 +3,6 @@
 import re
 from decimal import Decimal
 from html import unescape
-from urllib.parse import parse_qs, urlsplit
 
 from django.urls import reverse
 from django.utils.html import strip_tags
@@ -43,11 +42,6 @@ def last_mail(outbox, reservation):
 
 def money_url(name, *args):
     return reverse(f"money:{name}", args=args)
-
-
-def whatsapp_text(client, reservation, notice):
-    link = client.get(money_url("whatsapp", reservation.pk, notice)).url
-    return parse_qs(urlsplit(link).query)["text"][0]
 
 
 def answer(client, asked, button, **fields):

@@ -10,7 +10,7 @@ from PIL import Image
 from booking.actions.check_receipt import confirm_receipt, reject_receipt
 from booking.desk.attention import needs_attention
 from booking.guests.links import manage_url, payment_url
-from booking.messages.whatsapp import whatsapp_url
+from booking.messages.whatsapp.by_hand import whatsapp_url
 from booking.messages.wording import Notice
 from booking.models import Company, Status, TransferReceipt
 from booking.payments.ledger import balance

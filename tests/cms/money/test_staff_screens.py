@@ -4,7 +4,6 @@ import datetime as dt
 import re
 from decimal import Decimal
 from io import BytesIO
-from urllib.parse import unquote
 
 import pytest
 from django.db import connection
@@ -15,10 +14,14 @@ from python_calamine import CalamineWorkbook
 
 from booking.actions.cancel import cancel
 from booking.actions.stripe.checkout import checkout_url
+from booking.actions.whatsapp.receive_reply import receive_reply
 from booking.actors import GUEST
 from booking.desk.attention import KINDS, needs_attention
+from booking.desk.to_send import to_send
 from booking.messages.notices import send_notice
-from booking.models import LedgerEntry, Reservation, Status, Task
+from booking.messages.records import report
+from booking.messages.whatsapp.account import disconnect
+from booking.models import LedgerEntry, Message, Reservation, Status, Task, WhatsAppAccount
 from booking.ordering.orders import Contact
 from booking.payments.ledger import balance, balances, due
 from cms.money.views.outcomes import reservation_url
@@ -29,6 +32,7 @@ from tests.cms.money.conftest import photo
 from tests.fixtures.bookings import DESK, amend, book, catalog, day, edit, fresh, hold
 from tests.fixtures.staff import client_for
 from tests.fixtures.stripe import ACCOUNT, open_page, pay_online, subjects
+from tests.fixtures.whatsapp import listed, whatsapp_text
 
 CALLER = Contact("Madam Lim", "+60123456789")
 
@@ -55,7 +59,7 @@ def one_of_each(standin, deliver_webhooks, upload, wait):
     for each in (failed, late, book(date=day(2))):
         call_off(each)
     run_due()
-    standin.fail_refund(standin.books.of_payment("refund", intents[failed])[0]["id"])
+    standin.fail_refund(standin.books.under("refund", intents[failed])[0]["id"])
     standin.dispute(intents[disputed])
     standin.refund(intents[refunded])
     standin.set_balance_short(ACCOUNT)
@@ -70,6 +74,11 @@ def one_of_each(standin, deliver_webhooks, upload, wait):
     book(date=day(3), actor=DESK, setId=None)
     run_due()
     jobs_of(send_notice).filter(pk=jobs_of(send_notice).first().pk).update(state=Job.State.FAILED)
+    bounced = book(date=day(3))
+    run_due()
+    report(bounced.messages.get().key, Message.State.BOUNCED)
+    receive_reply(whatsapp_id=bounced.token, phone="", text="Hello", payload="", at=now())
+    WhatsAppAccount.objects.get_or_create(state="refused")
     standin.faults.down = True
     call_off(stuck)
     wait(hours=25)
@@ -87,8 +96,9 @@ def test_every_kind_is_listed_and_its_action_resolves_it(
 ):
     assert "Nothing is waiting" in desk_client.get("/admin/").text
     troubles()
-    assert kinds(desk_client.get(url("attention")).text) == list(KINDS)
-    assert f"See all {len(KINDS)}" in desk_client.get("/admin/").text
+    every = [kind for kind in KINDS if kind != "tellGuest"]  # which "toSend" stands for
+    assert kinds(desk_client.get(url("attention")).text) == every
+    assert f"See all {len(every)}" in desk_client.get("/admin/").text
     for matter in needs_attention():
         subject, reservation = matter.subject, matter.reservation
         if matter.kind == "receipt":
@@ -105,6 +115,8 @@ def test_every_kind_is_listed_and_its_action_resolves_it(
         elif matter.kind in ("refundShort", "refundPending"):
             standin.finish_refund(subject.stripe_id)
             continue
+        elif matter.kind == "reply":
+            target, values = reverse("whatsapp:answered", args=[subject.pk]), {}
         elif isinstance(subject, Job):
             target, values = url("job", subject.pk), {"again": ""}
         elif isinstance(subject, Task):
@@ -114,8 +126,11 @@ def test_every_kind_is_listed_and_its_action_resolves_it(
         assert f'action="{target}"' in desk_client.get(url("attention")).text
         assert desk_client.post(target, values | {"next": "/admin/"})["Location"] == "/admin/"
     standin.set_balance_short(ACCOUNT, False)
+    disconnect()
     hear()
     wait(minutes=21)  # by when the crowd has lapsed
+    for task in to_send():
+        desk_client.post(reverse("whatsapp:told", args=[task.reservation_id, task.about]))
     assert needs_attention() == []
 
 
@@ -138,10 +153,8 @@ def test_a_guest_without_email_is_told_by_whatsapp(desk_client):
     booked = book(actor=DESK, contact=CALLER)
     amend(booked, actor=DESK, partySize=11)
     call_off(booked)
-    told = [matter.subject.about for matter in needs_attention() if matter.kind == "tellGuest"]
-    assert told == ["cancelled"]  # the change is old news
-    link = unquote(desk_client.get(url("whatsapp", booked.pk, "cancelled"))["Location"])
-    assert link.startswith("https://wa.me/60123456789?") and "is cancelled" in link
+    assert listed() == [(booked.reference, "cancelled")]  # the change is old news
+    assert "is cancelled" in whatsapp_text(desk_client, booked, "cancelled")
 
 
 def test_a_receipt_is_confirmed_once_and_seen_only_by_staff(

@@ -19,12 +19,12 @@ from tests.cms.money.screens import (
     page_of,
     sums_in,
     sums_on,
-    whatsapp_text,
     words,
 )
 from tests.fixtures.bookings import DESK, amend, book, confirm, fresh, hold
 from tests.fixtures.stripe import pay_online
 from tests.fixtures.tools import Agent
+from tests.fixtures.whatsapp import whatsapp_text
 
 pytestmark = pytest.mark.usefixtures("jixing")
 
@@ -200,7 +200,7 @@ def test_whatsapp_carries_the_words_of_the_mail(desk_client, mailoutbox):
     for each in (mailed, called):
         cancel(reservation_id=each.pk, actor=DESK)
     how = "Our staff will return RM 631.04 by transfer or in cash."
-    assert how in whatsapp_text(desk_client, called, called.tasks.get().about)
+    assert how in whatsapp_text(desk_client, called, "cancelled")
     mail = last_mail(mailoutbox, mailed).body
     for line in whatsapp_text(desk_client, mailed, "cancelled").splitlines():
         assert all(word in mail for word in line.strip("*:").split())

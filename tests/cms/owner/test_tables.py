@@ -216,7 +216,7 @@ def test_new_hours_move_the_invitation_and_the_reminder(manager_client, mailoutb
         if part.get_content_type() == "text/calendar"
     )
     assert (fresh(party).revision, fresh(other).revision) == (party.revision + 1, other.revision)
-    assert Task.objects.get(kind=Task.Kind.TELL_GUEST).reservation == by_phone
+    assert Task.objects.get(kind=Task.Kind.TELL_GUEST, about="changed").reservation == by_phone
     due = slot().day_sitting.starts_at - dt.timedelta(hours=48)
     assert jobs_of(remind).filter(due=due, arguments={"reservation_id": party.pk}).exists()
 

@@ -1,0 +1,1 @@
+"""What WhatsApp tells a restaurant: reports on its messages, and guests' replies."""
