@@ -35,7 +35,8 @@ def claims_for(
         capped = when.is_window or quote.add_on_ids & catalog.daily_caps.keys()
         daily = DailyUse(catalog, [when.day.date] if capped else [])
     if add_ons is None:
-        add_ons = add_ons_left(quote.add_on_ids) if quote.add_on_ids else {}
+        # A takeaway item is capped by the day alone.
+        add_ons = add_ons_left(quote.add_on_ids) if quote.add_on_ids and quote.tables else {}
     # Read after the count, so that a claim which lapses in between is not freed twice.
     own = _live_claims(replacing) if replacing else []
     return [

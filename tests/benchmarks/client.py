@@ -91,9 +91,9 @@ class Client:
         reply = self.send("mcp", body, Content_Type="application/json", Accept=accept)
         assert not reply.json()["result"]["isError"], reply.text
 
-    def hold(self, order):
+    def hold(self, order, tool="reserveTable"):
         """Review, its page, confirm. Gives the last answer, which may be a refusal."""
-        review = self.tool("reserveTable", order, expect=None).json()
+        review = self.tool(tool, order, expect=None).json()
         if not review["ok"]:
             return review
         form = self.send(review["confirmUrl"]).csrf | self.contact | {"agree": 1, "confirm": 1}

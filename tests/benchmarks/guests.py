@@ -5,7 +5,10 @@ from collections import Counter
 from itertools import count, cycle
 from urllib.parse import urlencode
 
+from booking.ordering.takeaway import windows_in_time
 from booking.stock.availability import bookable_sittings, levels
+from festivals.models import TakeawayItem, Window
+from tenants.versions import raise_version
 from tests.benchmarks.client import Client
 from tests.benchmarks.filling import inside, set_tables
 from tests.benchmarks.table import Work, floors
@@ -100,6 +103,32 @@ class Guests:
     def holding(self):
         options = {"times": 40, "then": self.rig.wait_for_jobs}
         return Work("a hold: review, its page, confirm", 15, "T", self.hold, options)
+
+    def takeaway(self):
+        """The demo's order, and the shop. The caps are raised so that they count and never bind."""
+        with inside("jixing"):
+            TakeawayItem.objects.exclude(per_day=None).update(per_day=9999)
+            Window.objects.update(most_orders=9999)
+            raise_version()
+        windows = windows_in_time(self.catalog)
+        items = [{"id": "poon-choi", "quantity": 1}, {"id": "yee-sang", "quantity": 2}]
+
+        def day(n):
+            return {"date": windows[n % len(windows)].day.date.isoformat()}
+
+        def order(n):
+            basket = day(n) | {"window": windows[n % len(windows)].sitting.key, "items": items}
+            held = self.guest().hold(basket, "orderTakeaway")
+            assert held.get("status") == "held", held
+
+        options = {"times": 40, "then": self.rig.wait_for_jobs}
+        return [
+            Work("a takeaway order: review, its page, confirm", 13, "T", order, options),
+            Work(
+                "`searchTakeaway`", 10, "Q", lambda n: self.guest().tool("searchTakeaway", day(n))
+            ),
+            Work("the takeaway shop", 10, "Q", lambda n: self.guest().send("takeaway/")),
+        ]
 
     def booking(self):
         owed, paid = self.rig.mails(), []

@@ -26,7 +26,7 @@ def agents(rig):
 
 def guests(rig):
     at = Guests(rig, filling.demo_festival())
-    rows = timed(rig, [*at.reading(), at.remote(), at.holding(), at.booking()])
+    rows = timed(rig, [*at.reading(), at.remote(), at.holding(), *at.takeaway(), at.booking()])
     ratio, rush = sorted((at.rush() for _ in range(3)), key=lambda each: each[0])[1]
     show_timed("Guests and agents", rows)
     name = f"rush: {RUSH} guests, {RUSH_AT_ONCE} at a time, {RUSH_TABLES} tables"

@@ -18,10 +18,10 @@ LABELS = {
     "disputed": ["Disputed"],
     "chargedBack": ["Returned by your bank", "Lost in a dispute"],
     "beingChecked": [
-        *("Deposit, being checked", "Payment, with your bank"),
+        *("Deposit, being checked", "Payment, being checked", "Payment, with your bank"),
         *("Receipt to check", "With the guest's bank"),
     ],
-    "due": ["Deposit to pay"],
+    "due": ["Deposit to pay", "To pay"],
     "dueAtRestaurant": ["To pay at the restaurant", "To pay at the till"],
 }
 
