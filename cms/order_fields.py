@@ -17,9 +17,11 @@ from booking.ordering.quotes import Quote
 from booking.ordering.table_plans import table_by_table
 from festivals.catalog import Catalog
 from festivals.refusals import Refusal
+from festivals.sets import A_LA_CARTE
 
 CHOICES = ("setId", "date", "sitting", "partySize", "seatingType")
-COUNTS = ("infants", "babyChairs")
+COUNTS = ("children", "infants", "babyChairs")
+OFFER_FIELDS = ("code", "offerId")
 PLAN = {"planSet": "setId", "planGuests": "guests", "planSeating": "seatingType"}
 ADD_ON = "addOn."
 MENU_LATER = "-"  # for a form on which a blank set means "not chosen yet"; no code can be this
@@ -27,7 +29,9 @@ MENU_LATER = "-"  # for a form on which a blank set means "not chosen yet"; no c
 
 def fill(fields: QueryDict, wishes: Mapping[str, Any]) -> None:
     """Write wishes, as the tools spell them, into the fields. What they leave out stays."""
-    for name in (*CHOICES, *COUNTS, "tables", "notes"):
+    if wishes.get("alaCarte"):
+        wishes = {**wishes, "setId": A_LA_CARTE.key}
+    for name in (*CHOICES, *COUNTS, *OFFER_FIELDS, "tables", "notes"):
         if name in wishes:
             fields[name] = str(wishes[name])
     if "dietary" in wishes:
@@ -53,7 +57,12 @@ def read(model: type[Model], fields: QueryDict) -> Model:
         "addOns": add_ons_of(fields),
         **{name: fields.get(name, "").strip() or 0 for name in COUNTS},
     }
-    return parse(model, values | _tables(fields), strict=False)
+    return parse(model, values | offers_of(fields) | _tables(fields), strict=False)
+
+
+def offers_of(fields: QueryDict) -> dict[str, Any]:
+    """A form that has no such field leaves a booking's offer as it is."""
+    return {name: fields[name] for name in OFFER_FIELDS if name in fields}
 
 
 def _tables(fields: QueryDict) -> dict[str, Any]:

@@ -7,7 +7,7 @@ from django.http import QueryDict
 
 from booking.ordering.inputs import Model, invalid, parse
 from booking.ordering.quotes import Quote
-from cms.order_fields import add_ons_of
+from cms.order_fields import OFFER_FIELDS, add_ons_of, offers_of
 from festivals.catalog import Catalog
 from festivals.models import AddOn, DaySitting
 
@@ -30,7 +30,7 @@ def fill(fields: QueryDict, wishes: Mapping[str, Any]) -> None:
     fields["when"] = f"{wishes.get('date', date)}/{wishes.get('window', window)}"
     for wish in wishes.get("items", ()):
         fields[ITEM + wish["id"]] = str(wish["quantity"] or "")
-    for name in wishes.keys() & _TEXTS:
+    for name in wishes.keys() & {*_TEXTS, *OFFER_FIELDS}:
         fields[name] = wishes[name]
 
 
@@ -39,7 +39,7 @@ def read(model: type[Model], fields: QueryDict) -> Model:
     date, _, window = fields.get("when", "").partition("/")
     if not (date and window):
         raise invalid("window", "Choose a day and time.", "请选择日期和时段。")
-    values = {name: fields.get(name, "") for name in _TEXTS}
+    values = {name: fields.get(name, "") for name in _TEXTS} | offers_of(fields)
     when = {"date": date, "window": window}
     return parse(model, values | when | {"items": add_ons_of(fields, ITEM)}, strict=False)
 

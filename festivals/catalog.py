@@ -28,7 +28,7 @@ from festivals.models import (
 )
 from festivals.offers import OfferRule
 from festivals.phones import phone_text
-from festivals.prices import bill, money_text
+from festivals.prices import money_text
 from festivals.refusals import Code, Refusal
 from festivals.sets import A_LA_CARTE, ServedSet
 from festivals.terms import DepositKind, RefundTier, Terms
@@ -119,13 +119,13 @@ class Catalog:
         return self.served(set_id, when.day.date)
 
     @cached_property
+    def prices_children(self) -> bool:
+        return any(served.child_price is not None for served in self.sets.values())
+
+    @cached_property
     def offer_rules(self) -> tuple[OfferRule, ...]:
         """Of those that the owner has not stopped. Their dates and uses may be over."""
         return tuple(offer.rule() for offer in self.offers.values() if offer.on_sale)
-
-    def table_total(self, served: ServedSet) -> Decimal:
-        """What a set costs for its own number of guests, with service and tax."""
-        return bill([(served.amount(served.size), served.basis)], self.profile.rates).total
 
     def terms(self, date: dt.date | None = None) -> Terms:
         """A day's terms; with no date, the festival's usual ones."""

@@ -51,6 +51,12 @@ def dates_text(catalog: Catalog, rule: OfferRule) -> Text:
     return sentences(said)
 
 
+def short_offer_text(catalog: Catalog, rule: OfferRule) -> Text:
+    """For beside a price."""
+    named = Text("{offer}:", "{offer}：").fill(offer=rule.title)
+    return sentences([named, benefit_text(catalog, rule), dates_text(catalog, rule)])
+
+
 def offer_text(catalog: Catalog, rule: OfferRule) -> Text:
     """All that a guest needs to know of it."""
     said = [benefit_text(catalog, rule), dates_text(catalog, rule)]

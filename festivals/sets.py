@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from decimal import Decimal
+from typing import Any
 
 from festivals.prices import ZERO, Basis
 from festivals.text import Text
@@ -52,3 +53,8 @@ A_LA_CARTE = ServedSet(
     courses=(),
     dietary=(),
 )
+
+
+def set_as_wish(key: str | None) -> dict[str, Any]:
+    """As the tools spell it."""
+    return {"alaCarte": True, "setId": None} if key == A_LA_CARTE.key else {"setId": key}

@@ -16,7 +16,6 @@ class OfferResult(NamedTuple):
     offer: Offer
     cost: Decimal  # before service and tax; a gift counts at its price
     bookings: int = 0
-    guests: int = 0
     brought: Decimal = ZERO  # the bookings' totals
 
 
@@ -28,7 +27,7 @@ def offer_results(catalog: Catalog) -> list[OfferResult]:
     off = dict(lines.values_list("offer").annotate(Sum("price")))
     worth = Sum(F("subtotal") + F("service") + F("tax"))
     groups = standing.values_list("claims__offer").order_by()
-    figures = {pk: rest for pk, *rest in groups.annotate(Count("id"), Sum("party_size"), it=worth)}
+    figures = {pk: rest for pk, *rest in groups.annotate(Count("id"), it=worth)}
     return [
         OfferResult(offer, abs(off.get(pk, ZERO)), *figures.get(pk, ()))
         for pk, offer in catalog.offers.items()

@@ -12,10 +12,12 @@ from booking.ordering.discounts import shared_by_price
 from booking.ordering.orders import NO_OFFER, Wanted
 from booking.ordering.quotes import LineKind, PricedExtra, PricedTable, Quote
 from festivals.catalog import Catalog
+from festivals.models import AddOn
 from festivals.offer_words import condition_text, goods_text
 from festivals.offers import Benefit, Goods, OfferRule
 from festivals.prices import ZERO, Basis, Charge, bill, cents, percent_of
 from festivals.refusals import Code, Refusal
+from festivals.sets import ServedSet
 from festivals.text import Text, listed, moment_text
 
 # Why there is none left of an offer, on a day and with so many of its gift; or else nothing.
@@ -60,6 +62,11 @@ class Basket:
             *(line.charge for line in kept if keys and (not line.key or line.key in keys)),
         ]
 
+    def total(self, saving: Saving | None) -> Decimal:
+        sets = [Charge(table.amount, table.served.basis) for table in self.tables if table.served]
+        lines = [*self.extras, *(saving.lines if saving else ())]
+        return bill([*sets, *(line.charge for line in lines)], self.catalog.profile.rates).total
+
     def times(self, rule: OfferRule) -> int:
         return max(1, len(self.tables_under(rule))) if rule.per_table else 1
 
@@ -72,9 +79,9 @@ class Saving(NamedTuple):
     lines: list[PricedExtra]
 
     @property
-    def off(self) -> Decimal:
-        """Before service and tax. Of a gift, its price."""
-        return -sum((line.amount for line in self.lines if line.takes_off), ZERO)
+    def discount(self) -> Decimal:
+        """How much less there is to pay, before service and tax. A gift leaves that as it was."""
+        return ZERO - sum(line.amount for line in self.lines)
 
 
 class Deal(NamedTuple):
@@ -141,6 +148,39 @@ def best_saving(
     savings = [Saving(rule, _lines(basket, rule)) for rule in rules if not _misfit(basket, rule)]
     ranked = sorted(savings, key=rank)
     return next((each for each in ranked if not _short(basket, each.rule, shortage)), None)
+
+
+class Listed(NamedTuple):
+    """One table of a set, or one takeaway item, as a menu lists it for everyone."""
+
+    total: Decimal
+    saving: Saving | None
+
+
+def listed_set(
+    catalog: Catalog, served: ServedSet, rules: Iterable[OfferRule], date: dt.date | None = None
+) -> Listed:
+    """With no date, an offer counts if the set has this price on a day that the offer is for."""
+    days = {day for day in catalog.days if catalog.served(served.key, day) == served}
+    fitting = [rule for rule in rules if rule.automatic and days - {*rule.excluded_dates}]
+    basket = Basket(catalog, date, [PricedTable(0, "", served, served.size)])
+    saving = best_saving(basket, fitting)
+    return Listed(basket.total(saving), saving)
+
+
+def listed_item(
+    catalog: Catalog, item: AddOn, rules: Iterable[OfferRule], date: dt.date | None = None
+) -> Listed:
+    """Only a percentage is true of each one of an item, however many are ordered."""
+    days = {each.day.date for each in catalog.windows.values() if not each.closed}
+    fitting = [
+        rule
+        for rule in rules
+        if rule.automatic and rule.benefit == Benefit.PERCENT and days - {*rule.excluded_dates}
+    ]
+    basket = Basket(catalog, date, (), [PricedExtra.of(item, 1)])
+    saving = best_saving(basket, fitting)
+    return Listed(basket.total(saving), saving)
 
 
 def _named(rules: Iterable[OfferRule], field: str, typed: str) -> OfferRule | None:

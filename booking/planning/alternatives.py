@@ -17,6 +17,7 @@ from booking.stock.offers import Supply
 from festivals.catalog import Catalog
 from festivals.models import DaySitting
 from festivals.refusals import Code, Refusal
+from festivals.sets import set_as_wish
 
 MOST = 3
 _ABOUT_THE_SET = (Code.SEATING_NOT_ALLOWED, Code.MENU_NOT_OFFERED)
@@ -117,7 +118,7 @@ class _Search:
                 continue
             sets = {table.set_id for table in priced.tables}
             choice = {
-                "setId": sets.pop() if len(sets) == 1 else None,
+                **set_as_wish(sets.pop() if len(sets) == 1 else None),
                 "date": order.date.isoformat(),
                 "sitting": order.sitting,
                 "seatingType": priced.tables[0].seating,

@@ -26,6 +26,7 @@ COLUMNS = {
         Text("Guests", "人数"),
         "pax, party size, party, size, people, persons, covers, adults, 人數, 位数",
     ),
+    "children": Column(Text("Of whom children", "其中儿童")),
     "set": Column(Text("Set", "套餐"), "set menu, menu, set id, package, 菜单, 菜單"),
     "seating": Column(
         Text("Seating", "座位"),

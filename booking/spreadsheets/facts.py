@@ -26,7 +26,16 @@ Facts = dict[str, str]  # by column, but that `date` has the sitting too
 Marks = dict[str, str]  # the same as keyed hashes, so that no second copy of a guest is kept
 
 # Emptying one of these cells takes back what it said. Any other empty cell says nothing.
-_MAY_BE_EMPTIED = {"notes", "paid", "add_ons", "dietary", "infants", "baby_chairs", "wheelchair"}
+_MAY_BE_EMPTIED = {
+    "notes",
+    "paid",
+    "add_ons",
+    "dietary",
+    "children",
+    "infants",
+    "baby_chairs",
+    "wheelchair",
+}
 _NOBODYS = {"family", "and", "the"}
 
 
@@ -91,6 +100,7 @@ def facts_of_row(entry: Entry) -> Facts:
         "add_ons": "; ".join(f"{x.id} × {x.quantity}" for x in order.add_ons if x.quantity),
         "lines": entry.row.cells.get("lines"),
         "dietary": "; ".join(set(order.dietary)),
+        "children": order.children,
         "infants": order.infants,
         "baby_chairs": order.baby_chairs,
         "wheelchair": order.wheelchair and "yes",

@@ -36,7 +36,7 @@ def choices(catalog: Catalog, column: str) -> dict[str, Text]:
     things: dict[str, Mapping] = {
         "sitting": catalog.sittings,
         "seating": catalog.seatings,
-        "set": catalog.menus,
+        "set": catalog.sets,
         "add_ons": catalog.add_ons,
     }
     return {key: thing.title for key, thing in things[column].items()}

@@ -20,7 +20,7 @@ _TOTAL = re.compile(r"(?:grand |sub ?-?)?totals?\b|sum\W*$|jumlah|[合总總小�
 _DITTO = {'"', "''", "〃", "”", "同上", "ditto", "same"}
 _TIME_OF_DAY = re.compile(r"[ t](?!0?0:00)(\d\d?[:.]\d\d(?::00)? ?(?:[ap]m)?)$")
 _ONLY_BOOKINGS_HAVE = {"phone", "guests", "set", "paid", "email", "tables"}
-_COUNTS = ("guests", "more_guests", "tables", "infants", "baby_chairs")
+_COUNTS = ("guests", "more_guests", "children", "tables", "infants", "baby_chairs")
 SUMS = ("paid", "refunded", "disputed", "owed", "forfeited", "total")
 
 

@@ -62,6 +62,7 @@ class Record:
             "add_ons": "; ".join(f"{key} × {n}" for key, n in add_ons.items()),
             "lines": "\n".join(lines),
             "dietary": "; ".join(reservation.dietary),
+            "children": reservation.children or None,
             "infants": reservation.infants or None,
             "baby_chairs": reservation.baby_chairs or None,
             "wheelchair": "yes" if reservation.wheelchair else "",

@@ -62,6 +62,12 @@ def public_offers(catalog: Catalog) -> tuple[OfferRule, ...]:
     return tuple(rule for rule in rules if not Supply(catalog).shortage(rule, None, 1))
 
 
+def to_choose_from(catalog: Catalog, kept: Iterable[OfferRule] = ()) -> list[OfferRule]:
+    """Those with a condition and no code. A change can still have the one that it has `kept`."""
+    rules = {rule.offer_id: rule for rule in (*public_offers(catalog), *kept)}
+    return [r for pk, r in rules.items() if pk in catalog.offers and r.condition and not r.code]
+
+
 def require_no_unpaid_use(catalog: Catalog, rule: OfferRule | None, phone: str) -> None:
     """Of an offer with a limit, a phone holds one unpaid use."""
     if not (rule and phone) or catalog.offers[rule.offer_id].most_uses is None:

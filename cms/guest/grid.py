@@ -201,7 +201,7 @@ def _cell(catalog: Catalog, each: DaySitting, set_id: str, stock: Stock, *, chos
     seatings = [slot.seating for slot in catalog.slots_of(each).values() if slot.tables]
     if each.closed or not seatings:
         return Cell(*what, "closed", Text("Closed", "休息"), why=each.closed_text)
-    if set_id and not (catalog.served(set_id, date) and any(s.takes(set_id) for s in seatings)):
+    if set_id and not (catalog.served_at(set_id, each) and any(s.takes(set_id) for s in seatings)):
         return Cell(*what, "closed", Text("Not served", "不供应"))
     if stock in (_PAST, _NOT_SELLING):
         return Cell(*what, *stock)

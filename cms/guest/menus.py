@@ -2,11 +2,18 @@
 
 from dataclasses import dataclass
 from decimal import Decimal
+from typing import NamedTuple
 
+from django.utils.functional import cached_property
+
+from booking.ordering.offers import Listed, Saving, listed_set
+from festivals.allergens import allergens_text
 from festivals.catalog import Catalog
 from festivals.countries import country_of
 from festivals.models import SetMenu
-from festivals.prices import Basis, Charge, bill
+from festivals.offer_words import short_offer_text
+from festivals.offers import Benefit, OfferRule
+from festivals.prices import Basis, Charge, bill, percent_of
 from festivals.sets import ServedSet
 from festivals.text import Text, listed
 from tenants.versions import per_version
@@ -23,11 +30,58 @@ def quoted_price(
     return catalog.money(price).removesuffix(".00") + (" nett" if basis == Basis.NETT else basis)
 
 
+class PriceTag(NamedTuple):
+    price: str
+    was: str = ""  # before an offer that is for everyone
+    offer: Text = Text()  # which, and until when
+
+
+def price_tag(
+    catalog: Catalog, quoted: Charge, saving: Saving | None, *, one_of_several: bool = False
+) -> PriceTag:
+    """A sum off is for a whole table, and so does not change a price that is for each guest."""
+    usual = quoted_price(catalog, *quoted)
+    if saving is None:
+        return PriceTag(usual)
+    rule, words = saving.rule, short_offer_text(catalog, saving.rule)
+    if not saving.discount or (one_of_several and rule.benefit != Benefit.PERCENT):
+        return PriceTag(usual, offer=words)
+    off = percent_of(quoted.amount, rule.value) if one_of_several else saving.discount
+    return PriceTag(
+        quoted_price(catalog, *quoted._replace(amount=quoted.amount - off)), usual, words
+    )
+
+
 @dataclass(frozen=True)
 class MenuCard:
     catalog: Catalog
     menu: SetMenu
     served: ServedSet
+    offers: tuple[OfferRule, ...]
+
+    @cached_property
+    def _listed(self) -> Listed:
+        return listed_set(self.catalog, self.served, self.offers)
+
+    @cached_property
+    def tag(self) -> PriceTag:
+        quoted, each = Charge(self.served.price, self.served.basis), self.served.per_head
+        return price_tag(self.catalog, quoted, self._listed.saving, one_of_several=each)
+
+    @property
+    def child(self) -> Text:
+        price, age = self.served.child_price, self.menu.child_up_to
+        if price is None:
+            return Text()
+        quoted = Charge(price, self.served.basis)
+        tag = price_tag(self.catalog, quoted, self._listed.saving, one_of_several=True)
+        who = Text(f"A child up to {age}", f"{age}岁及以下儿童") if age else Text("A child", "儿童")
+        words = Text("{who}: {sum}", "{who}每位 {sum}")
+        return words.fill(who=who, sum=tag.price if price else Text("free", "免费"))
+
+    @property
+    def allergens(self) -> Text:
+        return allergens_text(self.menu.allergens)
 
     @property
     def price(self) -> str:
@@ -44,7 +98,7 @@ class MenuCard:
         words = Text("{sum} in all", "连服务费及税共 {sum}")
         if self.served.per_head:
             words = Text("{sum} in all for {n}", "{n}位连服务费及税共 {sum}")
-        total = self.catalog.money(self.catalog.table_total(self.served))
+        total = self.catalog.money(self._listed.total)
         return words.fill(sum=total, n=self.served.size)
 
     @property
@@ -80,5 +134,6 @@ class MenuCard:
 
 
 @per_version
-def menu_cards(catalog: Catalog) -> dict[str, MenuCard]:
-    return {key: MenuCard(catalog, menu, menu.served()) for key, menu in catalog.menus.items()}
+def menu_cards(catalog: Catalog, offers: tuple[OfferRule, ...] = ()) -> dict[str, MenuCard]:
+    menus = catalog.menus.items()
+    return {key: MenuCard(catalog, menu, menu.served(), offers) for key, menu in menus}

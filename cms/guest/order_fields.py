@@ -9,16 +9,18 @@ from django.http import QueryDict
 
 from booking.ordering.inputs import Model, invalid, parse
 from booking.ordering.table_plans import roomy_tables
-from cms.order_fields import ADD_ON, CHOICES, PLAN, add_ons_of, fill, given, plan_of
+from cms.order_fields import ADD_ON, CHOICES, OFFER_FIELDS, PLAN, add_ons_of, fill, given, plan_of
 from festivals.catalog import Catalog
+from festivals.sets import A_LA_CARTE
 
+_PRICED_BY = (*CHOICES, "tables", "children", *OFFER_FIELDS)
 SUGGESTED_FOR = "tablesFor"  # holds the choices for which the number of tables was suggested
 
 
 def codes(catalog: Catalog) -> dict[str, dict[str, str]]:
     """The festival's own spelling of each code, by field."""
     return {
-        "setId": {key: key for key in catalog.menus},
+        "setId": {key: key for key in catalog.sets},
         "sitting": {key: key for key in catalog.sittings},
         "seatingType": {key: key for key in catalog.seatings},
     }
@@ -26,7 +28,7 @@ def codes(catalog: Catalog) -> dict[str, dict[str, str]]:
 
 def take_up(catalog: Catalog, fields: QueryDict, wishes: Mapping[str, Any]) -> None:
     """Fill the form with wishes that the guest did not type into it."""
-    if "setId" in wishes:
+    if "setId" in wishes or wishes.get("alaCarte"):
         fields.pop("suggested", None)
     fill(fields, wishes)
     if "tables" in wishes:
@@ -60,7 +62,7 @@ def _as_needed(catalog: Catalog, fields: QueryDict) -> bool:
 def link_query(catalog: Catalog, fields: QueryDict) -> str:
     """All that sets the price, so that it survives a reload. Notes and needs stay out of it."""
     add_ons = [ADD_ON + key for key in catalog.add_ons]
-    pairs = list(given(fields, *CHOICES, "tables", *add_ons).items())
+    pairs = list(given(fields, *_PRICED_BY, *add_ons).items())
     pairs += [(name, row[key]) for row in plan_of(fields) for name, key in PLAN.items()]
     return urlencode([(name, value[:40]) for name, value in pairs])
 
@@ -68,7 +70,8 @@ def link_query(catalog: Catalog, fields: QueryDict) -> str:
 def follow_link(catalog: Catalog, fields: QueryDict, query: QueryDict) -> None:
     """Write a link's choices into the fields."""
     chosen: dict[str, Any] = {"dietary": query.getlist("dietary")} if "dietary" in query else {}
-    chosen |= {name: query[name] for name in (*CHOICES, "tables", "wheelchair") if name in query}
+    chosen |= {name: query[name] for name in (*_PRICED_BY, "wheelchair") if name in query}
+    chosen |= {"setId": A_LA_CARTE.key} if "alaCarte" in query else {}
     chosen["addOns"] = add_ons_of(query)
     if plan := plan_of(query):
         chosen["tablePlan"] = plan

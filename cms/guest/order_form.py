@@ -2,7 +2,6 @@
 
 from contextlib import suppress
 from dataclasses import dataclass, field
-from functools import lru_cache
 from typing import Any
 
 from django.http import QueryDict
@@ -22,18 +21,23 @@ from booking.ordering.table_plans import other_count
 from booking.planning.layouts import layouts
 from booking.planning.planner import Party
 from booking.stock.availability import Level, levels
+from booking.stock.offers import public_offers
 from booking.stock.purchases import bought
 from cms.guest.forms import Form
 from cms.guest.grid import Grid, read_date, serves, stock_state
 from cms.guest.menus import MenuCard, menu_cards, quoted_price
+from cms.guest.offers import offer_fields
 from cms.guest.order_fields import codes, drop_outdated_tables
 from cms.guest.pages import part
 from cms.guest.summary import Choice, choice, party_text, unmet_needs
 from cms.order_fields import ADD_ON, CHOICES, COUNTS, plan_of, read, set_plan, tables_now
+from festivals.a_la_carte import a_la_carte_text
 from festivals.catalog import Catalog
 from festivals.dietary import DIETARY_TEXT
 from festivals.models import DaySitting, SetMenu
+from festivals.offers import OfferRule
 from festivals.refusals import Code, Refusal
+from festivals.sets import A_LA_CARTE, set_as_wish
 from festivals.text import Text
 from tenants.versions import per_version
 
@@ -88,7 +92,7 @@ class OrderForm(Form):
             default=None,
         )
         before = typed.get("setId")
-        typed["setId"] = best.served.key if best else before or next(iter(catalog.menus), "")
+        typed["setId"] = best.served.key if best else before or next(iter(catalog.sets), "")
         typed["suggested"] = "yes"
         return typed["setId"] != before
 
@@ -135,6 +139,15 @@ class OrderForm(Form):
         return self.catalog.menus.get(self.typed.get("setId", ""))
 
     @property
+    def a_la_carte(self) -> bool:
+        return self.typed.get("setId") == A_LA_CARTE.key
+
+    @property
+    def offers(self) -> SafeString:
+        kept = bought(self.reservation) if self.reservation and self.catalog.offers else None
+        return offer_fields(self.catalog, self, kept, takeaway=False)
+
+    @property
     def card(self) -> MenuCard | None:
         return menu_cards(self.catalog).get(self.typed.get("setId", ""))
 
@@ -153,7 +166,9 @@ class OrderForm(Form):
         later = self.typed.get("setId") == ""
         may_wait = not self.reservation.menu_chosen if self.reservation else None
         may_wait = self.catalog.festival.menu_later if may_wait is None else may_wait
-        return _set_choices(self.catalog, self.menu.key if self.menu else "", may_wait, later)
+        chosen = A_LA_CARTE.key if self.a_la_carte else self.menu.key if self.menu else ""
+        offers = () if self.reservation else public_offers(self.catalog)
+        return _set_choices(self.catalog, chosen, may_wait, later, offers)
 
     @cached_property
     def _left(self) -> dict[str, int]:
@@ -188,7 +203,7 @@ class OrderForm(Form):
     def seating_choices(self) -> SafeString:
         chosen = self.typed.get("seatingType")
         return _seating_choices(
-            tuple(self.seatings), chosen if chosen in self.catalog.seatings else ""
+            self.catalog, tuple(self.seatings), chosen if chosen in self.catalog.seatings else ""
         )
 
     @cached_property
@@ -198,8 +213,7 @@ class OrderForm(Form):
     @property
     def folds(self) -> SafeString:
         """More tables, add-ons and needs, which most parties leave alone."""
-        names = [*COUNTS, "dietary", "notes", "wheelchair"]
-        names += [ADD_ON + key for key in self.catalog.add_ons]
+        names = [*_needs(self.catalog), *(ADD_ON + key for key in self.catalog.add_ons)]
         used = {name for name in names if self.typed.get(name) not in (None, "", "0")}
         if not (used or self.refusal or self.plan or self.typed.get("tables")):
             return _untouched_folds(self.catalog)
@@ -260,6 +274,7 @@ class OrderForm(Form):
             wishes = {name: str(value)[:40] for name, value in self.values(*CHOICES).items()}
         wishes["addOns"] = [wish for wish in wishes.get("addOns", ()) if wish["quantity"]]
         wishes.pop("notes", None)
+        wishes |= set_as_wish(wishes.get("setId"))
         if len(plan := wishes.get("tablePlan", ())) > MOST_TABLES_TOLD:
             wishes |= {"tablePlan": None, "tables": len(plan)}
         if self.proposal:
@@ -270,14 +285,32 @@ class OrderForm(Form):
 
 
 @per_version
-def _set_choices(catalog: Catalog, chosen: str, may_wait: bool, later: bool) -> SafeString:
-    cards = menu_cards(catalog).values()
-    return part("set_choices", cards=cards, chosen=chosen, may_wait=may_wait, later=later)
+def _set_choices(
+    catalog: Catalog, chosen: str, may_wait: bool, later: bool, offers: tuple[OfferRule, ...]
+) -> SafeString:
+    return part(
+        "set_choices",
+        cards=menu_cards(catalog, offers).values(),
+        chosen=chosen,
+        may_wait=may_wait,
+        later=later,
+        plain=A_LA_CARTE,
+        a_la_carte=a_la_carte_text(catalog),
+    )
 
 
-@lru_cache(maxsize=1024)
-def _seating_choices(seatings: tuple[tuple[str, Text, str, Text], ...], chosen: str) -> SafeString:
-    return part("seating_choices", seatings=seatings, chosen=chosen)
+@per_version
+def _seating_choices(
+    catalog: Catalog, seatings: tuple[tuple[str, Text, str, Text], ...], chosen: str
+) -> SafeString:
+    rows = [(catalog.seatings[key], state, note) for key, _title, state, note in seatings]
+    return part("seating_choices", seatings=rows, chosen=chosen)
+
+
+def _needs(catalog: Catalog) -> set[str]:
+    """The last fold's fields. Children that have a price are asked about at the top instead."""
+    names = {*COUNTS, "dietary", "notes", "wheelchair"}
+    return names - {"children"} if catalog.prices_children else names
 
 
 @per_version
@@ -300,7 +333,8 @@ def _folds(catalog: Catalog, form: Form, in_use: set[str], *, alike: bool) -> Sa
         alike=alike,
         add_ons=add_ons,
         add_ons_open=any(name.startswith("addOn") for name in in_use),
-        needs_open=bool(in_use & {*COUNTS, "dietary", "notes", "wheelchair"}),
+        needs_open=bool(in_use & _needs(catalog)),
+        asks_children="children" in _needs(catalog),
         diets=DIETARY_TEXT,
         ticked=form.typed.getlist("dietary"),
     )

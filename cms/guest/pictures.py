@@ -10,6 +10,7 @@ from tenants.versions import per_version
 SIZES = {
     "logo": "max-240x88|format-webp",
     "qr": "max-720x720|format-png",  # for a bank's app to read from the gallery
+    "thumb": "fill-240x180|format-webp",
     "photo": "fill-900x600|format-webp",
     "wide": "fill-1600x700|format-webp",
     "share": "fill-1200x630|format-jpeg",  # WhatsApp's previews want a JPEG

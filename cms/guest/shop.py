@@ -13,18 +13,23 @@ from booking.actions.change import propose_change
 from booking.actions.reserve import propose_booking
 from booking.actors import GUEST
 from booking.models import Reservation
+from booking.ordering.offers import listed_item
 from booking.ordering.orders import Change, TakeawayOrder
 from booking.ordering.quotes import Proposal, Quote
 from booking.ordering.takeaway import takeaway_terms_text, windows_in_time
 from booking.stock.daily import DailyUse
+from booking.stock.offers import public_offers
 from cms.guest.forms import Form
 from cms.guest.grid import Cell, Stock, short_date
-from cms.guest.menus import quoted_price
+from cms.guest.menus import PriceTag, price_tag
+from cms.guest.offers import offer_fields
 from cms.guest.pages import part
+from cms.order_fields import OFFER_FIELDS, given
 from cms.takeaway_fields import ITEM, chosen_window, items_on_offer, read
 from festivals.catalog import Catalog
 from festivals.models import AddOn, DaySitting
-from festivals.prices import Charge, bill
+from festivals.offers import OfferRule
+from festivals.prices import Charge
 from festivals.refusals import Refusal
 from festivals.text import Text, listed
 from tenants.versions import per_version
@@ -35,20 +40,20 @@ _OPEN, _FULL = ("open", Text("Open", "可订")), ("full", Text("Full", "已满")
 
 class ItemCard(NamedTuple):
     item: AddOn
-    price: str
+    tag: PriceTag
     total: Text  # with its tax, where the price leaves that out
 
 
-def item_card(catalog: Catalog, item: AddOn) -> ItemCard:
-    price = quoted_price(catalog, item.price, item.basis, item.tax_rate)
-    priced = bill([Charge(item.price, item.basis, item.tax_rate)], catalog.profile.rates)
+def item_card(catalog: Catalog, item: AddOn, offers: tuple[OfferRule, ...]) -> ItemCard:
+    priced = listed_item(catalog, item, offers)
+    tag = price_tag(catalog, Charge(item.price, item.basis, item.tax_rate), priced.saving)
     total = Text("{sum} with tax", "连税共 {sum}").fill(sum=catalog.money(priced.total))
-    return ItemCard(item, price, total if price.endswith("+") else Text())
+    return ItemCard(item, tag, total if tag.price.endswith("+") else Text())
 
 
-def item_cards(catalog: Catalog) -> list[ItemCard]:
+def item_cards(catalog: Catalog, offers: tuple[OfferRule, ...]) -> list[ItemCard]:
     items = catalog.takeaway.values() if catalog.sells_takeaway else ()
-    return [item_card(catalog, item) for item in items]
+    return [item_card(catalog, item, offers) for item in items]
 
 
 @dataclass(kw_only=True)
@@ -82,8 +87,14 @@ class ShopForm(Form):
     def items(self) -> SafeString:
         typed = self._quantities()
         if not (typed or self.bought):
-            return _untouched_items(self.catalog)
-        return _items(self.catalog, items_on_offer(self.catalog, self.bought), typed)
+            return _untouched_items(self.catalog, public_offers(self.catalog))
+        offers = self.bought.terms.offers if self.bought else public_offers(self.catalog)
+        offers = tuple(rule for rule in offers if rule.offer_id in self.catalog.offers)
+        return _items(self.catalog, items_on_offer(self.catalog, self.bought), typed, offers)
+
+    @property
+    def offers(self) -> SafeString:
+        return offer_fields(self.catalog, self, self.bought, takeaway=True)
 
     @property
     def days(self) -> SafeString:
@@ -114,6 +125,7 @@ class ShopForm(Form):
     def link_query(self) -> str:
         """So that the choices survive a reload. The address and notes stay out of it."""
         pairs = {ITEM + key: typed[:8] for key, typed in self._quantities().items()}
+        pairs |= {name: typed[:40] for name, typed in given(self.typed, *OFFER_FIELDS).items()}
         return urlencode(pairs | ({"when": self.typed["when"]} if self.when else {}))
 
     def selection(self) -> dict[str, Any]:
@@ -140,12 +152,14 @@ class ShopForm(Form):
 
 
 @per_version
-def _untouched_items(catalog: Catalog) -> SafeString:
-    return _items(catalog, list(catalog.takeaway.values()), {})
+def _untouched_items(catalog: Catalog, offers: tuple[OfferRule, ...]) -> SafeString:
+    return _items(catalog, list(catalog.takeaway.values()), {}, offers)
 
 
-def _items(catalog: Catalog, items: list[AddOn], typed: dict[str, str]) -> SafeString:
-    rows = [(item_card(catalog, item), typed.get(item.key, "")) for item in items]
+def _items(
+    catalog: Catalog, items: list[AddOn], typed: dict[str, str], offers: tuple[OfferRule, ...]
+) -> SafeString:
+    rows = [(item_card(catalog, item, offers), typed.get(item.key, "")) for item in items]
     return part("shop_items", rows=rows)
 
 

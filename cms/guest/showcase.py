@@ -9,12 +9,15 @@ from booking.ordering.pricing import require_selling
 from booking.ordering.takeaway import takeaway_terms_text, windows_in_time
 from cms.guest.grid import days_to_come
 from cms.guest.menus import MenuCard, menu_cards, quoted_price
+from cms.guest.offers import described
 from cms.guest.pages import part
 from cms.guest.pictures import picture
 from cms.guest.shop import item_cards
 from cms.guest.structured_data import festival_things, json_ld, menu_thing
+from festivals.a_la_carte import a_la_carte_text
 from festivals.catalog import Catalog
 from festivals.models import SetMenu
+from festivals.offers import OfferRule
 from festivals.refusals import Refusal
 from festivals.text import Text, date_text
 
@@ -50,7 +53,7 @@ def dates_text(catalog: Catalog) -> Text:
     return first if first == last else Text("{a} – {b}", "{a}至 {b}").fill(a=first, b=last)
 
 
-def home_context(catalog: Catalog) -> dict[str, Any]:
+def home_context(catalog: Catalog, offers: tuple[OfferRule, ...]) -> dict[str, Any]:
     copy, terms = catalog.copy, catalog.terms()
     title = f"{catalog.restaurant_title} · {catalog.festival.title}"
     return {
@@ -58,26 +61,29 @@ def home_context(catalog: Catalog) -> dict[str, Any]:
         "headline": copy.headline or catalog.festival.title,
         "ornament": f"guest/ornament/{copy.theme}.svg",
         "dates": dates_text(catalog),
-        "cards": menu_cards(catalog).values(),
+        "cards": menu_cards(catalog, offers).values(),
+        "offers": described(catalog, offers),
+        "a_la_carte": a_la_carte_text(catalog),
         "add_ons": [
             (item, quoted_price(catalog, item.price, item.basis, item.tax_rate))
             for item in catalog.add_ons.values()
         ],
-        "terms": [terms.deposit_text(catalog.currency), terms.refund_text()],
-        "takeaway": item_cards(catalog),
+        "terms": [terms.deposit_text(catalog.currency)] * bool(catalog.menus)
+        + [terms.refund_text()],
+        "takeaway": item_cards(catalog, offers),
         "takeaway_terms": [*takeaway_terms_text(catalog), catalog.takeaway_terms().refund_text()],
         "sharing": _sharing(catalog, "", title, copy.intro, copy.hero),
         "json_ld": json_ld(*festival_things(catalog)),
     }
 
 
-def set_context(catalog: Catalog, menu: SetMenu) -> dict[str, Any]:
-    card = MenuCard(catalog, menu, menu.served())
+def set_context(catalog: Catalog, menu: SetMenu, offers: tuple[OfferRule, ...]) -> dict[str, Any]:
+    card = MenuCard(catalog, menu, menu.served(), offers)
     title = f"{menu.title} · {catalog.restaurant_title}"
     photo = menu.photo_id or catalog.copy.hero
     return {
         "menu": menu,
-        "price": card.price,
+        "price": card.tag.price,
         "serves": card.serves,
         "printed": part("printed_menu", card=card),
         "sharing": _sharing(catalog, f"?set={menu.key}", title, menu.description_text, photo),

@@ -7,9 +7,11 @@ from typing import Any, NamedTuple
 from urllib.parse import urlencode
 
 from booking.ordering.quotes import NO_MENU, PricedTable, Quote
+from booking.ordering.tables import with_children
 from booking.ordering.takeaway import handing_over, items_text
 from festivals.catalog import Catalog
 from festivals.dietary import DIETARY_TEXT
+from festivals.sets import A_LA_CARTE
 from festivals.text import Text, listed
 
 _WHEN = Text("When", "时间")
@@ -59,7 +61,9 @@ def _takeaway(catalog: Catalog, quote: Quote) -> dict[Text, list[Text]]:
 def _banquet(catalog: Catalog, quote: Quote) -> dict[Text, list[Text]]:
     return {
         Text("Party", "人数"): [party_text(quote)],
-        Text("Tables", "桌席"): [_table(catalog, *each) for each in Counter(quote.tables).items()],
+        Text("Tables", "桌席"): [
+            _table(catalog, *each) for each in Counter(with_children(quote.tables, 0)).items()
+        ],
         Text("Needs", "需求"): [needs] if (needs := listed(quote.needs.said)) else [],
     }
 
@@ -76,7 +80,7 @@ def _table(catalog: Catalog, table: PricedTable, count: int) -> Text:
 
 def unmet_needs(quote: Quote) -> Text:
     """A warning, where the party has a dietary need that the owner has not marked a set with."""
-    sets = [table.served for table in quote.tables if table.served]
+    sets = [table.served for table in quote.tables if table.served and table.served.menu_id]
     unmet = [tag for tag in quote.needs.dietary if not any(tag in o.dietary for o in sets)]
     if not (sets and unmet):
         return Text()
@@ -97,7 +101,7 @@ class Choice(NamedTuple):
 
 def choice(catalog: Catalog, offered: dict[str, Any]) -> Choice:
     sittings = catalog.sittings_on(dt.date.fromisoformat(offered["date"]))
-    menu = catalog.menus.get(offered.get("setId", ""))
+    menu = catalog.sets.get(A_LA_CARTE.key if "alaCarte" in offered else offered.get("setId", ""))
     seating = catalog.seatings[offered["seatingType"]]
     about = [menu.title, seating.title] if menu else [seating.title]
     wishes = {name: value for name, value in offered.items() if name != "total"}
@@ -109,5 +113,5 @@ def choice(catalog: Catalog, offered: dict[str, Any]) -> Choice:
         urlencode(wishes, doseq=True),
         sittings[offered["sitting"]].title,
         listed(about),
-        catalog.money(Decimal(offered["total"])),
+        "" if menu == A_LA_CARTE else catalog.money(Decimal(offered["total"])),
     )

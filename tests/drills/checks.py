@@ -7,7 +7,7 @@ from django.db.models import Count, F, Q
 
 from booking.desk.attention import needs_attention
 from booking.messages.wording import HEADINGS, Notice
-from booking.models import LedgerEntry, Method, Refund, Reservation, Status, Table
+from booking.models import Extra, LedgerEntry, Method, Refund, Reservation, Status, Table
 from tenants.models import Job
 
 
@@ -26,6 +26,16 @@ def nothing_is_oversold(_):
     by_slot = sold.order_by().values("slot", "slot__tables").annotate(n=Count("*"))
     for each in by_slot.filter(n__gt=F("slot__tables")):
         yield f"slot {each['slot']} has {each['slot__tables']} tables, and sold {each['n']}"
+
+
+def no_offer_is_overused(_):
+    """Counted from the bills, as the tables are."""
+    lines = Extra.objects.filter(reservation__in=Reservation.objects.standing()).order_by()
+    by_offer = lines.values("offer__name", "offer__most_uses")
+    given = by_offer.annotate(n=Count("reservation", distinct=True))
+    for name, most, n in given.values_list("offer__name", "offer__most_uses", "n"):
+        if most and n > most:
+            yield f"{name} has {most} uses, and is on {n} bills"
 
 
 def bookings_are_as_told(seen):
@@ -77,6 +87,7 @@ def nobody_must_step_in(seen):
 
 CHECKS = {
     "stock": nothing_is_oversold,
+    "offers": no_offer_is_overused,
     "bookings": bookings_are_as_told,
     "ledger": the_ledger_equals_stripes,
     "mail": every_mail_arrives,

@@ -23,10 +23,11 @@ from tenants.models import Restaurant
 from tests.drills import bad_day, waiting
 from tests.drills.checks import CHECKS, Evidence, findings
 from tests.drills.faults import FAULTS, Demo
-from tests.drills.rush import Rush
+from tests.drills.rush import CODE, Rush
 from tests.fixtures.commands import Reunion, resolving_localhost_names
 from tests.fixtures.large import large_festival
 from tests.fixtures.live import call, eventually
+from tests.fixtures.offers import offer
 from tests.fixtures.template import copy_template
 
 BAD_DAYS = bad_day.BAD_DAYS | waiting.BAD_DAYS
@@ -99,6 +100,7 @@ def _bad_day(name, demo, facts):
 
 def _rush(facts):
     catalog = large_festival(days=120, menus=4, tables=TABLES_A_SLOT)
+    offer("Early bird", value=5), offer("Drill", code=CODE, most_uses=10)
     places = Slot.objects.filter(seating__festival=catalog.festival).values_list(
         "day_sitting__day__date", "day_sitting__sitting__key", "seating__key"
     )

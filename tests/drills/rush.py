@@ -15,6 +15,7 @@ from tests.fixtures.commands import CONTACT, Visitor
 
 AT_ONCE = 8
 ANSWER_SECONDS, PATIENCE_SECONDS, PAUSE_SECONDS = 10, 120, 0.5
+CODE = "DRILL"  # every third guest tries it, and books without it if none is left
 
 
 @dataclass
@@ -103,18 +104,20 @@ class Rush:
         self.guests.append(guest)
         with PatientVisitor(self.page, guest, f"10.0.{n // 256}.{n % 256}") as visitor:
             try:
-                if held := self._hold(visitor, guest):
+                if held := self._hold(visitor, guest, code="" if n % 3 else CODE):
                     self._pay(visitor, guest, held, comes_back=n % 2)
                     if n % 6 == 1:
                         self._cancel(visitor, guest)
             except GaveUp as why:
                 guest.gave_up = str(why)
 
-    def _hold(self, visitor, guest):
+    def _hold(self, visitor, guest, *, code):
         wanted = self._wanted
-        result = visitor.tool("reserveTable", **self.wishes[wanted])
+        result = visitor.tool("reserveTable", **self.wishes[wanted], code=code)
         if result["ok"]:
             result = visitor.confirm(result, email=guest.email, phone=guest.phone)
+        if code and not result["ok"] and result["error"]["code"] == "OFFER_NOT_VALID":
+            return self._hold(visitor, guest, code="")
         if not result["ok"] and result["error"]["code"] == "SOLD_OUT":
             guest.sold_out, self._wanted = True, max(self._wanted, wanted + 1)
             return None

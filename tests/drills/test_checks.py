@@ -7,7 +7,8 @@ from tenants.jobs.running import run_due
 from tenants.models import Job
 from tests.drills.checks import Evidence, findings
 from tests.drills.rush import Guest
-from tests.fixtures.bookings import edit, hold, slot
+from tests.fixtures.bookings import day, edit, hold, slot
+from tests.fixtures.offers import huat8
 from tests.fixtures.stripe import pay_online
 
 
@@ -37,3 +38,11 @@ def test_each_check_finds_its_own_kind_of_harm(jixing, standin, mailoutbox):
     Task.open(reservation, Task.Kind.LATE_PAYMENT)
     Job.objects.filter(pk=Job.objects.first().pk).update(state=Job.State.FAILED)
     assert len(findings(sound)["unaided"]) >= 2
+
+
+def test_a_code_that_is_given_too_often_is_found(jixing):
+    for _ in range(2):
+        hold(code="HUAT8", date=day(1))
+    assert findings(Evidence([], [], [])) == {}
+    edit(huat8(), most_uses=1)
+    assert list(findings(Evidence([], [], []))) == ["offers"]

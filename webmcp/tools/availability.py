@@ -5,17 +5,19 @@ from itertools import islice
 from typing import Any
 
 from django.utils.timezone import now
+from pydantic import Field
 
 from booking.ordering.choices import day_of, one_of, require_open, sitting_of
 from booking.ordering.inputs import Count, Date, Key
 from booking.ordering.pricing import require_in_time
 from booking.ordering.tables import check_set, served_on
 from booking.planning.alternatives import MOST, nearest_sittings
-from booking.planning.layouts import layouts
+from booking.planning.layouts import a_la_carte_layouts, layouts
 from booking.stock.availability import Tally
 from festivals.catalog import Catalog
 from festivals.models import DaySitting
 from festivals.refusals import Code, Refusal
+from festivals.sets import A_LA_CARTE
 from tenants.versions import per_version
 from webmcp.tool import Call, Output, Paged, Tool
 
@@ -33,6 +35,7 @@ class Open(Output):
     start: dt.datetime
     tables_left: dict[str, int]
     fits_party: list[str] | None  # the seatings in which it can be booked
+    a_la_carte: bool | None = Field(alias="alaCarte")
 
 
 class Availability(Output):
@@ -58,12 +61,17 @@ def check_availability(call: Call, when: When) -> Availability:
         slots = catalog.slots_of(day_sitting)
         offered = (key for key in seatings if key in slots)
         left = {key: tally.left(day_sitting, key) for key in offered}
-        fits = [key for key, n in left.items() if key in needed and n >= needed[key]]
+        plain = bool(catalog.served_at(A_LA_CARTE.key, day_sitting))
+        needs = needed
+        if plain and when.party_size and not set_id:
+            needs = needed | _tables_a_la_carte(catalog, when.party_size)
+        fits = [key for key, n in left.items() if key in needs and n >= needs[key]]
         return Open(
             sitting=day_sitting.sitting.key,
             start=day_sitting.starts_at,
             tables_left=left,
             fits_party=fits if when.party_size else None,
+            a_la_carte=plain or None,
         )
 
     return Availability(
@@ -105,6 +113,11 @@ def _tables_needed(
         if date in way.dates and set_id in (None, way.served.key):
             needed[way.seating.key] = min(way.tables, needed.get(way.seating.key, way.tables))
     return needed
+
+
+@per_version
+def _tables_a_la_carte(catalog: Catalog, party_size: int) -> dict[str, int]:
+    return {way.seating.key: way.tables for way in a_la_carte_layouts(catalog, party_size)}
 
 
 def _alternatives(catalog: Catalog, when: When, set_id: str | None) -> list[dict[str, Any]]:

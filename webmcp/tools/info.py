@@ -2,13 +2,18 @@
 
 import datetime as dt
 import textwrap
+from collections.abc import Sequence
 from decimal import Decimal
 
 from pydantic import Field
 
 from booking.ordering.inputs import Line
+from booking.stock.offers import public_offers
+from festivals.a_la_carte import a_la_carte_text
 from festivals.catalog import Catalog
 from festivals.copy import Directions, Question, Story
+from festivals.offer_words import offer_text
+from festivals.offers import OfferRule
 from festivals.terms import Terms
 from festivals.text import Text
 from tenants.versions import per_version
@@ -40,12 +45,30 @@ class Place(Output):
     name: str
 
 
+class Promotion(Output):
+    offer_id: str | None  # of one that applies only when it is chosen
+    name: str
+    terms: str
+
+
+def promotions(catalog: Catalog, rules: Sequence[OfferRule]) -> list[Promotion] | None:
+    return [
+        Promotion(
+            offer_id=None if rule.automatic else rule.key,
+            name=str(rule.title),
+            terms=offer_text(catalog, rule).en,
+        )
+        for rule in rules
+    ] or None
+
+
 class Facts(Output):
     name: str
     phone: str
     address: str
     currency: str
     terms: str
+    offers: list[Promotion] | None
     add_ons: list[Extra]
     days: list[FestivalDay]
     seatings: list[Place]
@@ -67,11 +90,12 @@ def _deposit_and_refunds(catalog: Catalog, terms: Terms) -> str:
 
 
 @per_version
-def _facts(catalog: Catalog) -> Facts:
+def _facts(catalog: Catalog, offers: tuple[OfferRule, ...]) -> Facts:
     usual, rates = _deposit_and_refunds(catalog, catalog.terms()), catalog.profile.rates
     own = {date: _deposit_and_refunds(catalog, catalog.terms(date)) for date in catalog.days}
     added = f"++ adds {rates.service.normalize():f}% service and {rates.tax.normalize():f}% tax."
     tables = [] if catalog.takeaway_only else [added, usual]
+    tables += [plain.en] if (plain := a_la_carte_text(catalog)) else []
     takeaway = ["Takeaway is sold: see searchTakeaway."] if catalog.sells_takeaway else []
     if catalog.takeaway_only:
         takeaway.append(_deposit_and_refunds(catalog, catalog.takeaway_terms()))
@@ -81,6 +105,7 @@ def _facts(catalog: Catalog) -> Facts:
         address=catalog.outlet.address,
         currency=catalog.currency,
         terms=" ".join([*tables, *takeaway]),
+        offers=promotions(catalog, offers),
         add_ons=[
             Extra(id=key, name=str(each.title), price=each.price, basis=each.basis)
             for key, each in catalog.add_ons.items()
@@ -114,7 +139,7 @@ def _knowledge(catalog: Catalog) -> tuple[list[Question], dict[int, str]]:
 def get_restaurant_info(call: Call, asked: Asked) -> Facts | Answers:
     catalog = call.catalog
     if not asked.question:
-        return _facts(catalog)
+        return _facts(catalog, public_offers(catalog))
     known, texts = _knowledge(catalog)
     matches = best_matches(asked.question, texts, share=0.6)
     headings = {n: searchable(known[n].question) for n in matches}
@@ -138,10 +163,10 @@ def _pieces(answer: str) -> list[str]:
 
 INFO = Tool(
     "getRestaurantInfo",
-    "The restaurant's days with their festival names, add-ons, seatings and terms. With a "
+    "The restaurant's days with their festival names, offers, add-ons, seatings and terms. With a "
     "question, such as about parking, its own answers instead.",
     EVERY_VIEW,
     Asked,
     get_restaurant_info,
-    long=("addOns", "days", "seatings", "answers"),
+    long=("offers", "addOns", "days", "seatings", "answers"),
 )

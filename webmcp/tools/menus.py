@@ -7,12 +7,17 @@ from pydantic import Field
 
 from booking.ordering.choices import day_of, one_of
 from booking.ordering.inputs import Count, Date, Key, Line, Sum
+from booking.ordering.offers import listed_set
 from booking.ordering.orders import Diets
 from booking.ordering.tables import served_on
-from booking.planning.layouts import layouts
+from booking.planning.layouts import layouts_with
 from booking.planning.planner import within
+from booking.stock.offers import public_offers
+from festivals.allergens import allergens_text
 from festivals.catalog import Catalog
 from festivals.dietary import DIETARY_TEXT
+from festivals.offer_words import offer_text
+from festivals.offers import OfferRule
 from festivals.sets import ServedSet
 from tenants.versions import per_version
 from webmcp.matching import best_matches, searchable
@@ -33,6 +38,7 @@ class Found(Output):
     guests: int
     tables: int | None = None
     total: Decimal
+    discount: Decimal | None
     dietary: tuple[str, ...] | None
     varies_by_day: bool | None
 
@@ -71,27 +77,35 @@ def _unusual_days(catalog: Catalog) -> dict[str, dict[dt.date, ServedSet]]:
 
 
 @per_version
-def _priced(catalog: Catalog, party_size: int | None, date: dt.date | None) -> list[Found]:
-    def found(served: ServedSet, total: Decimal, tables: int | None = None) -> Found:
+def _priced(
+    catalog: Catalog, party_size: int | None, date: dt.date | None, offers: tuple[OfferRule, ...]
+) -> list[Found]:
+    def found(served: ServedSet, total: Decimal, off: Decimal | None, tables: int | None) -> Found:
+        some_days = off and any(rule.automatic and rule.excluded_dates for rule in offers)
         return Found(
             set_id=served.key,
             name=str(served.title),
             guests=party_size or served.size,
             tables=tables,
             total=total,
+            discount=off or None,
             dietary=served.dietary or None,
-            varies_by_day=(not date and bool(_unusual_days(catalog)[served.key])) or None,
+            varies_by_day=(not date and bool(some_days or _unusual_days(catalog)[served.key]))
+            or None,
         )
 
     if party_size is None:
         sets = (catalog.served(key, date) for key in catalog.menus)
-        return [found(served, catalog.table_total(served)) for served in sets if served]
-    ways = [way for way in layouts(catalog, party_size) if date is None or date in way.dates]
+        tags = ((served, *listed_set(catalog, served, offers, date)) for served in sets if served)
+        return [found(each, total, s.discount if s else None, None) for each, total, s in tags]
+    ways = layouts_with(catalog, party_size, offers)
+    ways = [way for way in ways if date is None or date in way.dates]
+    ways.sort(key=lambda way: -way.discount)
     # Each set as `reserveTable` lays it out by default, and at its usual price if it has one.
     ways.sort(key=lambda way: (way.served.price != catalog.menus[way.served.key].price, way.tables))
     chosen = {way.served.key: way for way in reversed(ways)}.values()
     best_first = sorted(chosen, key=lambda way: (way.misfit, way.total))
-    return [found(way.served, way.total, way.tables) for way in best_first]
+    return [found(way.served, way.total, way.discount, way.tables) for way in best_first]
 
 
 def search_set_menus(call: Call, search: Search) -> Menus:
@@ -101,7 +115,7 @@ def search_set_menus(call: Call, search: Search) -> Menus:
     matches = set(best_matches(search.query, _texts(catalog)))
     menus = [
         menu
-        for menu in _priced(catalog, search.party_size, search.date)
+        for menu in _priced(catalog, search.party_size, search.date, public_offers(catalog))
         if menu.set_id in matches
         and within(menu.total, search.max_total)
         and set(search.dietary) <= set(menu.dietary or ())
@@ -126,12 +140,16 @@ class Details(Output):
     guests: int
     per_head: bool | None
     price: Decimal
+    child_price: Decimal | None
+    child_up_to: int | None
     basis: str
     total: Decimal
+    offer: str | None  # already taken off the total
     currency: str
     extra_chairs: int | None
     extra_guest_price: Decimal | None
     dietary: tuple[str, ...]
+    allergens: str
     only_on_days: bool | None
     courses: list[str]
     days: list[DayPrice] | None
@@ -144,8 +162,10 @@ def get_set_menu_details(call: Call, which: Which) -> Details:
     served = (
         served_on(catalog, menu.key, day_of(catalog, which.date)) if which.date else menu.served()
     )
+    offers = public_offers(catalog)
+    total, saving = listed_set(catalog, served, offers, which.date)
     days = [
-        DayPrice(date=date, price=there.price, total=catalog.table_total(there))
+        DayPrice(date=date, price=there.price, total=listed_set(catalog, there, offers, date).total)
         for date, there in _unusual_days(catalog)[menu.key].items()
     ]
     return Details(
@@ -155,11 +175,15 @@ def get_set_menu_details(call: Call, which: Which) -> Details:
         per_head=served.per_head or None,
         price=served.price,
         basis=served.basis,
-        total=catalog.table_total(served),
+        child_price=served.child_price,
+        child_up_to=None if served.child_price is None else menu.child_up_to,
+        total=total,
+        offer=f"{saving.rule.title.en}: {offer_text(catalog, saving.rule).en}" if saving else None,
         currency=catalog.currency,
         extra_chairs=None if served.per_head else served.extra_chairs,
         extra_guest_price=None if served.per_head else served.extra_guest_price,
         dietary=served.dietary,
+        allergens=allergens_text(menu.allergens).en,
         only_on_days=menu.only_listed_days or None,
         courses=[str(course) for course in served.courses],
         days=days or None,
@@ -180,7 +204,8 @@ SEARCH = Tool(
 )
 DETAILS = Tool(
     "getSetMenuDetails",
-    "One set's courses and prices. price is before service and tax, and total after them.",
+    "One set's courses, allergens and prices. price is before service and tax, and total after "
+    "them.",
     ("home", "set"),
     Which,
     get_set_menu_details,

@@ -18,6 +18,7 @@ from booking.ordering.quotes import Quote
 from booking.payments.account import account_of
 from booking.stock.purchases import bought
 from festivals.catalog import Catalog
+from festivals.sets import set_as_wish
 from festivals.typed import read_phone
 from webmcp.tool import Call, Output, Paged, Tool
 
@@ -51,6 +52,7 @@ class Reviewed(Output):
     start: dt.datetime
     tables: int | None
     total: Decimal
+    discount: Decimal | None  # its offer's, before service and tax
     currency: str
     deposit: Decimal | None = None
     due: Decimal | None = None
@@ -73,7 +75,9 @@ class Standing(Output):
     date: dt.date
     sitting: str | None = None
     party_size: int | None = None
+    children: int | None = None
     set_id: str | None = None
+    a_la_carte: bool | None = Field(None, alias="alaCarte")
     seating_type: str | None = None
     tables: int | None = None
     dietary: list[str] | None = None
@@ -83,6 +87,8 @@ class Standing(Output):
     window: str | None = None
     delivery: bool | None = None
     total: Decimal
+    discount: Decimal | None
+    offer: str | None
     deposit: Decimal
     paid: Decimal
     refunded: Decimal
@@ -109,6 +115,7 @@ def _reviewed(review: Review, **sums: Decimal | None) -> Reviewed:
         start=quote.starts_at,
         tables=len(quote.tables) or None,
         total=quote.total,
+        discount=quote.discount or None,
         currency=review.catalog.currency,
         warnings=[warning.en for warning in review.proposal.warnings] or None,
         **sums,
@@ -148,6 +155,7 @@ def _choices(catalog: Catalog, quote: Quote) -> dict[str, Any]:
         return wishes | {"delivery": bool(wishes.pop("deliverTo"))}
     wishes = order_of(catalog, quote).as_json()
     alike = len({(table.set_id, table.seating) for table in quote.tables}) == 1
+    wishes |= set_as_wish(wishes.get("setId")) | {"children": quote.needs.children or None}
     return wishes | ({"tablePlan": None} if alike else {})
 
 
@@ -163,6 +171,8 @@ def get_reservation(call: Call, lookup: Lookup) -> Standing:
         family_url=family_url(reservation) if reservation.status == Status.CONFIRMED else None,
         start=quote.starts_at,
         total=quote.total,
+        discount=quote.discount or None,
+        offer=str(quote.offer.title) if quote.offer else None,
         deposit=quote.deposit,
         paid=account.paid,
         refunded=account.refunded,
@@ -195,7 +205,7 @@ _WHOSE = ("reference", "phone")
 
 RESERVE = Tool(
     "reserveTable",
-    f"Price a booking for the guest to review. Give setId or tablePlan. {ONLY_THE_GUEST} "
+    f"Price a booking for the guest to review. Give setId, tablePlan or alaCarte. {ONLY_THE_GUEST} "
     "Nothing is held until then.",
     ("booking",),
     Booking,

@@ -6,14 +6,17 @@ from decimal import Decimal
 from pydantic import Field
 
 from booking.ordering.inputs import Date, Line
+from booking.ordering.offers import listed_item
 from booking.ordering.orders import TakeawayOrder
 from booking.ordering.takeaway import open_windows, takeaway_terms_text, windows_in_time
 from booking.stock.daily import DailyUse
+from booking.stock.offers import public_offers
 from festivals.catalog import Catalog
-from festivals.prices import Charge, bill
+from festivals.offers import Goods
 from tenants.versions import per_version
 from webmcp.matching import best_matches, searchable
 from webmcp.tool import Call, Output, Paged, Tool
+from webmcp.tools.info import Promotion, promotions
 from webmcp.tools.reservations import ONLY_THE_GUEST, Prefill, Reviewed, review_order
 
 
@@ -42,6 +45,7 @@ class Open(Output):
 class Shop(Output):
     currency: str
     terms: str
+    offers: list[Promotion] | None
     dates: list[dt.date] | None
     windows: list[Open] | None
     items: list[Item]
@@ -56,13 +60,13 @@ def _texts(catalog: Catalog) -> dict[str, str]:
 def search_takeaway(call: Call, search: Search) -> Shop:
     catalog, date, coming = call.catalog, search.date, windows_in_time(call.catalog)
     that_day = open_windows(catalog, date) if date else {}
-    use, rates = DailyUse(catalog, [date] if date else []), catalog.takeaway_terms().rates
+    use, offers = DailyUse(catalog, [date] if date else []), public_offers(catalog)
     found = (catalog.takeaway[key] for key in best_matches(search.query, _texts(catalog)))
     items = [
         Item(
             id=item.key,
             name=str(item.title),
-            total=bill([Charge(item.price, item.basis, item.tax_rate)], rates).total,
+            total=listed_item(catalog, item, offers, date).total,
             left=use.portions_left(item.pk, date) if date else None,
             description=item.description or item.description_zh or None,
         )
@@ -76,6 +80,7 @@ def search_takeaway(call: Call, search: Search) -> Shop:
     return Shop(
         currency=catalog.currency,
         terms=" ".join(text.en for text in takeaway_terms_text(catalog)),
+        offers=promotions(catalog, [rule for rule in offers if Goods.TAKEAWAY in rule.goods]),
         dates=None if date else sorted({each.day.date for each in coming}),
         windows=windows if date else None,
         items=items,
@@ -94,7 +99,7 @@ SEARCH = Tool(
     Search,
     search_takeaway,
     sells="takeaway",
-    long=("windows", "items", "dates"),
+    long=("windows", "items", "dates", "offers"),
 )
 ORDER = Tool(
     "orderTakeaway",

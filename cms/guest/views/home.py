@@ -10,6 +10,7 @@ from django.views.decorators.gzip import gzip_page
 from django.views.decorators.http import require_safe
 
 from booking.ordering.choices import one_of
+from booking.stock.offers import public_offers
 from cms.guest.grid import Grid, days_to_come, read_date
 from cms.guest.pages import page, page_html, page_path, public_view
 from cms.guest.showcase import dates_text, home_context, set_context, why_not_selling
@@ -17,6 +18,7 @@ from cms.guest.stylesheet import stylesheet
 from cms.guest.views.lookup import lookup
 from festivals.catalog import Catalog, catalog_of
 from festivals.models import Festival
+from festivals.offers import OfferRule
 from festivals.refusals import Code, Refusal
 from festivals.text import Text
 from tenants.versions import per_version
@@ -55,16 +57,16 @@ class _Rendered(NamedTuple):
 
 
 @per_version
-def _rendered_home(catalog: Catalog, closed: Text) -> _Rendered:
+def _rendered_home(catalog: Catalog, closed: Text, offers: tuple[OfferRule, ...]) -> _Rendered:
     grid = Grid(catalog, counted=False, selling=not closed)
-    context = {"closed": closed, "grid": grid, **home_context(catalog)}
+    context = {"closed": closed, "grid": grid, **home_context(catalog, offers)}
     html = page_html("home", catalog, stylesheet=stylesheet(), **context).encode()
     return _Rendered(html, gzip.compress(html), f'W/"{hashlib.sha256(html).hexdigest()[:24]}"')
 
 
 @public_view
 def _home(request: HttpRequest, catalog: Catalog) -> HttpResponse:
-    home = _rendered_home(catalog, why_not_selling(catalog))
+    home = _rendered_home(catalog, why_not_selling(catalog), public_offers(catalog))
     headers = {"ETag": home.etag, "Cache-Control": "no-cache", "Vary": "Accept-Encoding"}
     if request.META.get("HTTP_IF_NONE_MATCH") == home.etag:
         return HttpResponseNotModified(headers=headers)
@@ -74,8 +76,8 @@ def _home(request: HttpRequest, catalog: Catalog) -> HttpResponse:
 
 
 @per_version
-def _set_context(catalog: Catalog, key: str) -> dict[str, Any]:
-    return set_context(catalog, catalog.menus[key])
+def _set_context(catalog: Catalog, key: str, offers: tuple[OfferRule, ...]) -> dict[str, Any]:
+    return set_context(catalog, catalog.menus[key], offers)
 
 
 def _grid_context(request: HttpRequest, catalog: Catalog) -> dict[str, Any]:
@@ -103,7 +105,8 @@ def _set(request: HttpRequest, catalog: Catalog) -> HttpResponse:
     context = _grid_context(request, catalog)
     if not context["grid"].set_id:
         return HttpResponseRedirect(page_path(catalog))
-    return page(request, "set", catalog, **context, **_set_context(catalog, context["grid"].set_id))
+    printed = _set_context(catalog, context["grid"].set_id, public_offers(catalog))
+    return page(request, "set", catalog, **context, **printed)
 
 
 @require_safe

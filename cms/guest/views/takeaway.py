@@ -16,6 +16,7 @@ from cms.guest.pages import guest_at, page, public_view, reservation_path
 from cms.guest.shop import ShopForm
 from cms.guest.showcase import why_no_takeaway
 from cms.guest.views.review import show_review
+from cms.order_fields import OFFER_FIELDS
 from cms.takeaway_fields import ITEM, fill, read
 from festivals.catalog import Catalog
 from festivals.refusals import Refusal
@@ -52,7 +53,7 @@ def _typed(request: HttpRequest, initial: dict[str, object]) -> QueryDict:
     if "review" in query:
         fill(typed, find_review(query["review"]).wishes)
     for name in query:
-        if name == "when" or name.startswith(ITEM):
+        if name in ("when", *OFFER_FIELDS) or name.startswith(ITEM):
             typed[name] = query.get(name, "")
     return typed
 

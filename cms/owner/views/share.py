@@ -46,4 +46,4 @@ class Poster(Share):
     template_name = "owner/poster.html"
 
     def get_context_data(self, **context: Any) -> dict[str, Any]:
-        return super().get_context_data(**home_context(self.catalog))
+        return super().get_context_data(**home_context(self.catalog, ()))

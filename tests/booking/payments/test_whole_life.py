@@ -22,13 +22,14 @@ from booking.actions.stripe.checkout import checkout_url
 from booking.actions.stripe.settle import open_checkout_of, settle
 from booking.actors import GUEST, Actor, Channel
 from booking.desk.attention import needs_attention
-from booking.models import Checkout, LedgerEntry, Method, Reservation, Status, Table
+from booking.models import Checkout, Extra, LedgerEntry, Method, Reservation, Status, Table
 from booking.ordering.inputs import parse
 from booking.ordering.orders import Change
 from booking.payments.account import account_of
 from booking.payments.ledger import balances, left_of
 from booking.payments.report import reconcile
 from booking.payments.stripe.gateway import StripeUnavailable
+from booking.stock.offers import uses
 from deploy.standin.errors import ApiError
 from festivals.refusals import Question, Refusal
 from tenants.jobs.running import run_due
@@ -48,12 +49,14 @@ from tests.fixtures.bookings import (
     pay_cash,
     slot,
 )
+from tests.fixtures.offers import offer
 from tests.fixtures.staff import client_for
 from tests.fixtures.tools import Agent
 
 Kind = LedgerEntry.Kind
 
 SEEDS, STEPS = range(4), 150
+USES = 2  # of each offer that has a limit
 SITTINGS, TABLES = ("dinner-1", "dinner-2"), 4
 
 
@@ -67,6 +70,9 @@ class Season:
             edit(slot(sitting=sitting), tables=TABLES)
         edit(catalog().festival, waitlist=True)
         edit(catalog().profile, transfer_details="DuitNow to a made-up number")
+        offer("Big party", benefit="sum", value=88, per_table=True, min_spend=2400, most_uses=USES)
+        offer("Friends", code="FRIENDS", value=12, not_with=["10a"], most_uses=USES)
+        offer("Card", gift="yeeSang", condition="A made-up bank's card")
         # Near the end of a refund tier, so that the clock crosses it.
         hours = self.chance.choice([168, 48]) + 8
         clock.move_to(slot().day_sitting.starts_at - dt.timedelta(hours=hours))
@@ -87,7 +93,8 @@ class Season:
 
     def wishes(self):
         tables = self.chance.choice([1, 1, 2])
-        return {
+        chosen = self.chance.choice([{}, {}, {"code": "FRIENDS"}, {"offerId": "card"}])
+        return chosen | {
             "sitting": self.chance.choice(SITTINGS),
             "setId": self.chance.choice(["10a", "10b"]),
             "tables": tables,
@@ -243,6 +250,13 @@ class Season:
         used = Counter(standing.values_list("slot", flat=True))
         for sitting in SITTINGS:
             assert 0 <= TABLES - used[slot(sitting=sitting).pk] == left(sitting=sitting, staff=True)
+        lines = Extra.objects.filter(kind="offer", reservation__in=Reservation.objects.standing())
+        given = set(lines.values_list("reservation", "offer"))
+        assert len(given) == len(dict(given)), "a booking has two offers"
+        counted = Counter(pk for _, pk in given)
+        assert counted == uses(catalog().offers)
+        assert all(n <= (catalog().offers[pk].most_uses or n) for pk, n in counted.items())
+        self.done["offer"] += bool(given)
         payments = LedgerEntry.objects.filter(kind=Kind.PAYMENT).prefetch_related("reversals")
         for payment in payments:
             assert 0 <= left_of(payment) <= payment.amount
@@ -341,5 +355,7 @@ def test_a_season_ends_with_the_ledger_equal_to_stripes_books(
         season.check_each_step()
     season.check_at_rest()
     season.check_each_step()
-    assert all(season.done[name] for name in ("book", "pay", "change", "cancel")), season.done
+    assert all(season.done[name] for name in ("book", "pay", "change", "cancel", "offer")), (
+        season.done
+    )
     assert witness.letters_compared

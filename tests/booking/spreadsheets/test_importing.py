@@ -30,6 +30,7 @@ from tests.fixtures.bookings import (
     left,
     slot,
 )
+from tests.fixtures.offers import a_la_carte, offer
 
 
 def several(count, **cells):
@@ -187,6 +188,18 @@ def test_an_export_imports_again_unchanged(write):
     elsewhere = imported(file)
     assert (elsewhere.problems, len(elsewhere.new)) == ([], 8)
     assert without_origins(exported(write_csv)) == without_origins(before)
+
+
+def test_an_export_keeps_offers_children_and_a_la_carte_tables():
+    offer("Free yee sang", gift="yeeSang", code="GIFT"), a_la_carte(-1, sitting="dinner-1")
+    with transaction.atomic():
+        book(date=day(1), code="HUAT8", children=2), book(code="GIFT")
+        book(setId=None, alaCarte=True, partySize=7)
+        file = exported(write_csv)
+        assert imported(file).new == []
+        transaction.set_rollback(True)
+    assert imported(file).problems == []
+    assert without_origins(exported(write_csv)) == without_origins(file)
 
 
 def test_an_export_keeps_its_total_where_the_price_has_since_risen():
