@@ -23,6 +23,8 @@ def reservation_facts(reservation: Reservation, quote: Quote) -> list[Fact]:
         (Text("Needs", "特别需求"), listed(needs.said)),
         (Text("Notes", "备注"), Text(needs.notes)),
     ]
+    if quote.offer:
+        facts.append((Text("Offer's condition", "优惠条件"), quote.offer.condition))
     return [fact for fact in facts if fact[1]]
 
 
@@ -47,4 +49,4 @@ def _party(catalog: Catalog, quote: Quote) -> Fact:
 def _ordered(quote: Quote) -> Text:
     line = "{it}\xa0×\xa0{n}"  # so that a count never starts a line
     lines = [Text(line, line).fill(it=x.title, n=x.quantity) for x in quote.lines]
-    return listed(lines if quote.menu_chosen else [quote.sets_text, *lines])
+    return listed(lines if quote.bill_known else [quote.sets_text, *lines])

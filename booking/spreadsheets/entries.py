@@ -193,6 +193,7 @@ def _wishes(names: Names, read: _Cells, date: dt.date) -> dict[str, Any]:
         "tablePlan": read.each("plan", lambda text: _table(names, text, date)) or None,
         "addOns": read.each("add_ons", lambda text: _add_on(names, text)),
         "dietary": read.each("dietary", lambda text: names.key("dietary", text)),
+        "children": read.read("children", read_count),
         "infants": read.read("infants", read_count),
         "babyChairs": read.read("baby_chairs", read_count),
         "wheelchair": bool(read.read("wheelchair", _yes_or_no)),

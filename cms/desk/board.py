@@ -9,10 +9,12 @@ from django.utils.translation import gettext as _
 
 from booking.models import Reservation
 from booking.stock.availability import add_ons_left, levels
+from booking.stock.daily import DailyUse
 from booking.stock.purchases import bought
 from cms.desk.order_form import OrderForm
 from cms.order_fields import ADD_ON
 from festivals.models import Day, DaySitting, Sitting
+from festivals.sets import A_LA_CARTE, ServedSet
 
 _FEW = 3
 _STILL_SHOWN = dt.timedelta(hours=12)
@@ -67,8 +69,10 @@ class Board:
     @cached_property
     def sets(self) -> list[Choice]:
         date = self.sitting.day.date if self.sitting else None
-        titles = {key: menu.title for key, menu in self.catalog.menus.items()}
-        sets = {key: self.catalog.served(key, date) for key in titles}
+        titles = {key: served.title for key, served in self.catalog.sets.items()}
+        sets = dict[str, ServedSet | None](self.catalog.sets)
+        if self.sitting:
+            sets = {key: self.catalog.served_at(key, self.sitting) for key in titles}
         for table in self.bought.tables if self.bought else ():
             if table.served and self.bought and self.bought.starts_at.date() == date:
                 sets[table.served.key] = table.served
@@ -81,14 +85,21 @@ class Board:
                 words = _("%(price)s a guest") if served.per_head else _("%(price)s for %(size)s")
                 price = self.catalog.money(served.price).removesuffix(".00")
                 hint, state = words % {"price": price, "size": served.size}, ""
+                hint = hint if served.menu_id else _("Paid at the till")
             chosen = _if(key, self.form.data.get("setId"))
-            choices.append(Choice(key, f"{key} · {title.for_staff()}", hint, state, chosen))
+            label = title.for_staff() if key == A_LA_CARTE.key else f"{key} · {title.for_staff()}"
+            choices.append(Choice(key, label, hint, state, chosen))
         return choices
 
     @cached_property
     def add_ons(self) -> list[Choice]:
         on_sale = self.catalog.add_ons
         left = add_ons_left(each.pk for each in on_sale.values())
+        if self.sitting and (capped := [x.pk for x in on_sale.values() if x.per_day is not None]):
+            use = DailyUse(self.catalog, [date := self.sitting.day.date])
+            for pk in capped:
+                that_day = use.portions_left(pk, date) or 0
+                left[pk] = min(that_day, left.get(pk, that_day))
         offered = {
             extra.key: (extra.title, self.catalog.money(extra.price))
             for extra in (self.bought.extras if self.bought else ())

@@ -20,6 +20,8 @@ FIELDS = {
     "tablePlan": gettext_lazy("Tables that differ"),
     "addOns": gettext_lazy("Add-ons"),
     "items": gettext_lazy("Items"),
+    "children": gettext_lazy("Children"),
+    "code": gettext_lazy("Promo code"),
     "infants": gettext_lazy("Infants"),
     "babyChairs": gettext_lazy("Baby chairs"),
     "notes": gettext_lazy("Notes"),

@@ -5,6 +5,7 @@ from django.utils.timezone import localdate
 from django.utils.translation import gettext as _
 
 from booking.actors import Channel
+from booking.desk.offer_results import offer_results
 from booking.desk.overview import overview
 from booking.models import Method
 from cms.desk.charts import bars, fullness_grid, over_time
@@ -39,5 +40,6 @@ def dashboard(request: HttpRequest) -> HttpResponse:
         deposits=bars(deposits, catalog.money),
         sets=bars((title.for_staff(), n) for title, n in figures.tables_by_set.most_common()),
         takeaway=bars((title.for_staff(), n) for title, n in figures.takeaway.most_common()),
+        offers=offer_results(catalog),
         channels=bars((str(Channel(key).label), n) for key, n in figures.by_channel.most_common()),
     )
