@@ -41,6 +41,7 @@ _FOR_THE_DESK = {"total", "lines", "refunded", "disputed", "owed", "forfeited"}
 _WISHES = {
     "date": ("date", "sitting"),
     "guests": ("party_size",),
+    "children": ("children",),
     "set": ("set_id",),
     "seating": ("seating_type",),
     "plan": ("table_plan", "party_size"),

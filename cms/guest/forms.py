@@ -13,6 +13,9 @@ from festivals.typed import read_phone
 
 LABELS = {
     "partySize": Text("Guests", "人数"),
+    "children": Text("How many of them are children?", "其中几位是儿童？"),
+    "code": Text("Promo code", "优惠码"),
+    "offerId": Text("Offer", "优惠"),
     "date": Text("Day", "日期"),
     "sitting": Text("Day and sitting", "日期与时段"),
     "setId": Text("Set menu", "套餐"),

@@ -108,6 +108,7 @@ def _waiting(entry: WaitlistEntry) -> Section:
         wishes.get("infants", 0),
         wishes.get("babyChairs", 0),
         wishes.get("wheelchair", False),
+        children=wishes.get("children", 0),
     )
     facts = [
         (Text("Name", "姓名"), Text(entry.name)),

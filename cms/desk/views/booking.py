@@ -20,9 +20,10 @@ from booking.actors import Actor
 from booking.desk.search import bookings_by
 from booking.models import Reservation, WaitlistEntry
 from booking.ordering.inputs import invalid, parse_form
-from booking.ordering.orders import Contact, Order
+from booking.ordering.orders import NO_OFFER, Contact, Order
 from booking.ordering.quotes import Proposal
 from booking.ordering.table_plans import other_count
+from booking.stock.offers import to_choose_from
 from cms.desk.board import Board
 from cms.desk.festival import catalog_named, chosen_catalog, screen
 from cms.desk.order_form import OrderForm, TakeawayForm, filled_from, form_as_booked, new_form
@@ -33,6 +34,7 @@ from cms.staff.access import actor_of, requires
 from cms.staff.roles import WORK_DESK
 from festivals.catalog import Catalog, catalog_of
 from festivals.dietary import DIETARY_CHOICES
+from festivals.offers import OfferRule
 from festivals.phones import phone_text
 from festivals.prices import Basis
 from festivals.refusals import Code, Refusal
@@ -202,6 +204,10 @@ def _board(form: OrderForm, reservation: Reservation | None) -> Board | Takeaway
     return (TakeawayBoard if form.is_takeaway else Board)(form, reservation)
 
 
+def _offers_to_choose(catalog: Catalog, reservation: Reservation | None) -> list[OfferRule]:
+    return to_choose_from(catalog, reservation.terms.offers if reservation else ())
+
+
 def _known(catalog: Catalog, data: QueryDict) -> list[Reservation]:
     with suppress(Refusal):  # it is still being typed
         return bookings_by(read_phone(data.get("phone", ""), catalog.restaurant.country))
@@ -221,6 +227,8 @@ def _show(
             (tag, label, tag in form.data.getlist("dietary")) for tag, label in DIETARY_CHOICES
         ],
         "bases": Basis.values,
+        "offers": _offers_to_choose(form.catalog, reservation),
+        "no_offer": NO_OFFER,
         "menu_later": MENU_LATER,
         "form_id": form.data.get("formId") or secrets.token_urlsafe(),
         "error": refusal and said(refusal),

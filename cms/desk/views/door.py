@@ -63,10 +63,16 @@ def _row(catalog: Catalog, party: Party) -> dict[str, str]:
         for (seating, key), count in party.tables.items()
     ]
     ordered += [title.for_staff() + (f" × {n}" if n > 1 else "") for title, n in party.extras]
+    if rule := party.to_check:
+        check = {"offer": rule.title.for_staff(), "condition": rule.condition.for_staff()}
+        ordered.append(_("Check for %(offer)s: %(condition)s") % check)
     left, incoming = party.account.left_to_pay, party.account.incoming
     to_pay = "?" if left is None else catalog.money(left) if left else "–"
     proviso = ""
-    if incoming and left != party.account.rest_of_bill and not reservation.settled_at:
+    if reservation.a_la_carte and left is None:
+        to_pay, credit = _("Their bill"), party.account.credit
+        proviso = _("less %(sum)s paid") % {"sum": catalog.money(credit)} if credit else ""
+    elif incoming and left != party.account.rest_of_bill and not reservation.settled_at:
         proviso = _("if %(more)s being checked arrives") % {"more": catalog.money(incoming)}
     return {
         "id": str(reservation.pk),
