@@ -163,7 +163,7 @@ def apply(update: Update, *, by: str) -> None:
                 for fact in _CONTACT
             }
             contact = Contact(**theirs, whatsapp=reservation.whatsapp)
-        correct_contact(reservation_id=pk, contact=contact, actor=actor)
+            correct_contact(reservation_id=pk, contact=contact, actor=actor)
         # Money goes down before the bill does and up after it, so that no refund arises between.
         if update.earlier < known.earlier:
             correct_earlier(reservation_id=pk, amount=update.earlier, actor=actor)

@@ -196,7 +196,7 @@ def test_an_export_keeps_offers_children_and_a_la_carte_tables():
         book(date=day(1), code="HUAT8", children=2), book(code="GIFT")
         book(setId=None, alaCarte=True, partySize=7)
         file = exported(write_csv)
-        assert imported(file).new == []
+        assert not imported(file).new
         transaction.set_rollback(True)
     assert imported(file).problems == []
     assert without_origins(exported(write_csv)) == without_origins(file)
