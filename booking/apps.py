@@ -12,3 +12,4 @@ class BookingConfig(AppConfig):
         actions = import_module("booking.actions")
         for module in walk_packages(actions.__path__, "booking.actions."):
             import_module(module.name)
+        import_module("booking.statements.uploads")

@@ -23,6 +23,7 @@ from booking.models import (
     Reply,
     Reservation,
     Review,
+    Statement,
     Stop,
     Task,
     TransferReceipt,
@@ -199,9 +200,10 @@ def _forget_errors(guests: list[Guest]) -> None:
 
 
 def _forget_books(ids: list[int]) -> None:
-    """A spreadsheet that was sent for import may name anyone, and cannot be edited."""
+    """A spreadsheet that was sent for import or matching may name anyone, and cannot be edited."""
     if ids:
         ImportedRow.objects.filter(reservation__in=ids).delete()
+        Statement.objects.all().delete()
         Upload.objects.filter(state__in=[Upload.State.CHECKED, Upload.State.IMPORTED]).delete()
 
 

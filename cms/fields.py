@@ -7,6 +7,7 @@ from django.core.exceptions import ValidationError
 
 from festivals.refusals import Refusal
 from festivals.typed import plain, read_email, read_phone, read_sum
+from festivals.typed.paynow import read_paynow_id
 from tenants.context import current_restaurant
 
 
@@ -34,6 +35,11 @@ class PhoneField(_Typed, forms.CharField):
 
     def read(self, text: str) -> object:
         return read_phone(text, current_restaurant().country)
+
+
+class PayNowField(_Typed, forms.CharField):
+    def read(self, text: str) -> object:
+        return read_paynow_id(text)
 
 
 class EmailField(_Typed, forms.EmailField):

@@ -18,6 +18,7 @@ class Country:
     tax_on_service: bool = False
     tax_in_prices: str = ""  # its name, where a price with no service charge must include it
     postcode_digits: int = 5
+    paynow: bool = False  # anyone may make a code with a sum; DuitNow's must come from a bank
     stripe_methods: tuple[str, ...] = ()  # none: no online deposits
     smallest_charge: Decimal = Decimal("0.00")  # that Stripe will make
 
@@ -44,6 +45,7 @@ COUNTRIES = frozendict(
         tax_on_service=True,
         tax_in_prices="GST",
         postcode_digits=6,
+        paynow=True,
         stripe_methods=("card", "paynow"),
         smallest_charge=Decimal("0.50"),
     ),

@@ -56,7 +56,7 @@ def record_payment(
     if not reservation.bill_known and 0 < reservation.deposit * SLIP <= amount:
         require_sure(reservation, amount, expected=reservation.deposit, answers=answers)
     for earlier in transfers_of(reservation) if method == Method.TRANSFER else ():
-        twin = earlier.amount == amount and "receipt" in earlier.details
+        twin = earlier.amount == amount and earlier.details.keys() & {"receipt", "line"}
         if twin and is_recorded(reservation, earlier, answers):
             message = Text("Nothing more is recorded.", "未再记录任何付款。")
             raise Refusal(Code.DECLINED, message)

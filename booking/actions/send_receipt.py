@@ -9,7 +9,7 @@ from django.utils.timezone import now
 
 from booking.actions.holds import hold_for_transfer, revive
 from booking.actions.stripe.settle import review_checkout
-from booking.actors import GUEST
+from booking.actors import GUEST, Actor
 from booking.models import Reservation, TransferReceipt
 from booking.ordering.inputs import invalid
 from booking.payments.account import account_of
@@ -41,12 +41,15 @@ def takes_receipt(reservation: Reservation) -> bool:
     return bool(takes_transfers and reservation.deposit and awaits_money(reservation))
 
 
-def send_receipt(reservation: Reservation, upload: IO[bytes] | None) -> None:
+def send_receipt(
+    reservation: Reservation, upload: IO[bytes] | None, *, actor: Actor = GUEST
+) -> None:
     """Keep a guest's receipt for staff. Their hold does not lapse while it waits.
 
-    After a rejection it does, or any picture would keep a table for ever.
+    After a rejection it does, or any picture would keep a table for ever. The limits are on
+    guests: staff who attach a slip have seen it, and know who sent it.
     """
-    _require_room(reservation)
+    _require_room(reservation, actor)
     receipt, copy = TransferReceipt(reservation=reservation), safe_copy(upload)
     receipt.size = copy.size
     receipt.file.save(
@@ -55,22 +58,26 @@ def send_receipt(reservation: Reservation, upload: IO[bytes] | None) -> None:
     try:
         with transaction.atomic():
             take_turns(reservation.ip_hash, reservation.phone)
-            _require_space(receipt)
+            if not actor.staff:
+                _require_space(receipt)
             reservation = lock_with_stock(reservation.pk)
-            _require_room(reservation)
-            receipt.paused_hold = _may_pause(reservation) and revive(reservation, actor=GUEST)
+            _require_room(reservation, actor)
+            pausing = _may_pause(reservation, actor)
+            receipt.paused_hold = pausing and revive(reservation, actor=actor)
             account = account_of(reservation)
             receipt.repeats = not account.unsent
             receipt.amount = account.unsent or reservation.deposit - account.credit
             receipt.save()
-            reservation.record("receiptSent", by=GUEST)
+            reservation.record("receiptSent", by=actor)
             review_checkout(reservation)
     except Refusal:
         receipt.file.delete(save=False)
         raise
 
 
-def _may_pause(reservation: Reservation) -> bool:
+def _may_pause(reservation: Reservation, actor: Actor) -> bool:
+    if actor.staff:
+        return reservation.lapses or not reservation.upcoming
     if reservation.transfer_receipts.filter(state=State.REJECTED).exists():
         return False
     if reservation.upcoming:
@@ -107,10 +114,12 @@ def _require_space(receipt: TransferReceipt) -> None:
         raise Refusal(Code.RATE_LIMITED, message.fill(phone=phone), field="receipt")
 
 
-def _require_room(reservation: Reservation) -> None:
-    if not takes_receipt(reservation):
+def _require_room(reservation: Reservation, actor: Actor) -> None:
+    # The desk may have given bank details by phone, though the settings have none.
+    at_desk = actor.staff and reservation.deposit and awaits_money(reservation)
+    if not (at_desk or takes_receipt(reservation)):
         raise invalid("receipt", "No transfer is due on this booking.", "此预订无需转账。")
-    if reservation.transfer_receipts.count() >= MOST_RECEIPTS:
+    if not actor.staff and reservation.transfer_receipts.count() >= MOST_RECEIPTS:
         message = Text(
             "You have sent {n} receipts. Please call {phone}.",
             "您已上传{n}张收据。请致电 {phone}。",

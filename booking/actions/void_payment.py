@@ -8,6 +8,7 @@ from booking.actors import Actor
 from booking.messages.notices import tell_guest
 from booking.messages.wording import Notice
 from booking.models import LedgerEntry, Method, Refund
+from booking.payments.bank_lines import release
 from booking.payments.by_hand import can_strike_out, require_by_hand, require_reason
 from booking.payments.ledger import annotate, enter_against, give_up_forfeit, left_of
 from booking.stock.locking import lock_with_stock
@@ -26,6 +27,7 @@ def void_payment(payment: LedgerEntry, *, actor: Actor) -> None:
     payment.refunds.update(state=Refund.State.REPLACED)
     void = enter_against(payment, LedgerEntry.Kind.VOID, amount=left_of(payment), by=actor.name)
     annotate(void, note=actor.override)
+    release(payment.bank_lines.all())
     give_up_forfeit(reservation)
     review_checkout(reservation)
     tell_guest(reservation, Notice.PAYMENT_STRUCK)

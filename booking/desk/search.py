@@ -4,42 +4,47 @@ import re
 from functools import reduce
 from operator import and_
 
-from django.db.models import Case, Q, When
+from django.db.models import Case, F, Q, QuerySet, When
 from phonenumbers import COUNTRY_CODE_TO_REGION_CODE
 
 from booking.desk.pinyin import pattern_for
 from booking.desk.variants import any_spelling
 from booking.guests.references import reference_spellings
-from booking.models import Reservation
-from festivals.typed import plain
+from booking.models import BankLine, LedgerEntry, Memo, Reservation
+from festivals.refusals import Refusal
+from festivals.typed import plain, read_sum
 from festivals.typed.names import TITLES
+from festivals.typed.sums import names_currency
+from tenants.context import current_restaurant
 
-MOST_FOUND = 30
+ON_A_PAGE = 30
 LONGEST_QUERY = 80
 _MOST_WORDS = 6
+_SHORTEST_BANK_REFERENCE = 6
 
 _PHONE = re.compile(r"\+?[\d\s().\-‐-―/]+", re.ASCII)
 _BETWEEN_WORDS = re.compile(r"[-,()、]")
 _COUNTRY_CODE = rf"^\+(?:{'|'.join(map(str, COUNTRY_CODE_TO_REGION_CODE))})"
 
 
-def search(typed: str) -> list[Reservation]:
-    """The newest that match, and one more if there are more. With no query, the newest of all."""
+def search(typed: str, bookings: QuerySet[Reservation] | None = None) -> QuerySet[Reservation]:
+    """Those that match, newest first. With no query, all of them."""
     query = "".join(each for each in plain(typed[:LONGEST_QUERY]) if each.isprintable()).strip()
-    found = Reservation.objects.defer("kept_terms").order_by("-id")
+    among = Reservation.objects.all() if bookings is None else bookings
+    found = among.defer("kept_terms").order_by("-id")
     untitled = TITLES.sub(" ", query).strip()
     if untitled and untitled != query and "@" not in query:
         # A caller's title may not be in the book. Names that do have it come first.
         found = found.order_by(Case(When(_matching(query), then=0), default=1), "-id")
         query = untitled
-    return list((found.filter(_matching(query)) if query else found)[: MOST_FOUND + 1])
+    return found.filter(_matching(query)) if query else found
 
 
 def _matching(query: str) -> Q:
     if "@" in query:
         return Q(email__icontains=query)
-    reference = _by_reference(query)
-    return reference | (_by_phone(query) if _PHONE.fullmatch(query) else _by_words(query))
+    exactly = _by_reference(query) | _by_sum(query) | _by_bank_reference(query)
+    return exactly | (_by_phone(query) if _PHONE.fullmatch(query) else _by_words(query))
 
 
 def _by_reference(query: str) -> Q:
@@ -50,6 +55,33 @@ def _by_reference(query: str) -> Q:
     if len(part) < 5 and part.isalpha():
         return Q()
     return Q(reference__contains=part) | Q(reference__in=reference_spellings(query))
+
+
+def _by_sum(query: str) -> Q:
+    """A deposit, a bill or a payment. Digits alone are part of a phone, so it needs cents or RM."""
+    currency = current_restaurant().currency
+    if not (re.search(r"\.\d\d?$", query) or names_currency(query, currency)):
+        return Q()
+    try:
+        amount = read_sum(query, currency)
+    except Refusal:
+        return Q()
+    paid = LedgerEntry.objects.filter(amount=amount).values("reservation")
+    return Q(deposit=amount) | Q(subtotal=amount - F("service") - F("tax")) | Q(pk__in=paid)
+
+
+def _by_bank_reference(query: str) -> Q:
+    if len(query) < _SHORTEST_BANK_REFERENCE or not any(map(str.isdigit, query)):
+        return Q()
+    noted = Memo.objects.filter(
+        Q(note__icontains=query)
+        | Q(paid_with__transaction_id=query)
+        | Q(paid_with__reference=query)
+    )
+    banked = BankLine.objects.filter(words__icontains=query)
+    return Q(pk__in=noted.values("entry__reservation")) | Q(
+        pk__in=banked.values("payment__reservation")
+    )
 
 
 def _by_phone(query: str) -> Q:

@@ -9,7 +9,7 @@ from festivals.catalog import Catalog
 
 # No two of these look or sound alike.
 _CHARACTERS = "234679CFHKMQRWY"
-_LENGTH = 5
+END_LENGTH = 5
 
 
 def unused_references(catalog: Catalog, count: int, *, for_book: bool = False) -> list[str]:
@@ -26,14 +26,14 @@ def unused_references(catalog: Catalog, count: int, *, for_book: bool = False) -
 
 def _random_end(*, odd: bool) -> str:
     base = len(_CHARACTERS)
-    number = 2 * secrets.randbelow(base**_LENGTH // 2) + odd
-    return "".join(_CHARACTERS[number // base**n % base] for n in range(_LENGTH))
+    number = 2 * secrets.randbelow(base**END_LENGTH // 2) + odd
+    return "".join(_CHARACTERS[number // base**n % base] for n in range(END_LENGTH))
 
 
 def reference_parts(typed: str) -> tuple[str, str]:
     """The start, which a festival's references share, and the random end."""
     bare = re.sub("[^A-Z0-9]", "", unicodedata.normalize("NFKC", typed).upper())
-    return bare[:-_LENGTH], bare[-_LENGTH:]
+    return bare[:-END_LENGTH], bare[-END_LENGTH:]
 
 
 def reference_spellings(typed: str) -> list[str]:

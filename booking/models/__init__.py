@@ -11,6 +11,7 @@ from booking.models.money import (
 )
 from booking.models.reservation import Event, Extra, Reservation, SoldSet, Status, Table
 from booking.models.review import Attempt, Review, VerificationCode
+from booking.models.statement import BankLine, Statement
 from booking.models.stock import Claim
 from booking.models.task import Task
 from booking.models.waitlist import WaitlistEntry
@@ -18,6 +19,7 @@ from booking.models.whatsapp import Reply, Stop, WhatsAppAccount
 
 __all__ = [
     "Attempt",
+    "BankLine",
     "Checkout",
     "Claim",
     "Company",
@@ -32,6 +34,7 @@ __all__ = [
     "Reservation",
     "Review",
     "SoldSet",
+    "Statement",
     "Status",
     "Stop",
     "StrayPayment",

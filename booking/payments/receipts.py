@@ -7,7 +7,15 @@ from functools import partial
 
 from django.db import transaction
 
-from booking.models import Company, LedgerEntry, Memo, Method, Reservation, TransferReceipt
+from booking.models import (
+    BankLine,
+    Company,
+    LedgerEntry,
+    Memo,
+    Method,
+    Reservation,
+    TransferReceipt,
+)
 from booking.ordering.inputs import Input, Line, Name, Notes
 from festivals.prices import ZERO
 from festivals.text import Text
@@ -91,8 +99,9 @@ def make_out_to(reservation: Reservation, details: CompanyDetails | None) -> Non
 
 
 def forget_papers(reservation_ids: Collection[int]) -> None:
-    """Erase these guests' company details, uploaded receipts and memos. The ledger stays."""
+    """Erase these guests' companies, receipts, memos and words at the bank. The ledger stays."""
     Memo.objects.filter(entry__reservation__in=reservation_ids).delete()
+    BankLine.objects.filter(payment__reservation__in=reservation_ids).update(words="")
     Company.objects.filter(reservation__in=reservation_ids).delete()
     uploads = TransferReceipt.objects.filter(reservation__in=reservation_ids).exclude(file="")
     for upload in uploads:

@@ -10,11 +10,11 @@ from booking.spreadsheets.reader.problems import Unreadable
 from festivals.calendar import Kind, day_names, lunar_name
 from festivals.catalog import Catalog
 
-_MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"]
-_MONTH = rf"(?P<m>{'|'.join(_MONTHS)})[a-z]*\.?"
+MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"]
+_MONTH = rf"(?P<m>{'|'.join(MONTHS)})[a-z]*\.?"
 _DAY = r"(?P<d>\d\d?)(?:st|nd|rd|th)?"
 _YEAR = r"(?P<y>\d{4}|\d\d)(?![:.]\d)"
-_SPELLINGS = [
+SPELLINGS = [
     re.compile(rf"(?<!\d)(?:{spelling})(?!\d)")
     for spelling in (
         r"(?P<y>\d{4})[-/. ](?P<m>\d\d?)[-/. ](?P<d>\d\d?)",
@@ -26,7 +26,7 @@ _SPELLINGS = [
         r"(?P<y>20\d\d)(?P<m>[01]\d)(?P<d>\d\d)",
     )
 ]
-_EXCELS_DAY_ZERO = dt.date(1899, 12, 30)
+EXCELS_DAY_ZERO = dt.date(1899, 12, 30)
 _EVE = ["三十", "卅", "大年夜", "年夜", "除夕夜", "Eve", "Reunion Dinner", "New Year's Eve"]
 _BEFORE_A_NAME = re.compile("^(?:cny|农历|農曆|大年(?!夜)|年(?!夜)|正月|腊月|臘月)+")
 
@@ -92,25 +92,25 @@ class Days:
         return bare(text) in self.named or _key(text) in self.named
 
     def is_dated(self, text: str) -> bool:
-        return any(spelling.search(folded(text)) for spelling in _SPELLINGS)
+        return any(spelling.search(folded(text)) for spelling in SPELLINGS)
 
     def _date_in(self, text: str) -> tuple[dt.date | None, str]:
         """The first date in the text, and what else the text says."""
         if re.fullmatch(r"[3-6]\d{4}(?:[.,]\d+)?", text):
-            return _EXCELS_DAY_ZERO + dt.timedelta(days=int(text[:5])), ""
+            return EXCELS_DAY_ZERO + dt.timedelta(days=int(text[:5])), ""
         text = re.sub(
             "[一二三四五六七八九十]+月[一二三四五六七八九十廿]+[日号]",
             lambda m: with_digits(m[0]),
             text,
         )
-        for spelling in _SPELLINGS:
+        for spelling in SPELLINGS:
             if match := spelling.search(text):
                 rest = f"{text[: match.start()]},{text[match.end() :].lstrip('日号號')}"
                 return self._date(match["y"], match["m"], int(match["d"]), text), rest
         return None, text
 
     def _date(self, year: str | None, month: str, day: int, text: str) -> dt.date:
-        number = _MONTHS.index(month) + 1 if month in _MONTHS else int(month)
+        number = MONTHS.index(month) + 1 if month in MONTHS else int(month)
         # A festival may run over the end of a year.
         years = [each.year for each in self.dates if (each.month, each.day) == (number, day)]
         try:

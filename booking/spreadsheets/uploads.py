@@ -16,7 +16,7 @@ from django.utils.translation import gettext as _
 from booking.spreadsheets.importing import Progress, Report, import_book
 from booking.spreadsheets.models import Upload
 from booking.spreadsheets.reader.problems import Finding
-from booking.spreadsheets.reader.questions import Answers, key_of, remember
+from booking.spreadsheets.reader.questions import Answers, key_of, remember_all, with_answers
 from festivals.catalog import catalog_of
 from tenants.jobs.kinds import Lane, job
 from tenants.jobs.queue import enqueue
@@ -46,17 +46,13 @@ def go_on(upload: Upload, answered: Sequence[tuple[dict[str, Any], str]], *, agr
 
     Otherwise check it again. Asked twice, it does so once.
     """
-    given = {kind: dict(answers) for kind, answers in upload.meanings.items()}
-    for question, answer in answered:
-        given.setdefault(question["kind"], {})[key_of(question["words"])] = answer
+    given = with_answers(upload.meanings, answered)
     as_seen = agreed and agreed == upload.preview.get("digest") and not answered
     waiting = Upload.objects.filter(pk=upload.pk, state=State.CHECKED)
     state = State.IMPORTING if as_seen else State.CHECKING
     if waiting.update(state=state, meanings=given, percent=0):
         enqueue(work_on, upload_id=upload.pk)
-        for question, answer in answered:
-            if question["scope"]:
-                remember(question["scope"], question["kind"], question["words"], answer)
+        remember_all(answered)
 
 
 @job("book.import", Lane.LONG, seconds=900)
@@ -147,13 +143,13 @@ def _preview(report: Report, answers: Answers) -> dict[str, Any]:
         "updated": report.updated,
         "digest": "" if report.problems else report.digest,
     }
-    return _storable(preview)
+    return storable(preview)
 
 
-def _storable(value: Any) -> Any:
+def storable(value: Any) -> Any:
     """PostgreSQL keeps no NUL, and a damaged cell is quoted in its own error."""
     if isinstance(value, dict):
-        return {key: _storable(each) for key, each in value.items()}
+        return {key: storable(each) for key, each in value.items()}
     if isinstance(value, list | tuple):
-        return list(map(_storable, value))
+        return list(map(storable, value))
     return value.replace("\0", "") if isinstance(value, str) else value

@@ -9,12 +9,22 @@ from booking.spreadsheets.reader.sheets import MOST_BYTES, too_large
 from festivals.models import Festival
 
 
+class SpreadsheetField(forms.FileField):
+    widget = forms.FileInput({"accept": ".xlsx,.xls,.csv,.tsv,.txt"})
+
+    def validate(self, value: UploadedFile) -> None:
+        super().validate(value)
+        if (value.size or 0) > MOST_BYTES:
+            raise forms.ValidationError(str(too_large()))
+
+
+class StatementForm(forms.Form):
+    file = SpreadsheetField(label=_("The bank's statement"))
+
+
 class UploadForm(forms.Form):
     festival = forms.ModelChoiceField(Festival.objects.all(), label=_("Festival"), empty_label=None)
-    file = forms.FileField(
-        label=_("Your book, as Excel or CSV"),
-        widget=forms.FileInput({"accept": ".xlsx,.xls,.csv,.tsv,.txt"}),
-    )
+    file = SpreadsheetField(label=_("Your book, as Excel or CSV"))
 
     def __init__(self, *args: Any) -> None:
         super().__init__(*args)
@@ -23,12 +33,6 @@ class UploadForm(forms.Form):
             (each.pk, f"{each.title.for_staff()} · {each.code}")
             for each in Festival.objects.order_by("-id")
         ]
-
-    def clean_file(self) -> UploadedFile:
-        file: UploadedFile = self.cleaned_data["file"]
-        if (file.size or 0) > MOST_BYTES:
-            raise forms.ValidationError(str(too_large()))
-        return file
 
 
 class AnswersForm(forms.Form):

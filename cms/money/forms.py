@@ -22,6 +22,13 @@ class ReceiptForm(forms.Form):
     amount = SumField(label=_("Sum that reached the bank"))
 
 
+class SlipForm(forms.Form):
+    receipt = forms.FileField(
+        label=_("The slip, as a picture or PDF"),
+        widget=forms.FileInput({"accept": "image/*,.heic,.heif,.jfif,application/pdf"}),
+    )
+
+
 class PaymentForm(forms.Form):
     amount = SumField(label=_("Sum received"))
     method = forms.ChoiceField(label=_("Paid by"), choices=BY_HAND, widget=forms.RadioSelect)

@@ -1,6 +1,6 @@
 from django.urls import path
 
-from cms.money.views import attention, payments, report, stripe
+from cms.money.views import attention, awaiting, payments, report, statements, stripe
 
 app_name = "money"
 
@@ -20,6 +20,11 @@ urlpatterns = [
     path("receipts/<int:pk>/", payments.receipt_file, name="receipt_file"),
     path("receipts/<int:pk>/confirm/", payments.confirm, name="confirm_receipt"),
     path("receipts/<int:pk>/reject/", payments.reject, name="reject_receipt"),
+    path("awaiting/", awaiting.awaiting, name="awaiting"),
+    path("reservations/<int:pk>/slip/", awaiting.attach, name="attach"),
+    path("statements/", statements.statements, name="statements"),
+    path("statements/<int:pk>/", statements.statement, name="statement"),
+    path("bank-lines/<int:pk>/undo/", statements.unmatch, name="unmatch"),
     path("report/", report.report, name="report"),
     path("stripe/", stripe.account, name="stripe"),
     path("stripe/connect/", stripe.connect, name="connect"),

@@ -21,6 +21,30 @@ def icons(known: list[str]) -> list[str]:
 
 
 @hooks.register("register_admin_menu_item")
+def awaiting_item() -> GuardedMenuItem:
+    return GuardedMenuItem(
+        _("Awaiting payment"),
+        reverse("money:awaiting"),
+        name="awaiting-payment",
+        permission=WORK_DESK,
+        icon_name="date",
+        order=480,
+    )
+
+
+@hooks.register("register_admin_menu_item")
+def statements_item() -> GuardedMenuItem:
+    return GuardedMenuItem(
+        _("Bank statements"),
+        reverse("money:statements"),
+        name="statements",
+        permission=VIEW_REPORTS,
+        icon_name="doc-full",
+        order=490,
+    )
+
+
+@hooks.register("register_admin_menu_item")
 def report_item() -> GuardedMenuItem:
     return GuardedMenuItem(
         _("Payments"),

@@ -23,10 +23,17 @@ from tenants.storage import RENDITIONS, stored_names
 OUR_PACKAGES = ("booking", "cms.", "festivals")
 OF_WAGTAIL = ["wagtailcore.Page", "wagtailcore.Revision", "wagtailimages.Image"]
 # These are short-lived, or only add up the rest.
-NOT_RECORDS = {"booking.Review", "booking.Attempt", "booking.VerificationCode", "books.Upload"}
+NOT_RECORDS = {
+    "booking.Review",
+    "booking.Attempt",
+    "booking.VerificationCode",
+    "books.Upload",
+    "booking.Statement",
+}
 NOT_RECORDS |= {"booking.WhatsAppAccount"}  # which holds its secrets
 # A token opens a guest's booking, and these addresses are hashes that mean nothing elsewhere.
 LEFT_OUT = {
+    "booking.BankLine": {"key"},
     "books.ImportedRow": {"key", "said", "kept"},
     "books.Meaning": {"words"},
     "booking.Reservation": {"token", "ip_hash"},

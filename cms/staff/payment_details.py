@@ -25,7 +25,7 @@ def tell_owners(what: Text, *, by: User) -> None:
 
 
 def tell_owners_of_edit(before: Profile, after: Profile, *, by: User) -> None:
-    if before.transfer_text != after.transfer_text:
+    if (before.transfer_text, before.paynow_id) != (after.transfer_text, after.paynow_id):
         tell_owners(TRANSFER_DETAILS, by=by)
     if before.transfer_qr_id != after.transfer_qr_id:
         tell_owners(TRANSFER_QR, by=by)
@@ -33,10 +33,12 @@ def tell_owners_of_edit(before: Profile, after: Profile, *, by: User) -> None:
 
 @job("mail.payment_details", Lane.MESSAGES, seconds=90)
 def send_warning(*, to: str, what: list[str], by: str) -> None:
+    profile = Profile.objects.get()
     context = {
         "what": Text(*what),
         "by": by,
-        "transfer": Profile.objects.get().transfer_text,
+        "transfer": profile.transfer_text,
+        "paynow": profile.paynow_id,
         "settings": current_restaurant().url("/admin/restaurant/"),
     }
     subject = Text("Your payment details have changed", "收款资料已更改")

@@ -2,7 +2,6 @@
 
 import json
 import sys
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -13,12 +12,11 @@ from rich.progress import Progress
 from booking.spreadsheets.importing import Report, import_book
 from booking.spreadsheets.reader.problems import Finding
 from booking.spreadsheets.reader.questions import Answers
-from booking.spreadsheets.reader.sheets import MOST_BYTES
+from deploy.commands.spreadsheets import answers_from, content_of, print_problems, restaurant_called
 from deploy.runtime.installation import OperatorError
 from deploy.runtime.terminal import terminal
 from festivals.catalog import Catalog, catalog_of, festival_ids
 from tenants.context import entered
-from tenants.models import Restaurant
 
 
 def run(
@@ -26,26 +24,19 @@ def run(
 ) -> None:
     answers = Answers()
     try:
-        answers = Answers(typed=dict(map(_meaning, maps)))
+        answers = answers_from(maps)
         report = _imported(slug, file, festival, answers=answers, **options)
     except (OperatorError, OSError) as problem:
         report = Report(problems=[Finding(None, str(problem))])
     for remark in _remarks(report, answers):
         print(remark, file=sys.stderr)
-    problems = [
-        replace(each, message=each.message + _how_to_answer(each)) for each in report.problems
-    ]
-    if as_json:
-        errors = [problem.as_json() for problem in problems]
-        found = {"errors": errors} if errors else {"rows": list(report.rows.values())}
-        print(json.dumps({"ok": not errors} | found, ensure_ascii=False))
-    elif problems:
-        for each in problems:
-            print(
-                f"{each.place.words if each.place else 'reunion'}: {each.message}", file=sys.stderr
-            )
+    if problems := report.problems:
+        print_problems(problems, as_json=as_json)
         updated = f"{report.updated:,} bookings were updated, and none added."
-        print(updated if report.updated else "Nothing was imported.", file=sys.stderr)
+        if not as_json:
+            print(updated if report.updated else "Nothing was imported.", file=sys.stderr)
+    elif as_json:
+        print(json.dumps({"ok": True, "rows": list(report.rows.values())}, ensure_ascii=False))
     else:
         done, counts = "Would import" if options["dry_run"] else "Imported", report.counts
         terminal.print(f"{done} {counts['new']:,} of {len(report.rows):,} rows.", end=" ")
@@ -54,13 +45,6 @@ def run(
             f"{counts['keep']:,} changed but kept."
         )
     sys.exit(bool(problems))
-
-
-def _meaning(option: str) -> tuple[str, str]:
-    words, _equals, meaning = option.rpartition("=")
-    if not (words.strip() and meaning.strip()):
-        raise OperatorError(f'Write --map as "WORDS=MEANING", such as "Set A=8a", not "{option}".')
-    return words, meaning.strip()
 
 
 def _remarks(report: Report, answers: Answers) -> list[str]:
@@ -78,21 +62,8 @@ def _remarks(report: Report, answers: Answers) -> list[str]:
     ]
 
 
-def _how_to_answer(problem: Finding) -> str:
-    if not (question := problem.question):
-        return ""
-    if question.kind == "encoding":
-        return " " + "; ".join(f"--encoding {key}: {x}" for key, x in question.options.items())
-    for_all = " or --changed keep|update" if question.details.get("covered") else ""
-    return f' Answer with --map "{question.words}={"|".join(question.options)}"{for_all}.'
-
-
 def _imported(slug: str, file: Path, festival: str | None, **options: Any) -> Report:
-    restaurant = Restaurant.objects.filter(slug=slug, ready=True).first()
-    if restaurant is None:
-        raise OperatorError(f"There is no restaurant called {slug}.")
-    with file.open("rb") as opened:
-        content = opened.read(MOST_BYTES + 1)
+    restaurant, content = restaurant_called(slug), content_of(file)
     screen = Console(stderr=True)
     bar = Progress(console=screen, transient=True, disable=not screen.is_terminal)
     with entered(restaurant), bar:

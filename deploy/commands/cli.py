@@ -75,23 +75,27 @@ def build_parser() -> argparse.ArgumentParser:
     export.add_argument("file", type=Path)
 
     book = command(commands, "import", "book:run", "import a booking book, or its changes")
-    book.add_argument("slug", help="the restaurant's")
-    book.add_argument("file", type=Path, help="CSV or Excel")
     book.add_argument("--festival", metavar="SLUG", help="default: the one that is not yet over")
-    book.add_argument(
-        "--map",
-        action="append",
-        default=[],
-        dest="maps",
-        metavar="WORDS=MEANING",
-        help='what a heading or a value means, such as "Set A=8a"; may be repeated',
-    )
-    book.add_argument("--encoding", default="", metavar="NAME", help="a CSV's, such as gbk")
     book.add_argument(
         "--changed", choices=["keep", "update"], default="", help="for rows changed since last time"
     )
-    book.add_argument("--dry-run", action="store_true", help="check it, and import nothing")
-    book.add_argument("--json", action="store_true", dest="as_json", help="print rows or errors")
+    statement = command(commands, "statement", "statement:run", "match a bank statement's deposits")
+    for reader in (book, statement):
+        reader.add_argument("slug", help="the restaurant's")
+        reader.add_argument("file", type=Path, help="CSV or Excel")
+        reader.add_argument(
+            "--map",
+            action="append",
+            default=[],
+            dest="maps",
+            metavar="WORDS=MEANING",
+            help='what a heading or a value means, such as "Set A=8a"; may be repeated',
+        )
+        reader.add_argument("--encoding", default="", metavar="NAME", help="a CSV's, such as gbk")
+        reader.add_argument("--dry-run", action="store_true", help="check it, and change nothing")
+        reader.add_argument(
+            "--json", action="store_true", dest="as_json", help="print the result as JSON"
+        )
 
     operator = commands.add_parser("operator", help="say who may use the console")
     operators = operator.add_subparsers(required=True, metavar="ACTION")

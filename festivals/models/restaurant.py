@@ -61,6 +61,7 @@ class Profile(models.Model):
     transfer_details_zh = models.TextField(
         _("transfer details in Chinese"), max_length=500, blank=True
     )
+    paynow_id = models.CharField(_("PayNow UEN or mobile number"), max_length=20, blank=True)
     transfer_qr = _image_field(_("transfer QR code"))
     transfer_hold_hours = models.PositiveSmallIntegerField(
         _("hours that a table is held for a transfer"),
@@ -97,7 +98,7 @@ class Profile(models.Model):
 
     @property
     def takes_transfers(self) -> bool:
-        return bool(self.transfer_text or self.transfer_qr_id)
+        return bool(self.transfer_text or self.transfer_qr_id or self.paynow_id)
 
 
 class Outlet(Named):

@@ -69,7 +69,7 @@ def long_festival(slug, *, tables=200):
         return catalog_for(slug)
 
 
-def add_reservations(catalog, count):
+def add_reservations(catalog, count, *, paid=True):
     """Spread evenly over the festival, each with any set. Most are paid, and a few cancelled."""
     chance, sales = random.Random(1), []
 
@@ -108,7 +108,7 @@ def add_reservations(catalog, count):
         )
         for sale, _ in live
     )
-    LedgerEntry.objects.bulk_create(payments, batch_size=5000)
+    LedgerEntry.objects.bulk_create(payments if paid else [], batch_size=5000)
     # Now, so that autovacuum does not do it during a measurement.
     transaction.on_commit(lambda: connection.cursor().execute("VACUUM ANALYZE"))
 

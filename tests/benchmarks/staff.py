@@ -32,6 +32,7 @@ def screens(rig, catalog):
         "the chef's sheet for the festival": f"desk/kitchen/{chosen}&day=all",
         "the dashboard": f"desk/dashboard/{chosen}",
         "needs attention": "money/attention/",
+        "awaiting payment": "money/awaiting/",
         "the money report": "money/report/",
         "a festival's overview": f"festivals/{festival}/",
         "the slot grid": f"festivals/{festival}/tables/",

@@ -29,6 +29,7 @@ class Column:
     also: str = ""  # other headings that mean the same, with commas between
     many: bool = False  # several columns may be this one; their cells are joined by lines
     ticked: str = ""  # the column that it is instead, if it holds only yes and no
+    like: str = "(?!)"  # a pattern for whole headings, in small letters and without punctuation
 
 
 @dataclass(frozen=True)
@@ -117,7 +118,9 @@ class Vocabulary:
 
     def _column_of(self, heading: str) -> str | None:
         text = folded(heading)
-        if found := self._by_words(text):
+        words = " ".join(re.findall(r"[^\W_]+", text))
+        alike = (key for key, column in self.columns.items() if re.fullmatch(column.like, words))
+        if found := next(alike, None) or self._by_words(text):
             return found
         # A heading may be in both languages at once, or have a remark in brackets.
         parts = (re.sub(r"[^\x00-\x7f]", "", text), re.sub(r"[\x00-\x7f]", "", text))

@@ -1,7 +1,8 @@
 """What staff have answered: for this file, on the command line, or for an earlier file."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from functools import cache
+from typing import Any
 
 from booking.spreadsheets.models import Meaning
 from booking.spreadsheets.reader.cells import bare, folded
@@ -9,6 +10,7 @@ from booking.spreadsheets.reader.problems import Question, Unanswered
 from booking.stock.limits import fingerprint
 
 Given = Mapping[str, Mapping[str, str]]  # a question's kind → its `key_of` words → an option
+Answered = Sequence[tuple[dict[str, Any], str]]  # questions as a preview keeps them, and answers
 Spelling = Callable[[str], str | None]  # from another way of writing an option to its key
 
 
@@ -62,6 +64,19 @@ class Answers:
 def remember(scope: str, kind: str, words: str, answer: str) -> None:
     hashed = fingerprint(key_of(words))
     Meaning.objects.update_or_create({"answer": answer}, scope=scope, kind=kind, words=hashed)
+
+
+def with_answers(given: Given, answered: Answered) -> Given:
+    joined = {kind: dict(answers) for kind, answers in given.items()}
+    for question, answer in answered:
+        joined.setdefault(question["kind"], {})[key_of(question["words"])] = answer
+    return joined
+
+
+def remember_all(answered: Answered) -> None:
+    for question, answer in answered:
+        if question["scope"]:
+            remember(question["scope"], question["kind"], question["words"], answer)
 
 
 def _remembered(scope: str) -> Given:

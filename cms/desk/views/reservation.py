@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
+from django.core.paginator import Paginator
 from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.timezone import now
@@ -16,7 +17,7 @@ from booking.actions.correct_contact import CallerDetails, correct_contact, pres
 from booking.actions.reinstate import can_be_reinstated, reinstate
 from booking.actions.waive_deposit import waive_deposit
 from booking.desk.named_tables import names_by_party
-from booking.desk.search import LONGEST_QUERY, MOST_FOUND, search
+from booking.desk.search import LONGEST_QUERY, ON_A_PAGE, search
 from booking.guests.links import manage_url
 from booking.messages.notices import still_true
 from booking.messages.whatsapp.phones import has_stopped
@@ -25,6 +26,7 @@ from booking.models import Reservation, Status
 from booking.ordering.inputs import parse_form
 from booking.payments.account import Account, account_of
 from booking.stock.purchases import bought
+from cms.desk.filters import FilterForm
 from cms.desk.history import history
 from cms.desk.order_form import Decisions
 from cms.desk.wording import needs_of, said
@@ -50,13 +52,10 @@ def is_script(request: HttpRequest) -> bool:
 @requires(WORK_DESK)
 def find(request: HttpRequest) -> HttpResponse:
     query = request.GET.get("q", "")
-    found = search(query)
-    context = {
-        "query": query,
-        "found": found[:MOST_FOUND],
-        "more": len(found) > MOST_FOUND,
-        "longest": LONGEST_QUERY,
-    }
+    filters = FilterForm(request.GET)
+    matching = search(query, filters.apply(Reservation.objects.all()))
+    found = Paginator(matching, ON_A_PAGE).get_page(request.GET.get("p"))
+    context = {"query": query, "found": found, "filters": filters, "longest": LONGEST_QUERY}
     return render(request, "desk/found.html" if is_script(request) else "desk/find.html", context)
 
 

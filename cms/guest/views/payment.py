@@ -12,6 +12,7 @@ from booking.guests.lookup import by_token
 from booking.models import Company, Reservation
 from booking.ordering.inputs import parse_form
 from booking.payments.account import account_of
+from booking.payments.paynow import paynow_picture
 from booking.payments.receipts import CompanyDetails, make_out_to, receipts_of
 from booking.payments.stripe.errands import Waiting
 from booking.payments.stripe.gateway import (
@@ -107,6 +108,7 @@ def transfer(request: HttpRequest, _: Catalog, token: str) -> HttpResponse:
         except Refusal as refusal:
             form.refusal = refusal
     qr, account = reservation.catalog.profile.transfer_qr_id, account_of(reservation)
+    by_paynow = reservation.catalog.profile.paynow_id and reservation.upcoming and account.unsent
     return _page(
         request,
         "transfer",
@@ -115,6 +117,7 @@ def transfer(request: HttpRequest, _: Catalog, token: str) -> HttpResponse:
         form=form,
         account=account,
         qr=picture(qr, "qr") if qr else None,
+        paynow=paynow_picture(reservation, account.unsent) if by_paynow else "",
         in_flight=in_flight(account),
     )
 

@@ -8,10 +8,11 @@ from django.core.exceptions import ValidationError
 from django.utils.translation import gettext_lazy as _
 
 from booking.messages.reminders import replan_reminders
-from cms.fields import PhoneField
+from cms.fields import PayNowField, PhoneField
 from cms.owner.forms.base import EditForm
 from cms.owner.forms.fields import time_zones, whole_number
 from cms.staff.payment_details import tell_owners_of_edit
+from festivals.countries import country_of
 from festivals.models import Outlet, Profile
 from festivals.phones import phone_text
 from festivals.typed import plain
@@ -32,11 +33,22 @@ class ProfileForm(EditForm):
         max_length=60,
         help_text=_("Such as 48, or 168, 24 for two reminders. Leave empty for none."),
     )
+    paynow_id = PayNowField(
+        label=_("PayNow UEN or mobile number"),
+        required=False,
+        help_text=_("Each guest then gets a code that fills in their sum and reference."),
+    )
     layout = [
         ("", ["name name_zh", "logo", "email", "registration", "reference_prefix"]),
         (
             _("Deposits by transfer"),
-            ["transfer_details", "transfer_details_zh", "transfer_qr", "transfer_hold_hours"],
+            [
+                "transfer_details",
+                "transfer_details_zh",
+                "paynow_id",
+                "transfer_qr",
+                "transfer_hold_hours",
+            ],
         ),
         (_("Email"), ["reminder_hours", "staff_mail"]),
         (_("Guests' assistants"), ["show_inspector"]),
@@ -56,6 +68,8 @@ class ProfileForm(EditForm):
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self.restaurant = refresh_restaurant()
+        if not country_of(self.restaurant.country).paynow:
+            del self.fields["paynow_id"]
         self.reminded = self.instance.reminder_hours
         self.initial["name"], self.initial["name_zh"] = (
             self.restaurant.name,

@@ -43,6 +43,7 @@ def load(slug: str) -> Festival:
         tax_rate=terms["tax_percent"],
         tax_on_service=terms["tax_on_service"],
         transfer_details=terms.get("transfer", ""),
+        paynow_id=terms.get("paynow", ""),
         transfer_details_zh=terms.get("transfer_zh", ""),
     )
     outlet = Outlet.objects.create(

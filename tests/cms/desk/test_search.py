@@ -1,6 +1,6 @@
 import pytest
 
-from booking.desk.search import MOST_FOUND, search
+from booking.desk.search import ON_A_PAGE, search
 from booking.models import Reservation
 from booking.ordering.orders import Contact
 from tests.cms.desk.screens import SCRIPT
@@ -43,10 +43,12 @@ def test_a_reservation_is_found_by_what_a_caller_remembers(jixing):
     assert found == {q: [name] if name else [] for name, queries in FINDS.items() for q in queries}
 
 
-@pytest.mark.parametrize("count", [MOST_FOUND, MOST_FOUND + 1])
-def test_the_list_says_when_there_are_more(desk_client, count):
+@pytest.mark.parametrize("count", [ON_A_PAGE, ON_A_PAGE + 1])
+def test_the_list_has_a_page_for_those_past_thirty(desk_client, count):
     for n in range(count):
         hold(actor=DESK, contact=Contact("<b>Lim"), date=day(n % 4 + 1))
     listed = desk_client.get("/admin/desk/reservations/?q=lim", headers=SCRIPT).content.decode()
-    assert listed.count("&lt;b&gt;Lim") == MOST_FOUND
-    assert ("Type more" in listed) == (count > MOST_FOUND)
+    assert listed.count("&lt;b&gt;Lim") == ON_A_PAGE
+    assert ("?q=lim&amp;p=2" in listed) == (count > ON_A_PAGE)
+    last = desk_client.get("/admin/desk/reservations/?q=lim&p=2").text
+    assert last.count("&lt;b&gt;Lim") == (count - ON_A_PAGE or ON_A_PAGE)
