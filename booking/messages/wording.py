@@ -154,6 +154,11 @@ def _to_do(account: Account) -> list[Text]:
             said.append(Text("We keep your order until {when}.", "订单保留至{when}。"))
         elif until:
             said.append(Text("We keep your table until {when}.", "我们为您留位至{when}。"))
+    elif account.due and until and reservation.overdue:
+        late = Text(
+            "{sum} was due by {when}. Please pay it now.", "{sum}应于{when}前支付，请尽快付款。"
+        )
+        said.append(late)
     elif account.due and reservation.is_takeaway:
         by = Text("Please pay {sum} by {when} to keep it.", "请于{when}前支付{sum}。")
         said.append(by if until else Text("Please pay {sum} more.", "请补付{sum}。"))

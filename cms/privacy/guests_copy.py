@@ -16,7 +16,7 @@ from booking.erasure import Records
 from booking.messages.facts import Fact, money_facts, reservation_facts
 from booking.messages.records import title_of
 from booking.messages.whatsapp.phones import has_stopped
-from booking.models import Company, Reservation, TransferReceipt, WaitlistEntry
+from booking.models import BankLine, Company, Reservation, TransferReceipt, WaitlistEntry
 from booking.ordering.quotes import Needs
 from booking.payments.account import account_of
 from booking.payments.receipts import receipts_of
@@ -94,6 +94,11 @@ def _payments(reservation: Reservation) -> Iterator[Fact]:
                 *map(Text, (receipt.bank, receipt.transaction_id, receipt.number)),
             ]
         yield _when(entry.at, catalog), _joined([*said, Text(entry.note)])
+    for line in BankLine.objects.filter(payment__reservation=reservation, entered=False):
+        yield (
+            Text(str(line.date)),
+            _joined([Text("Bank statement", "银行月结单"), Text(line.words)]),
+        )
     for upload in reservation.transfer_receipts.exclude(file=""):
         said = [Text("Your bank's receipt", "转账收据"), _both(upload.State(upload.state).label)]
         yield _when(upload.sent_at, catalog), _joined([*said, Text(_file_name(upload))])

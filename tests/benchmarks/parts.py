@@ -10,6 +10,7 @@ from tests.benchmarks.client import Client
 from tests.benchmarks.guests import RUSH, RUSH_AT_ONCE, RUSH_TABLES, Guests, pages_of
 from tests.benchmarks.staff import books as book_figures
 from tests.benchmarks.staff import screens
+from tests.benchmarks.statements import figures as statement_figures
 from tests.benchmarks.table import show, show_figures, show_timed, timed, verdict
 
 CROWD = 40_000
@@ -89,6 +90,10 @@ def staff(rig):
 
 def books(rig):
     show_figures("Books", [each for rows in (5_000, 20_000) for each in book_figures(rig, rows)])
+
+
+def statements(rig):
+    show_figures("Bank statements", list(statement_figures(rig)))
 
 
 def restaurants(rig):

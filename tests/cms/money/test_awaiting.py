@@ -34,11 +34,13 @@ def test_chasing_tells_each_guest_who_still_owes_once(desk_client, mailoutbox):
     mailed, phoned, paid = owing(email="tan@example.com"), owing(phone="+60123456789"), book()
     run_due()
     mailoutbox.clear()
+    Reservation.objects.filter(pk=mailed.pk).update(hold_until=later(hours=-1))
     for _ in range(2):
         ticked = {"parties": [mailed.pk, phoned.pk, paid.pk]}
         shown = desk_client.post(money_url("awaiting"), ticked, follow=True)
     run_due()
     assert [(x.to, "deposit is due" in x.subject) for x in mailoutbox] == [([mailed.email], True)]
+    assert "was due by" in mailoutbox[0].body
     assert Task.objects.filter(reservation=phoned, about="chaser").count() == 1
     assert "within 12 hours: 3" in words(shown)
 
