@@ -10,6 +10,7 @@ from tenants.context import current_restaurant, entered, make_current
 from tenants.directory import directory
 from tenants.models import Restaurant
 from tenants.prepared import objects
+from tenants.visibility import current_limit
 
 # What a process keeps. A restaurant's last few versions are in use at once just after an edit.
 RESTAURANTS, VERSIONS, RESULTS_PER_FUNCTION = 500, 3, 256
@@ -54,7 +55,7 @@ def _caches_of(_restaurant: int) -> Callable[[int, bool], dict[Any, Any]]:
 
 
 def per_version[**P, R](function: Callable[P, R]) -> Callable[P, R]:
-    """Keep results in this process, by restaurant, version and (hashable) arguments."""
+    """Keep results in this process, by restaurant, version, limit and (hashable) arguments."""
 
     @wraps(function)
     def wrapper(*args: P.args, **kwargs: P.kwargs) -> R:
@@ -64,9 +65,10 @@ def per_version[**P, R](function: Callable[P, R]) -> Callable[P, R]:
             # it is kept apart from what is computed after its commit.
             restaurant = refresh_restaurant()
         caches = _caches_of(restaurant.pk)(restaurant.version, restaurant.provisional)
-        if function not in caches:
-            caches[function] = lru_cache(maxsize=RESULTS_PER_FUNCTION)(function)
-        result: R = caches[function](*args, **kwargs)
+        key = function, current_limit()
+        if key not in caches:
+            caches[key] = lru_cache(maxsize=RESULTS_PER_FUNCTION)(function)
+        result: R = caches[key](*args, **kwargs)
         return result
 
     return wrapper

@@ -21,6 +21,7 @@ from festivals.models import Festival
 from festivals.text import Text
 from tenants.context import current_restaurant
 from tenants.versions import refresh_restaurant
+from tenants.visibility import limited_to
 
 
 class Theme(models.TextChoices):
@@ -83,7 +84,8 @@ class FestivalPage(Page, models.Model):  # type: ignore[django-manager-missing]
             **paired("intro", copy.intro),
         )
         # The lock makes two new pages take turns for their place in the tree.
-        Page.objects.select_for_update().get(depth=1).add_child(instance=page)
+        with limited_to(None):
+            Page.objects.select_for_update().get(depth=1).add_child(instance=page)
         page.save_revision(log_action=True, clean=False)  # a copied draft may be unfinished
         return page
 

@@ -7,6 +7,7 @@ from django.urls import Resolver404, resolve
 
 from festivals.calendar import Kind
 from festivals.models import Festival
+from tenants.visibility import limited_to
 
 # Served before any route is looked up, or kept for the platform.
 _RESERVED = {"admin", "api", "console", "media", "privacy", "static", "stripe"}
@@ -34,7 +35,8 @@ def shadows_a_route(slug: str) -> bool:
 
 def new_slug(kind: str, year: int, suffix: str = "") -> str:
     wanted = f"{_STEMS[Kind(kind)][0]}-{year}-{suffix[:24]}".rstrip("-")
-    return unused(wanted, Festival.objects.values_list("slug", flat=True))
+    with limited_to(None):
+        return unused(wanted, Festival.objects.values_list("slug", flat=True))
 
 
 def new_code(kind: str, year: int) -> str:

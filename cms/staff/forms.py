@@ -12,6 +12,7 @@ from cms.fields import EmailField
 from cms.staff.mail import send_password_link
 from cms.staff.members import members, username_for
 from cms.staff.roles import Role
+from festivals.models import Outlet
 from tenants.jobs.queue import enqueue_once, jobs_of
 
 MOST_LINKS_AN_HOUR = 3
@@ -61,10 +62,27 @@ class ResetForm(auth.PasswordResetForm):
             enqueue_once(send_password_link, user_id=user.pk)
 
 
+class _Outlets(forms.ModelMultipleChoiceField):
+    def label_from_instance(self, obj: Any) -> str:
+        return str(obj.title.for_staff())
+
+
 class RoleForm(forms.Form):
     role = forms.TypedChoiceField(
         label=_("Role"), choices=ROLE_CHOICES, coerce=Role, widget=forms.RadioSelect
     )
+    outlets = _Outlets(
+        Outlet.objects.all(),
+        label=_("Only at these outlets"),
+        required=False,
+        widget=forms.CheckboxSelectMultiple,
+        help_text=_("They see nothing of the others. Tick none for someone who works at all."),
+    )
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        if Outlet.objects.count() < 2:
+            del self.fields["outlets"]
 
 
 def _name_field() -> forms.CharField:
@@ -99,4 +117,4 @@ class InviteForm(RoleForm):
     email = EmailField(label=_("Email"), max_length=150)
     name = _name_field()
 
-    field_order = ["email", "name", "role"]
+    field_order = ["email", "name", "role", "outlets"]

@@ -1,5 +1,7 @@
 """Inviting people, changing their role and removing them. A restaurant always keeps an owner."""
 
+from collections.abc import Collection
+
 from django.contrib.auth.models import Group, User
 from django.core.exceptions import ValidationError
 from django.core.validators import MaxLengthValidator, validate_email
@@ -10,9 +12,12 @@ from wagtail.users.models import UserProfile
 
 from cms import twostep
 from cms.staff.mail import send_password_link
+from cms.staff.models import Posting
 from cms.staff.roles import Role, group_of, owners
+from festivals.models import Outlet
 from festivals.typed import plain
 from tenants.jobs.queue import enqueue_once
+from tenants.versions import raise_version
 
 
 def username_for(email: str) -> str:
@@ -49,17 +54,29 @@ def add(*, email: str, role: Role, name: str = "") -> User:
 
 
 @transaction.atomic
-def invite(*, email: str, role: Role, name: str = "") -> User:
+def invite(*, email: str, role: Role, name: str = "", outlets: Collection[Outlet] = ()) -> User:
     user = add(email=email, role=role, name=name)
+    _post(user, role, outlets)
     enqueue_once(send_password_link, user_id=user.pk)
     return user
 
 
 @transaction.atomic
-def change_role(user: User, role: Role) -> None:
+def change_role(user: User, role: Role, outlets: Collection[Outlet] = ()) -> None:
+    """With no outlets, they work at all of them."""
     if role != Role.OWNER:
         _require_another_owner(user)
     user.groups.set([group_of(role)])
+    _post(user, role, outlets)
+
+
+def _post(user: User, role: Role, outlets: Collection[Outlet]) -> None:
+    if outlets and role == Role.OWNER:
+        raise ValidationError(_("An owner sees every outlet. Untick them, or choose another role."))
+    removed, _counts = Posting.objects.filter(user=user).delete()
+    Posting.objects.bulk_create(Posting(user=user, outlet=outlet) for outlet in outlets)
+    if removed or outlets:
+        raise_version()
 
 
 @transaction.atomic
@@ -70,6 +87,8 @@ def remove(user: User) -> None:
     user.set_unusable_password()
     user.save()
     user.groups.clear()
+    Posting.objects.filter(user=user).delete()
+    raise_version()
     twostep.turn_off(user)
 
 

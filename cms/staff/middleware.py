@@ -1,5 +1,6 @@
 """What holds for every admin screen, Wagtail's own included."""
 
+from typing import Any, cast
 from urllib.parse import urlencode
 
 from django.contrib.auth.models import User
@@ -9,12 +10,14 @@ from django.urls import reverse
 from wagtail.admin.auth import permission_denied
 
 from cms import twostep
-from cms.staff.routes import CLOSED, PUBLIC, rule_for
+from cms.staff.outlets import limit_of
+from cms.staff.routes import CLOSED, PUBLIC, reaches_every_outlet, rule_for
 from festivals.countries import country_of
 from festivals.models import Outlet
 from tenants.context import current_restaurant, current_restaurant_or_none
 from tenants.middleware import Handler
 from tenants.versions import per_version
+from tenants.visibility import limited_to
 
 _BEFORE_THE_CODE = ("code/", "logout/")
 
@@ -32,12 +35,17 @@ def guard_admin(get_response: Handler) -> Handler:
         if path not in _BEFORE_THE_CODE and owes_code(user):
             query = urlencode({"next": request.get_full_path()})
             return redirect(f"{reverse('staff_code')}?{query}")
-        if rule and not user.has_perm(rule):
+        limit = limit_of(user)
+        if (rule and not user.has_perm(rule)) or (limit and reaches_every_outlet(path)):
             refusal: HttpResponse = permission_denied(request)
             return refusal
-        if profile := getattr(user, "wagtail_userprofile", None):
-            profile.current_time_zone = _time_zone()  # Wagtail shows and reads times in this
-        return get_response(request)
+        with limited_to(limit):
+            if profile := getattr(user, "wagtail_userprofile", None):
+                profile.current_time_zone = _time_zone()  # Wagtail shows and reads times in this
+            response: Any = get_response(request)
+            if limit and response.streaming:  # or it would be written once the limit is lifted
+                response.streaming_content = list(response.streaming_content)
+        return cast(HttpResponse, response)
 
     return middleware
 

@@ -1,5 +1,7 @@
 """Who may use the admin routes that Wagtail brings. Reunion's own say so with `requires`."""
 
+import re
+
 from cms.staff.roles import EDIT_FESTIVALS, VIEW_KITCHEN
 
 PUBLIC, CLOSED = "public", "closed"
@@ -41,6 +43,13 @@ _STARTS = {
         "block-preview/",
     ),
 }
+
+# A bank account and a photo serve every outlet, so work on them is for those who see every outlet.
+_EVERY_OUTLET = re.compile(r"(money/)?statements/|bulk/|images/(\d+/$|(multiple/)?\d+/delete/)")
+
+
+def reaches_every_outlet(path: str) -> bool:
+    return bool(_EVERY_OUTLET.match(path))
 
 
 def rule_for(path: str) -> str | None:

@@ -7,7 +7,9 @@ from wagtail import hooks
 
 from cms.staff.access import GuardedMenuItem
 from cms.staff.roles import MANAGE_RESTAURANT
+from cms.staff.routes import reaches_every_outlet
 from cms.staff.views import account, people, signin
+from tenants.visibility import current_limit
 
 
 @hooks.register("register_admin_urls")
@@ -44,6 +46,14 @@ def second_step_item(request: HttpRequest) -> dict[str, Any]:
 @hooks.register("construct_main_menu")
 def leave_out_wagtails_help(request: HttpRequest, items: list[Any]) -> None:
     items[:] = [item for item in items if item.name != "help"]
+
+
+@hooks.register("construct_main_menu", order=100)
+def leave_out_what_a_limit_closes(request: HttpRequest, items: list[Any]) -> None:
+    if current_limit():
+        items[:] = [
+            item for item in items if not reaches_every_outlet(item.url.removeprefix("/admin/"))
+        ]
 
 
 @hooks.register("construct_reports_menu")

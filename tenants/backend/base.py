@@ -5,6 +5,7 @@ import select
 from functools import lru_cache, partial
 from typing import Any
 
+from django.db.backends.postgresql.operations import DatabaseOperations
 from django_tenants.postgresql_backend import base
 from psycopg.pq import TransactionStatus
 from psycopg.sql import SQL, Identifier
@@ -19,7 +20,12 @@ def _setting(path: tuple[str, ...]) -> str:
     return SQL("SET search_path = {};").format(names).as_string()
 
 
+class Operations(DatabaseOperations):
+    compiler_module = "tenants.backend.compiler"
+
+
 class DatabaseWrapper(base.DatabaseWrapper):
+    ops_class = Operations
     search_path_set_schemas: tuple[str, ...] | None
 
     def set_tenant(self, tenant: Any, include_public: bool = True) -> None:

@@ -16,6 +16,7 @@ from festivals.countries import country_of
 from festivals.models import AddOn, Festival, Profile, Seating, Sitting
 from festivals.taxes import starting_tax_rate
 from tenants.context import current_restaurant
+from tenants.visibility import limited_to
 
 _DESCRIBED = ["description", "description_zh", "photo"]
 
@@ -45,7 +46,9 @@ class NameForm(EditForm):
             raise ValidationError(_("Use English letters and digits, such as cny-2027."))
         if shadows_a_route(slug):
             raise ValidationError(_("Another part of your site has this address. Choose another."))
-        if Festival.objects.filter(slug=slug).exclude(pk=self.instance.pk).exists():
+        with limited_to(None):
+            taken = Festival.objects.filter(slug=slug).exclude(pk=self.instance.pk).exists()
+        if taken:
             raise ValidationError(_("Another of your festivals has this address."))
         return slug
 

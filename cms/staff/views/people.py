@@ -14,6 +14,7 @@ from cms.staff.access import name_of, requires
 from cms.staff.forms import InviteForm, RoleForm
 from cms.staff.mail import send_password_link
 from cms.staff.roles import MANAGE_RESTAURANT, Role, role_of
+from festivals.models import Outlet
 from tenants.jobs.queue import enqueue_once
 
 
@@ -29,7 +30,11 @@ def people(request: HttpRequest) -> HttpResponse:
             messages.success(request, _("%(email)s is invited.") % {"email": invited.email})
             return redirect("staff_people")
     devices = TOTPDevice.objects.filter(user=OuterRef("pk"), confirmed=True)
-    everyone = members.members().annotate(two_step=Exists(devices)).prefetch_related("groups")
+    everyone = (
+        members.members()
+        .annotate(two_step=Exists(devices))
+        .prefetch_related("groups", "postings__outlet")
+    )
     rows = [(each, role_of(each)) for each in everyone]
     return render(request, "staff/people.html", {"form": form, "rows": rows})
 
@@ -37,11 +42,12 @@ def people(request: HttpRequest) -> HttpResponse:
 @requires(MANAGE_RESTAURANT)
 def person(request: HttpRequest, pk: int) -> HttpResponse:
     member, action = get_object_or_404(members.members(), pk=pk), request.POST.get("action")
-    form = RoleForm(request.POST if action == "role" else None, initial={"role": role_of(member)})
+    held = {"role": role_of(member), "outlets": Outlet.objects.filter(postings__user=member)}
+    form = RoleForm(request.POST if action == "role" else None, initial=held)
     done = ""
     try:
         if form.is_valid():
-            members.change_role(member, form.cleaned_data["role"])
+            members.change_role(member, **form.cleaned_data)
             done = _("The role of %(name)s is saved.")
         elif action == "remove":
             members.remove(member)
