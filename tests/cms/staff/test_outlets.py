@@ -53,6 +53,9 @@ class Elsewhere:
             "days/": festival.days.first().pk,
             "sittings/": festival.sittings.first().pk,
             "seatings/": festival.seatings.first().pk,
+            "offers/": festival.offers.first().pk,
+            "windows/": next(iter(other.windows.values())).sitting_id,
+            "items/": next(iter(other.takeaway.values())).pk,
             "add-ons/": festival.add_ons.first().pk,
         }
         self.rows = self._rows()
@@ -63,7 +66,8 @@ class Elsewhere:
                 return self.things.values_for(route, converter, name)
             if name == "festival_id" and "<int:pk>" in route:  # its part, by way of our festival
                 return [self.other.festival.pk, self.home.festival.pk]
-            where = ([pk] for text in (name, route) for key, pk in self.ids.items() if key in text)
+            texts = name, PARAMETER.sub("", route)
+            where = ([pk] for text in texts for key, pk in self.ids.items() if key in text)
             return next(where, None) or self.things.values_for(route, converter, name)
 
         template = "/" + PARAMETER.sub("{}", route.replace("\\", ""))
