@@ -32,8 +32,8 @@ class SQLCompiler(compiler.SQLCompiler):
             for alias, table in self.query.alias_map.items():
                 read = isinstance(table, BaseTable) and self.query.alias_refcount[alias]
                 if read and (condition := self._in_sight(table)):
-                    wanted = [] if self.where is None else [self.where]
-                    self.where = WhereNode([*wanted, ExtraWhere([condition], [])])
+                    parts: list[Any] = [self.where, ExtraWhere([condition], [])]
+                    self.where = WhereNode([each for each in parts if each is not None])
         return prepared
 
     def get_from_clause(self) -> Any:
