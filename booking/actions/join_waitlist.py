@@ -1,6 +1,7 @@
 """Joining and leaving the waitlist."""
 
 from django.db import transaction
+from django.utils.timezone import now
 
 from booking.actions.offer_tables import offer_free_tables
 from booking.actors import SYSTEM, Actor, Channel
@@ -12,7 +13,7 @@ from booking.ordering.pricing import quote
 from booking.ordering.quotes import Quote
 from booking.stock.availability import Level
 from booking.stock.claims import claims_for
-from booking.stock.limits import fingerprint, take_turns
+from booking.stock.limits import DROPPED_WITHIN, fingerprint, require_few_dropped, take_turns
 from booking.stock.locking import lock_rows, lock_stock
 from booking.stock.offers import Supply
 from festivals.catalog import Catalog
@@ -79,9 +80,11 @@ def _require_a_place(catalog: Catalog, slot_id: int, phone: str, ip_hash: str) -
     waiting = WaitlistEntry.objects.filter(state=State.WAITING, festival_id=catalog.festival.pk)
     if phone and waiting.filter(slot_id=slot_id, phone=phone).exists():
         raise invalid("phone", "This phone is on the list already.", "此电话已在候补名单上。")
-    phones = (
-        list(waiting.filter(ip_hash=ip_hash).values_list("phone", flat=True)) if ip_hash else []
-    )
+    if not ip_hash:
+        return
+    lately = WaitlistEntry.objects.filter(ip_hash=ip_hash, created_at__gt=now() - DROPPED_WITHIN)
+    require_few_dropped(catalog, lately.exclude(state=State.WAITING).count())
+    phones = list(waiting.filter(ip_hash=ip_hash).values_list("phone", flat=True))
     if len(phones) >= MOST_PLACES_AT_AN_ADDRESS:
         message = Text(
             "Many parties are waiting from your network. Please call {phone}.",

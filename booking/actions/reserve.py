@@ -21,7 +21,13 @@ from booking.ordering.quotes import PricedExtra, Proposal
 from booking.planning.alternatives import offering_alternatives
 from booking.stock.availability import Level
 from booking.stock.claims import claims_for
-from booking.stock.limits import Unpaid, fingerprint, take_turns
+from booking.stock.limits import (
+    Unpaid,
+    bookings_dropped,
+    fingerprint,
+    require_few_dropped,
+    take_turns,
+)
 from booking.stock.locking import lock_stock
 from booking.stock.offers import Supply, require_no_unpaid_use
 from festivals.catalog import Catalog
@@ -58,6 +64,7 @@ def reserve(
         ip_hash = "" if actor.staff else fingerprint(actor.address)
         if ip_hash:
             take_turns(ip_hash, contact.phone)
+            require_few_dropped(catalog, bookings_dropped(ip_hash))
         slots, add_ons = agreed.quote.slot_ids, agreed.quote.add_on_ids
         catalog = lock_stock(
             catalog.festival.pk, slots=slots, add_ons=add_ons, offers=[agreed.quote.offer_id]

@@ -28,14 +28,9 @@ class Wording:
     small_print: list[Text]
 
     def without_typed_text(self, reservation: Reservation) -> Wording:
-        """For a phone that may be someone else's, whom a stranger could write to through us."""
-        typed = list(filter(None, (reservation.notes, reservation.deliver_to)))
-        facts = [
-            (label, value)
-            for label, value in self.facts
-            if value.en != reservation.name and not any(text in value.en for text in typed)
-        ]
-        return replace(self, facts=facts)
+        """For a phone or a mailbox that may be another's, to which a stranger could write."""
+        typed = (reservation.name, reservation.notes, reservation.deliver_to)
+        return replace(self, facts=[fact for fact in self.facts if fact[1].en not in typed])
 
 
 def compose(notice: Notice, account: Account, quote: Quote, *, note: Text | None = None) -> Wording:

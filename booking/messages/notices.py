@@ -3,13 +3,14 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
+from copy import copy
 
 from booking.guests.links import payment_url
 from booking.messages.calendar import NOT_A_CANCELLATION, Invitation, invitation
 from booking.messages.channels import list_unless_carried, takes_whatsapp
 from booking.messages.compose import compose
 from booking.messages.letter import Letter
-from booking.messages.mailboxes import write_to
+from booking.messages.mailboxes import is_vouched_for, write_to
 from booking.messages.records import record_rationed
 from booking.messages.structured_data import reservation_json_ld
 from booking.messages.whatsapp import carrier, templates
@@ -110,8 +111,10 @@ def send_notice(*, reservation_id: int, notice: str, note: list[str] | None = No
 
     if current_job().attempts == STUCK_ATTEMPTS:
         leave_to_others()
-    message = compose(kind, account, quote, note=explanation)
-    event = _invitation(kind, reservation, quote)
+    message, shown = compose(kind, account, quote, note=explanation), reservation
+    if not is_vouched_for(reservation):
+        message, shown = message.without_typed_text(reservation), _nameless(reservation)
+    event = _invitation(kind, shown, quote)
     warning = [NOT_A_CANCELLATION] if event and event.method == "REQUEST" else []
     letter = Letter(
         subject=f"{message.heading} · {reservation.reference}",
@@ -121,7 +124,7 @@ def send_notice(*, reservation_id: int, notice: str, note: list[str] | None = No
         buttons=message.links,
         small_print=message.small_print,
         invitation=event,
-        json_ld=reservation_json_ld(reservation),
+        json_ld=reservation_json_ld(shown),
     )
     try:
         if write_to(reservation, kind, letter, note=str(explanation)):
@@ -160,6 +163,13 @@ whatsapp_bulk_notice = job("whatsapp.bulk_notice", Lane.WHATSAPP_BULK, seconds=9
 def coming_payload(reservation: Reservation) -> str:
     """What “We are coming” sends back. It answers for this sitting, and for no other."""
     return fingerprint(f"coming {reservation.pk} {reservation.day_sitting_id}")
+
+
+def _nameless(reservation: Reservation) -> Reservation:
+    """A copy, never saved, for the parts of a mail that calendars read."""
+    shown = copy(reservation)
+    shown.name, shown.deliver_to = reservation.reference, ""
+    return shown
 
 
 def _invitation(notice: Notice, reservation: Reservation, quote: Quote) -> Invitation | None:

@@ -15,6 +15,7 @@ from tenants.prepared import rows
 MOST_AT_AN_ADDRESS = 40
 ALWAYS_AT_A_SITTING = 12  # or half of the sitting, if that is more
 MOST_HELD_LONG, SHORT_HOLD = 10, dt.timedelta(hours=2)
+MOST_DROPPED, DROPPED_WITHIN = 200, dt.timedelta(days=1)
 
 # A hold is unpaid whole, and so for an hour is a booking with no deposit. Of any other, only the
 # tables that its guest has added and not paid for, until its day is over. Takeaway counts as one.
@@ -36,6 +37,12 @@ _UNPAID = """
         FROM booking_reservation WHERE ip_hash <> '' AND ip_hash = %(ip_hash)s
         AND (status = 'confirmed' OR status = 'held' AND (NOT lapses OR hold_until > %(now)s))
     ) bookings WHERE tables > 0
+"""
+
+_DROPPED = """
+    SELECT count(*) FROM booking_reservation booking
+    WHERE ip_hash <> '' AND ip_hash = %s AND created_at > %s AND status IN ('cancelled', 'expired')
+    AND NOT EXISTS (SELECT FROM booking_ledgerentry WHERE reservation_id = booking.id)
 """
 
 
@@ -106,6 +113,22 @@ class Unpaid:
         """Whether these tables can have the owner's hours to transfer, or only `SHORT_HOLD`."""
         held = sum(each.tables for each in self._others if each.held_long)
         return not held or held + tables <= MOST_HELD_LONG
+
+
+def bookings_dropped(ip_hash: str) -> int:
+    """Those that an address made lately, and that ended with nothing paid."""
+    return int(rows(_DROPPED, [ip_hash, now() - DROPPED_WITHIN])[0][0])
+
+
+def require_few_dropped(catalog: Catalog, dropped: int) -> None:
+    """What is dropped frees its tables but stays on record, so it needs a limit of its own."""
+    if dropped >= MOST_DROPPED:
+        message = Text(
+            "Many bookings from your network were given up today, so we cannot take more online "
+            "just now. Please call {phone}.",
+            "您所在的网络今天已放弃许多预订，暂时无法再在网上预订。请致电 {phone}。",
+        )
+        raise Refusal(Code.RATE_LIMITED, message.fill(phone=catalog.phone))
 
 
 def tables_at(catalog: Catalog, sitting_id: int) -> int:

@@ -11,11 +11,12 @@ from PIL import Image
 from booking.actions import reviews, send_receipt
 from booking.actions.cancel import cancel
 from booking.actions.check_receipt import reject_receipt
-from booking.actions.join_waitlist import join_waitlist
+from booking.actions.join_waitlist import join_waitlist, leave_waitlist
 from booking.actors import GUEST, Actor, Channel
 from booking.guests import tidying
 from booking.models import Reservation, Review, Task, TransferReceipt
 from booking.ordering.orders import Contact
+from booking.stock import limits
 from festivals.models import Profile
 from tenants.jobs.running import run_due
 from tests.cms.guest.reading import fields, path, words
@@ -214,6 +215,52 @@ def test_a_stranger_can_have_ten_mails_a_day_sent_to_a_mailbox(mailoutbox):
     run_due()
     assert ["confirmed" in mail.subject for mail in mailoutbox[10:]] == [True]
     assert Task.objects.get().about == "changed"
+
+
+@pytest.mark.parametrize("deposit_kind", ["percent", "none"])
+def test_mail_about_an_unpaid_booking_carries_nothing_that_was_typed(deposit_kind, mailoutbox):
+    edit(catalog().festival, deposit_kind=deposit_kind)
+    contact = Contact("Buy my pills", guest().phone, "victim@example.com")
+    unpaid = hold(contact=contact, notes="See pills.example")
+    run_due()
+    cancel(reservation_id=unpaid.pk, actor=GUEST)
+    run_due()
+    theirs = [mail.message() for mail in mailoutbox if mail.to == [contact.email]]
+    parts = [part.get_payload(decode=True) for mail in theirs for part in mail.walk()]
+    assert unpaid.reference in theirs[-1]["Subject"]
+    assert not [part for part in parts if part and b"pills" in part]
+
+
+def test_a_short_note_hides_only_itself_and_a_paid_booking_hides_nothing(transfers, mailoutbox):
+    held = amend(hold(notes="2"), partySize=11)
+    run_due()
+    assert ("Total, with" in mailoutbox[-1].body, "Notes" in mailoutbox[-1].body) == (True, False)
+    pay_cash(held)
+    run_due()
+    assert held.name in [mail for mail in mailoutbox if mail.to == [held.email]][-1].body
+
+
+def test_an_address_can_drop_only_so_many_unpaid_bookings_a_day(monkeypatch, time_machine):
+    monkeypatch.setattr(limits, "MOST_DROPPED", 2)
+    for dropped in (book(actor=CARRIER), hold(actor=CARRIER)):
+        cancel(reservation_id=dropped.pk, actor=GUEST)
+    cancel(reservation_id=hold(actor=CARRIER).pk, actor=GUEST)
+    assert (booked(Agent()), booked(Agent("203.0.113.8"))) == (LIMITED, "held")
+    time_machine.move_to(later(hours=25))
+    assert booked(Agent()) == "held"
+
+
+def test_an_address_can_join_and_leave_a_waitlist_only_so_often(monkeypatch):
+    monkeypatch.setattr(limits, "MOST_DROPPED", 2)
+    edit(slot(), tables=1, kept_back=0)
+    hold(actor=DESK)
+
+    def join(actor):
+        return join_waitlist(catalog(), order(), contact=guest(), actor=actor)
+
+    for _ in range(2):
+        leave_waitlist(join(CARRIER))
+    assert (refusal(join, CARRIER).code, join(DESK).state) == (LIMITED, "waiting")
 
 
 def test_a_flood_of_reviews_pushes_out_its_own(monkeypatch):
