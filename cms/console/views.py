@@ -95,8 +95,11 @@ def retry_jobs(request: HttpRequest, slug: str, pk: int | None = None) -> HttpRe
 @require_POST
 def let_owner_in(request: HttpRequest, slug: str) -> HttpResponse:
     email = request.POST.get("email", "")
+    theirs = get_object_or_404(Restaurant, slug=slug, ready=True)
+    if "sure" not in request.POST:
+        return render(request, "console/let_owner_in.html", {"restaurant": theirs, "email": email})
     try:
-        owners.let_in(get_object_or_404(Restaurant, slug=slug, ready=True), email)
+        owners.let_in(theirs, email)
     except ValidationError as error:
         messages.error(request, error.messages[0])
         return restaurant(request, slug)
@@ -133,7 +136,8 @@ def change_domain(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
                 return render(request, "console/remove_domain.html", {"domain": domain})
             case "remove" | "forget" as action:
                 domains.remove(domain, for_good=action == "forget")
-                messages.success(request, f"{domain} is no longer served.")
+                fate = "now only forwards old links" if domain.pk else "is no longer served"
+                messages.success(request, f"{domain} {fate}.")
     except ValidationError as error:
         messages.error(request, error.messages[0])
     return redirect("console:restaurant", slug)

@@ -171,11 +171,16 @@ def test_a_refused_form_names_the_field_and_keeps_what_was_typed(field, value, c
 
 
 def test_only_a_known_owner_is_let_back_in(console, jixing, mailoutbox):
+    def send(email, **answer):
+        return console.post("/console/r/jixing/owner/", {"email": email, **answer}).text
+
     TOTPDevice.objects.create(user=User.objects.get(username="owner@jixing.example"))
     for stranger in ("onwer@jixing.example", "manager@jixing.example"):
-        assert "not an owner" in console.post("/console/r/jixing/owner/", {"email": stranger}).text
-    assert "valid email" in console.post("/console/r/jixing/owner/", {"email": "heir"}).text
-    console.post("/console/r/jixing/owner/", {"email": "Owner@jixing.example "})
+        assert "not an owner" in send(stranger, sure="yes")
+    assert "valid email" in send("heir", sure="yes")
+    assert "Send a password link?" in send("owner@jixing.example")
+    assert TOTPDevice.objects.exists()
+    send("Owner@jixing.example ", sure="yes")
     run_due()
     assert [mail.to for mail in mailoutbox] == [["owner@jixing.example"]]
     assert User.objects.filter(groups__name="owner").count() == 1
@@ -210,14 +215,16 @@ def test_removing_a_domain_in_use_asks_first_and_forwards_old_links(console, jix
     console.post(address, {"action": "primary"})
     assert "Remove a.example?" in console.post(address, {"action": "remove"}).text
     assert old_link() == (200, None, True)
-    console.post(address, {"action": "remove", "sure": "yes"})
+    removed = console.post(address, {"action": "remove", "sure": "yes"}, follow=True)
+    assert "a.example now only forwards old links" in removed.text
     assert old_link() == (307, "http://jixing.localhost/privacy/?a=1", True)
     assert "Add it again" in console.post(address, {"action": "primary"}, follow=True).text
     console.post("/console/r/jixing/domains/", {"name": "a.example"})
     assert old_link() == (200, None, True)
     console.post(address, {"action": "remove", "sure": "yes"})
     assert "Stop forwarding a.example?" in console.post(address, {"action": "forget"}).text
-    console.post(address, {"action": "forget", "sure": "yes"})
+    forgotten = console.post(address, {"action": "forget", "sure": "yes"}, follow=True)
+    assert "a.example is no longer served" in forgotten.text
     assert old_link() == (404, None, False)
 
 
