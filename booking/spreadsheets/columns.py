@@ -9,7 +9,8 @@ COLUMNS = {
     "status": Column(Text("Status", "状态"), "狀態"),
     "date": Column(Text("Date", "日期"), "day, date time, tarikh, 用餐日期, 日子"),
     "sitting": Column(
-        Text("Sitting", "时段"), "time, session, slot, masa, 时间, 時間, 時段, 场次, 轮次"
+        Text("Sitting", "时段"),
+        "time, session, slot, masa, 时间, 時間, 時段, 场次, 轮次, window, 取餐时间, 取货时间",
     ),
     "name": Column(
         Text("Name", "姓名"),
@@ -35,6 +36,10 @@ COLUMNS = {
     "tables": Column(Text("Tables", "桌数"), "桌數, 席数, 围数"),
     "plan": Column(Text("Table plan", "各桌安排")),
     "add_ons": Column(Text("Add-ons", "加点"), "add on, extras, 加點"),
+    "items": Column(
+        Text("Takeaway", "外卖"), "takeaway items, tapau, 外賣, 外带, 外帶, 打包", many=True
+    ),
+    "deliver_to": Column(Text("Deliver to", "送货地址"), "delivery address, 送貨地址"),
     "lines": Column(Text("Bill lines", "账单项目")),
     "dietary": Column(Text("Dietary tags", "饮食标签")),
     "infants": Column(Text("Infants", "婴儿"), "babies, 嬰兒"),
@@ -92,6 +97,7 @@ BOOK = Vocabulary(
     needed=["name"],
     fillers=[
         *("booking", "reservation", "visit", "dining", "arrival", "preferred", "special"),
+        *("collection", "pickup"),
         *("guest", "customer", "contact", "full", "your", "total"),
     ],
     telling="|".join([_STATUS, DIET, _SUM, _COUNT]),

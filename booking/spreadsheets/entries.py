@@ -13,7 +13,7 @@ from django.utils.translation import gettext as _
 from booking.actors import Actor, Channel
 from booking.models import Status
 from booking.ordering.inputs import Email, Input, Line, Name, parse
-from booking.ordering.orders import Contact, Order
+from booking.ordering.orders import AnyOrder, Contact, Order, TakeawayOrder
 from booking.ordering.pricing import quote
 from booking.ordering.quotes import LineKind, PricedExtra, Quote
 from booking.payments.ledger import Balance
@@ -42,7 +42,10 @@ _COLUMN_OF = {
     "setId": "set",
     "seatingType": "seating",
     "tablePlan": "plan",
+    "window": "sitting",
+    "deliverTo": "deliver_to",
 }
+_OF_TABLES = ("guests", "set", "tables", "plan", "add_ons", "dietary")
 
 
 class _Texts(Input):
@@ -59,7 +62,7 @@ class Entry:
     reference: str
     status: Status
     contact: Contact
-    order: Order
+    order: AnyOrder
     money: Balance
     total: Decimal | None
     override: str
@@ -69,14 +72,25 @@ class Entry:
     def place(self) -> Place:
         return self.row.place
 
+    @property
+    def is_takeaway(self) -> bool:
+        return isinstance(self.order, TakeawayOrder)
+
+    @property
+    def sitting(self) -> str:
+        """The key of its sitting or window."""
+        return self.order.window if isinstance(self.order, TakeawayOrder) else self.order.sitting
+
     def as_json(self) -> dict[str, Any]:
         order = self.order
+        if isinstance(order, TakeawayOrder):
+            own = order.model_dump(by_alias=True, include={"window", "items", "deliver_to"})
+        else:
+            own = {"sitting": order.sitting, "seatingType": order.seating_type}
+            own |= {"setId": order.set_id, "partySize": order.party_size}
         return {
             "date": order.date.isoformat(),
-            "sitting": order.sitting,
-            "seatingType": order.seating_type,
-            "setId": order.set_id,
-            "partySize": order.party_size,
+            **own,
             "name": self.contact.name,
             "phone": self.contact.phone,
             "paid": str(self.money.paid),
@@ -125,7 +139,8 @@ def read_entry(names: Names, row: Row, number: int) -> Entry:
     phone, others = read.read("phone", lambda x: read_phones(x, country, names.answers)) or ("", "")
     sums = {x: read.read(x, lambda cell: read_amount(cell, catalog.currency)) for x in SUMS}
     lines = read.read("lines", _lines) or []
-    wishes = _wishes(names, read, date) if date else {}
+    takeaway = "items" in cells
+    wishes = (_takeaway if takeaway else _wishes)(names, read, date) if date else {}
     read.require_sound()
     if "is_paid" in row.layout.positions and not _is_paid(names, cells, sums["paid"]):
         sums["paid"] = ZERO
@@ -133,7 +148,8 @@ def read_entry(names: Names, row: Row, number: int) -> Entry:
     try:
         typed = {"name": name, "email": cells.get("email"), "override": cells.get("override")}
         texts = parse(_Texts, typed)
-        order = parse(Order, wishes | {"notes": f"{cells.get('notes', '')}\n{others}"})
+        wishes["notes"] = f"{cells.get('notes', '')}\n{others}"
+        order: AnyOrder = parse(TakeawayOrder, wishes) if takeaway else parse(Order, wishes)
     except Refusal as refusal:
         raise fault_in(refusal.field, refusal.message.for_staff()) from None
     total = sums.pop("total")
@@ -143,7 +159,12 @@ def read_entry(names: Names, row: Row, number: int) -> Entry:
         raise fault_in("paid", _("More is refunded or forfeited than was paid."))
     # What has ended takes no table, so no rule need be kept.
     actor = Actor(Channel.IMPORT, override=texts.override or ("ended" if status in ENDED else ""))
-    implied = {"name": True, "guests": True, "tables": order.tables, "notes": order.notes}
+    implied = {
+        "name": True,
+        "guests": not takeaway,
+        "tables": wishes.get("tables"),
+        "notes": order.notes,
+    }
     return Entry(
         row,
         number,
@@ -170,6 +191,23 @@ def _is_paid(names: Names, cells: dict[str, str], amount: Decimal | None) -> boo
     options = {"yes": _("Yes"), "no": _("No")}
     question = Question("is_paid", cell or "empty", text, options, scope=names.scope)
     return names.answers.ask(question) == "yes"
+
+
+def _takeaway(names: Names, read: _Cells, date: dt.date) -> dict[str, Any]:
+    window = read.read("sitting", partial(names.key, "window", date=date))
+    if "sitting" not in read.cells:
+        that_day = list(names.catalog.windows_on(date))
+        if len(that_day) != 1:
+            read.faults.append(fault_in("sitting", _("It has no time or sitting.")))
+        window = next(iter(that_day), None)
+    mixed = _("A takeaway order cannot have this. Use a row for tables, or the notes.")
+    read.faults += [fault_in(column, mixed) for column in _OF_TABLES if column in read.cells]
+    return {
+        "date": date,
+        "window": window,
+        "items": read.each("items", lambda text: _add_on(names, text, "items")),
+        "deliverTo": read.cells.get("deliver_to", ""),
+    }
 
 
 def _wishes(names: Names, read: _Cells, date: dt.date) -> dict[str, Any]:
@@ -247,10 +285,10 @@ def _table(names: Names, text: str, date: dt.date) -> dict[str, Any]:
     }
 
 
-def _add_on(names: Names, text: str) -> dict[str, Any]:
+def _add_on(names: Names, text: str, column: str = "add_ons") -> dict[str, Any]:
     match = _ADD_ON.fullmatch(text)
     assert match
-    return {"id": names.key("add_ons", match[2]), "quantity": int(match[1] or match[3] or 1)}
+    return {"id": names.key(column, match[2]), "quantity": int(match[1] or match[3] or 1)}
 
 
 def _lines(cell: str) -> list[PricedExtra]:
@@ -264,7 +302,7 @@ def _lines(cell: str) -> list[PricedExtra]:
 
 
 def _priced(
-    catalog: Catalog, order: Order, actor: Actor, lines: list[PricedExtra], total: Decimal | None
+    catalog: Catalog, order: AnyOrder, actor: Actor, lines: list[PricedExtra], total: Decimal | None
 ) -> Quote | Refusal:
     try:
         priced = quote(catalog, order, actor=actor, staff_lines=lines)

@@ -8,6 +8,7 @@ from hashlib import blake2b
 from typing import Any
 
 from booking.models import Reservation, Status
+from booking.ordering.orders import AddOnWish, AnyOrder, TakeawayOrder
 from booking.spreadsheets.columns import COLUMNS
 from booking.spreadsheets.entries import ENDED, Entry
 from booking.spreadsheets.models import ImportedRow
@@ -28,6 +29,7 @@ Marks = dict[str, str]  # the same as keyed hashes, so that no second copy of a 
 # Emptying one of these cells takes back what it said. Any other empty cell says nothing.
 _MAY_BE_EMPTIED = {
     "notes",
+    "deliver_to",
     "paid",
     "add_ons",
     "dietary",
@@ -80,7 +82,8 @@ class Marker:
 
 def identity(entry: Entry, catalog: Catalog) -> str:
     """`ImportedRow.key`, which is all that is known of a row imported before facts were kept."""
-    when = catalog.sittings_on(entry.order.date).get(entry.order.sitting)
+    times = catalog.windows_on if entry.is_takeaway else catalog.sittings_on
+    when = times(entry.order.date).get(entry.sitting)
     whose = entry.contact.phone or bare(entry.contact.name)
     return fingerprint(f"{whose} {when.pk if when else 0} {entry.status in ENDED}")
 
@@ -92,24 +95,35 @@ def facts_of_row(entry: Entry) -> Facts:
         **vars(entry.money),
         "refunded": entry.money.refunded - entry.money.disputed,
         "reference": entry.reference,
-        "guests": order.party_size,
-        "set": order.set_id,
-        "seating": order.seating_type,
-        "tables": order.tables,
-        "plan": _plan((x.set_id, x.guests, x.seating_type) for x in order.table_plan or ()),
-        "add_ons": "; ".join(f"{x.id} × {x.quantity}" for x in order.add_ons if x.quantity),
+        **_asked_for(order),
         "lines": entry.row.cells.get("lines"),
-        "dietary": "; ".join(set(order.dietary)),
-        "children": order.children,
-        "infants": order.infants,
-        "baby_chairs": order.baby_chairs,
-        "wheelchair": order.wheelchair and "yes",
         "notes": order.notes,
         "total": entry.total,
     }
     spoken = entry.filled | _MAY_BE_EMPTIED & entry.row.layout.positions.keys()
     facts = _as_text({fact: value for fact, value in values.items() if fact in spoken})
-    return facts | _when_and_status(order.date, order.sitting, entry.status)
+    return facts | _when_and_status(order.date, entry.sitting, entry.status)
+
+
+def _asked_for(order: AnyOrder) -> dict[str, Any]:
+    def listed(wishes: list[AddOnWish]) -> str:
+        return "; ".join(f"{x.id} × {x.quantity}" for x in wishes if x.quantity)
+
+    if isinstance(order, TakeawayOrder):
+        return {"items": listed(order.items), "deliver_to": order.deliver_to}
+    return {
+        "guests": order.party_size,
+        "set": order.set_id,
+        "seating": order.seating_type,
+        "tables": order.tables,
+        "plan": _plan((x.set_id, x.guests, x.seating_type) for x in order.table_plan or ()),
+        "add_ons": listed(order.add_ons),
+        "dietary": "; ".join(set(order.dietary)),
+        "children": order.children,
+        "infants": order.infants,
+        "baby_chairs": order.baby_chairs,
+        "wheelchair": order.wheelchair and "yes",
+    }
 
 
 def facts_of_record(catalog: Catalog, record: Record) -> Facts:
@@ -126,7 +140,7 @@ def _plan(tables: Any) -> str:
 
 def _as_text(values: dict[str, Any]) -> Facts:
     facts = {fact: str(value) if value else "" for fact, value in values.items()}
-    for listed in facts.keys() & {"add_ons", "dietary"}:
+    for listed in facts.keys() & {"add_ons", "items", "dietary"}:
         facts[listed] = "; ".join(sorted(facts[listed].split("; ")))
     return facts
 

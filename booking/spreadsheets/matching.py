@@ -69,15 +69,28 @@ def matched(catalog: Catalog, entries: list[Entry], known: list[Known]) -> list[
         for entry in entries
         for facts in [facts_of_row(entry)]
     ]
-    _Matcher(lines, known, marker).match()
+    for alike_lines, alike_known in _by_kind(lines, known):
+        _Matcher(alike_lines, alike_known, marker).match()
     return lines
 
 
 def absent(lines: list[Line], known: list[Known]) -> Iterator[Known]:
     """Those that a book had, if this is that book again and has them no longer."""
-    if _is_a_book_again(lines):
-        here = {line.known.reservation.pk for line in lines if line.known}
-        yield from (x for x in known if x.link and not x.ended and x.reservation.pk not in here)
+    here = {line.known.reservation.pk for line in lines if line.known}
+    for alike_lines, alike_known in _by_kind(lines, known):
+        if _is_a_book_again(alike_lines):
+            yield from (
+                x for x in alike_known if x.link and not x.ended and x.reservation.pk not in here
+            )
+
+
+def _by_kind(lines: list[Line], known: list[Known]) -> Iterator[tuple[list[Line], list[Known]]]:
+    """A family's takeaway is never its table, changed, and each may have a book of its own."""
+    for takeaway in (False, True):
+        yield (
+            [each for each in lines if each.entry.is_takeaway == takeaway],
+            [each for each in known if each.reservation.is_takeaway == takeaway],
+        )
 
 
 def _is_a_book_again(lines: list[Line]) -> bool:

@@ -33,7 +33,11 @@ def choices(catalog: Catalog, column: str) -> dict[str, Text]:
         return {date.isoformat(): day.title for date, day in catalog.days.items()}
     if column in ("status", "dietary"):
         return STATUS_TEXT if column == "status" else DIETARY_TEXT
+    if column == "window":
+        held = (each for each in catalog.windows.values() if not each.closed)
+        return {each.sitting.key: each.sitting.title for each in held}
     things: dict[str, Mapping] = {
+        "items": catalog.takeaway,
         "sitting": catalog.sittings,
         "seating": catalog.seatings,
         "set": catalog.sets,
@@ -79,7 +83,7 @@ class Names:
         meant = self.answers.said(question, lambda meaning: self.matched(column, meaning, date))
         if meant := meant or self.matched(column, cell, date) or "":
             return meant
-        if column in ("set", "add_ons") and cell in self.sold:
+        if column in ("set", "add_ons", "items") and cell in self.sold:
             return cell
         found = self._found(column, cell, date)
         message = (
@@ -103,7 +107,14 @@ class Names:
         )
 
     def _by_figure(self, column: str, cell: str, date: dt.date | None) -> list[str]:
-        """A sitting by its start, or a set by its price."""
+        """A sitting by its start, a window by a time in it, or a set by its price."""
+        if column == "window" and date:
+            times, windows = read_times(cell), self.catalog.windows_on(date).items()
+            return [
+                key
+                for key, each in windows
+                if any(each.starts_at.time() <= time < each.ends_at.time() for time in times)
+            ]
         if column == "sitting" and date:
             times, sittings = read_times(cell), self.catalog.sittings_on(date)
             return [key for key, each in sittings.items() if each.starts_at.time() in times]

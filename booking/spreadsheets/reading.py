@@ -19,7 +19,7 @@ from booking.spreadsheets.titles import LEAVE, Titles
 _TOTAL = re.compile(r"(?:grand |sub ?-?)?totals?\b|sum\W*$|jumlah|[合总總小共][计計]|总[数共]")
 _DITTO = {'"', "''", "〃", "”", "同上", "ditto", "same"}
 _TIME_OF_DAY = re.compile(r"[ t](?!0?0:00)(\d\d?[:.]\d\d(?::00)? ?(?:[ap]m)?)$")
-_ONLY_BOOKINGS_HAVE = {"phone", "guests", "set", "paid", "email", "tables"}
+_ONLY_BOOKINGS_HAVE = {"phone", "guests", "set", "paid", "email", "tables", "items"}
 _COUNTS = ("guests", "more_guests", "children", "tables", "infants", "baby_chairs")
 SUMS = ("paid", "refunded", "disputed", "owed", "forfeited", "total")
 
@@ -132,6 +132,9 @@ class _SheetReader:
                 f"{layout.headings[n]}: {cell}" if n in labelled and not is_nothing(cell) else cell
                 for n, cell in enumerate(cells)
             ]
+            for n in layout.positions.get("items", ()):
+                if n < len(cells) and BOOK.column_of(headings[n]) != "items":
+                    named[n] = _under_its_name(headings[n], cells[n])
             self._read_row(Row(Place(self.name, at), layout, layout.values(named)), cells)
 
     def _read_row(self, row: Row, cells: list[str]) -> None:
@@ -235,6 +238,13 @@ def _notes_that_need_their_heading(layout: Layout, headings: Cells) -> set[int]:
         for n in layout.positions.get("notes", ())
         if BOOK.column_of(headings[n]) != "notes" or "allerg" in folded(headings[n])
     }
+
+
+def _under_its_name(heading: str, cell: str) -> str:
+    """A book may give each takeaway item a column of counts."""
+    if is_nothing(cell):
+        return ""
+    return f"{heading} × {int(cell)}" if cell.isdecimal() and len(cell) < 7 else cell
 
 
 def _is_total(filled: list[str], row: dict[str, str]) -> bool:

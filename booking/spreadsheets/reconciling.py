@@ -24,6 +24,7 @@ from booking.spreadsheets.saving import Newcomer
 from booking.spreadsheets.titles import LEAVE
 from booking.stock.availability import add_ons_left, levels
 from booking.stock.claims import claims_for
+from booking.stock.daily import DailyUse
 from festivals.catalog import Catalog
 from festivals.refusals import Code, Refusal
 
@@ -32,6 +33,7 @@ NEW, SAME, ADD, EACH = "new", "same", "add", "each"
 _RULES = (Code.SITTING_CLOSED, Code.SEATING_NOT_ALLOWED, Code.MENU_NOT_OFFERED)
 _MOST_COMPARED = 20  # of the rows on one phone at one sitting
 _ALWAYS_SHOWN = {"name", "phone", "date", "guests", "set", "paid", "status"}
+_SHOWN_OF_TAKEAWAY = _ALWAYS_SHOWN - {"guests", "set"} | {"items"}
 
 
 @dataclass
@@ -140,7 +142,8 @@ class _Reconciler:
                 "changed": fact in line.changes,
             }
             for fact in COLUMNS
-            if fact in _ALWAYS_SHOWN or fact in line.changes
+            if fact in (_SHOWN_OF_TAKEAWAY if reservation.is_takeaway else _ALWAYS_SHOWN)
+            or fact in line.changes
         ]
         said = _("It is like %(reference)s, %(name)s.") % vars(reservation)
         differences = (
@@ -205,7 +208,12 @@ class _Reconciler:
         actor, counted = Actor(Channel.IMPORT), stock.levels
         try:
             return claims_for(
-                self.catalog, priced, actor=actor, counted=counted, add_ons=stock.add_ons
+                self.catalog,
+                priced,
+                actor=actor,
+                counted=counted,
+                add_ons=stock.add_ons,
+                daily=stock.daily,
             )
         except Refusal as refusal:
             self.refuse(entry, refusal)
@@ -225,7 +233,7 @@ class _Stock:
     """What would be left, as each row takes its turn."""
 
     def __init__(self, catalog: Catalog) -> None:
-        self.levels = levels(catalog)
+        self.levels, self.daily = levels(catalog), DailyUse(catalog, catalog.days)
         self.add_ons = Counter(add_ons_left(each.pk for each in catalog.add_ons.values()))
 
     def give_back(self, reservation: Reservation) -> list[Claim]:
@@ -234,6 +242,7 @@ class _Stock:
         return claims
 
     def count(self, claims: list[Claim], sign: int) -> None:
+        self.daily.count(claims, sign)
         for claim in claims:
             if claim.slot_id in self.levels:
                 level = self.levels[claim.slot_id]

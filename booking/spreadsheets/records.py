@@ -8,6 +8,7 @@ from typing import Any
 
 from booking.models import Event, Extra, Reservation, Table
 from booking.models.reservation import SET_KEY, STATUS_TEXT
+from booking.ordering.quotes import LineKind
 from booking.ordering.tables import spread
 from booking.payments.account import Account, accounts_of
 from booking.payments.ledger import Balance
@@ -31,11 +32,7 @@ class Record:
     def cells(self, catalog: Catalog) -> dict[str, Any]:
         """By the columns of `columns.COLUMNS` and `columns.FOR_READERS`."""
         reservation, account = self.reservation, self.account
-        when = catalog.day_sittings[reservation.day_sitting_id]
-        sets, guests, seatings = zip(*self.tables, strict=True)
-        alike = len(set(sets)) == len(set(seatings)) == 1
-        even = list(guests) == spread(reservation.party_size, len(guests))
-        plan = (f"{set_id or '?'} × {n} {seating}" for set_id, n, seating in self.tables)
+        when = catalog.times[reservation.day_sitting_id]
         add_ons: dict[str, int] = defaultdict(int)
         for extra in self.extras:
             if extra.add_on_id:
@@ -43,8 +40,9 @@ class Record:
         lines = (
             f"{f'{each.name} {each.name_zh}'.strip()} = {each.price * each.quantity} {each.basis}"
             for each in self.extras
-            if not each.add_on_id
+            if not each.add_on_id and each.kind != LineKind.DELIVERY
         )
+        ordered = "; ".join(f"{key} × {n}" for key, n in add_ons.items())
         return {
             "reference": reservation.reference,
             "status": STATUS_TEXT[reservation.current_status].for_staff(),
@@ -54,12 +52,10 @@ class Record:
             "name": reservation.name,
             "phone": reservation.phone,
             "email": reservation.email,
-            "guests": reservation.party_size,
-            "set": sets[0] if len(set(sets)) == 1 else None,
-            "seating": seatings[0],
-            "tables": len(guests),
-            "plan": "" if alike and even else "; ".join(plan),
-            "add_ons": "; ".join(f"{key} × {n}" for key, n in add_ons.items()),
+            **self._party(),
+            "add_ons": ordered if self.tables else "",
+            "items": "" if self.tables else ordered,
+            "deliver_to": reservation.deliver_to,
             "lines": "\n".join(lines),
             "dietary": "; ".join(reservation.dietary),
             "children": reservation.children or None,
@@ -78,10 +74,25 @@ class Record:
             "booked": f"{reservation.created_at.astimezone(catalog.outlet.zone):%Y-%m-%d %H:%M}",
         }
 
+    def _party(self) -> dict[str, Any]:
+        if not self.tables:
+            return dict.fromkeys(("guests", "set", "seating", "tables", "plan"))
+        sets, guests, seatings = zip(*self.tables, strict=True)
+        alike = len(set(sets)) == len(set(seatings)) == 1
+        even = list(guests) == spread(sum(guests), len(guests))
+        plan = (f"{set_id or '?'} × {n} {seating}" for set_id, n, seating in self.tables)
+        return {
+            "guests": sum(guests),
+            "set": sets[0] if len(set(sets)) == 1 else None,
+            "seating": seatings[0],
+            "tables": len(guests),
+            "plan": "" if alike and even else "; ".join(plan),
+        }
+
 
 def records(catalog: Catalog) -> Iterator[Record]:
     """In the order of their sittings, a few thousand to each round of queries."""
-    order = {pk: n for n, pk in enumerate(catalog.day_sittings)}
+    order = {pk: n for n, pk in enumerate(catalog.times)}
     everyone = Reservation.objects.filter(festival=catalog.festival).values_list(
         "day_sitting", "pk"
     )

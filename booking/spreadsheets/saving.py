@@ -22,6 +22,7 @@ from booking.spreadsheets.models import ImportedRow
 from booking.spreadsheets.reader.problems import Unreadable
 from booking.stock.availability import add_ons_left, levels
 from booking.stock.claims import save_claims
+from booking.stock.daily import DailyUse
 from booking.stock.limits import fingerprint, take_turns
 from booking.stock.locking import lock_stock
 from booking.stock.purchases import add_rows
@@ -92,8 +93,10 @@ def _require_room(catalog: Catalog, claims: list[Claim]) -> None:
     if locked.restaurant.version != catalog.restaurant.version:
         raise Unreadable(_("The festival was edited while the book was read. Import it again."))
     counted = levels(catalog, slots).values() if slots else ()
+    daily = DailyUse(catalog, {each.date for each in claims if each.date})
     if (
         any(x.used > x.tables for x in counted)
+        or any(map(daily.is_over, claims))
         or min(add_ons_left(add_ons).values(), default=0) < 0
     ):
         raise Overtaken

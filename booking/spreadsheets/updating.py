@@ -17,7 +17,7 @@ from booking.actors import Actor, Channel
 from booking.messages.notices import without_telling
 from booking.models import Reservation, Status
 from booking.ordering.amendments import amended
-from booking.ordering.orders import AddOnWish, Change, Contact
+from booking.ordering.orders import AddOnWish, Change, Contact, Order
 from booking.ordering.pricing import quote
 from booking.ordering.quotes import Quote
 from booking.payments.ledger import balance
@@ -36,10 +36,12 @@ from festivals.refusals import Refusal
 # The row has kept the rules by itself. The reason lets a correction forfeit nothing.
 _BOOK = Actor(Channel.IMPORT, override=NOTE)
 _CONTACT = {"name", "phone", "email"}
-_OF_THE_TABLES = {"date", "guests", "set", "seating", "tables", "plan"}
+_OF_THE_TABLES = {"items", "deliver_to", "date", "guests", "set", "seating", "tables", "plan"}
 _FOR_THE_DESK = {"total", "lines", "refunded", "disputed", "owed", "forfeited"}
 _WISHES = {
-    "date": ("date", "sitting"),
+    "date": ("date", "sitting", "window"),
+    "items": ("items",),
+    "deliver_to": ("deliver_to",),
     "guests": ("party_size",),
     "children": ("children",),
     "set": ("set_id",),
@@ -125,9 +127,16 @@ def _with_fate(catalog: Catalog, update: Update, credit: Decimal, answers: Answe
 def _wishes(line: Line, known: Known) -> Change | None:
     order, reservation = line.entry.order, known.reservation
     wanted: dict[str, Any] = {
-        name: getattr(order, name) for fact in line.changes for name in _WISHES.get(fact, ())
+        name: getattr(order, name)
+        for fact in line.changes
+        for name in _WISHES.get(fact, ())
+        if name in type(order).model_fields
     }
-    if "party_size" in wanted and order.tables == reservation.table_count:
+    if (
+        "party_size" in wanted
+        and isinstance(order, Order)
+        and order.tables == reservation.table_count
+    ):
         wanted["tables"] = order.tables
 
     def is_the_books(fact: str) -> bool:
@@ -138,10 +147,10 @@ def _wishes(line: Line, known: Known) -> Change | None:
         lines = [*reservation.notes.splitlines(), *order.notes.splitlines()]
         wanted["notes"] = "\n".join(dict.fromkeys(lines))
     if "dietary" in wanted and not is_the_books("dietary"):
-        wanted["dietary"] = sorted({*reservation.dietary, *order.dietary})
-    if "add_ons" in wanted and is_the_books("add_ons"):
+        wanted["dietary"] = sorted({*reservation.dietary, *wanted["dietary"]})
+    for listed in filter(is_the_books, wanted.keys() & {"add_ons", "items"}):
         had = (AddOnWish(id=x.key, quantity=0) for x in known.record.extras if x.add_on_id)
-        wanted["add_ons"] = [*had, *order.add_ons]
+        wanted[listed] = [*had, *wanted[listed]]
     return Change.model_construct(**wanted) if wanted else None
 
 

@@ -68,9 +68,9 @@ def preview(request: HttpRequest, pk: int) -> HttpResponse:
 
 def _in_words(catalog: Catalog, row: dict[str, Any]) -> dict[str, Any]:
     facts = {
-        "date": f"{row['date']} {row['sitting']}",
-        "seating": row["seatingType"],
-        "set": row["setId"] or "",
+        "date": f"{row['date']} {row.get('window') or row['sitting']}",
+        "seating": row.get("seatingType") or "",
+        "set": row.get("setId") or "",
         **{fact: row.get(fact, "") for fact in ("status", "phone", "paid")},
     }
     return row | {fact: in_words(catalog, fact, value) for fact, value in facts.items()}

@@ -173,7 +173,7 @@ def _day(
 ) -> str:
     def cell(window: DaySitting, stock: Stock) -> Cell:
         key, link = window.sitting.key, "#window" if stock == _OPEN else ""
-        return Cell(key, window.hours, window.sitting.title, *stock, link, window.pk == chosen)
+        return Cell(key, key, window.sitting.title, *stock, link, window.pk == chosen)
 
     few, gone = Text("{name}: {n} left", "{name}剩{n}份"), Text("{name}: sold out", "{name}已售罄")
     return part(

@@ -90,7 +90,7 @@ def as_json(value: Any, indent: int | None = None) -> bytes:
 def _models() -> Iterator[type[Model]]:
     for app in apps.get_app_configs():
         if app.name in settings.TENANT_APPS and app.name.startswith(OUR_PACKAGES):
-            ours = app.get_models(include_auto_created=True)
+            ours = (m for m in app.get_models(include_auto_created=True) if not m._meta.proxy)
             yield from (model for model in ours if model._meta.label not in NOT_RECORDS)
     yield from map(apps.get_model, OF_WAGTAIL)
 

@@ -3,10 +3,10 @@
 from collections import Counter, defaultdict
 from dataclasses import dataclass
 
-from django.db.models import Count, F, Q
+from django.db.models import Count, F, Q, Sum
 
 from booking.desk.attention import needs_attention
-from booking.messages.wording import HEADINGS, Notice
+from booking.messages.wording import Notice, heading_of
 from booking.models import Extra, LedgerEntry, Method, Refund, Reservation, Status, Table
 from tenants.models import Job
 
@@ -21,11 +21,15 @@ class Evidence:
 
 
 def nothing_is_oversold(_):
-    """Counted from the tables that guests bought, not from the claims that guard them."""
+    """Counted from what guests bought, not from the claims that guard them."""
     sold = Table.objects.filter(reservation__in=Reservation.objects.standing())
     by_slot = sold.order_by().values("slot", "slot__tables").annotate(n=Count("*"))
     for each in by_slot.filter(n__gt=F("slot__tables")):
         yield f"slot {each['slot']} has {each['slot__tables']} tables, and sold {each['n']}"
+    items = Extra.objects.filter(reservation__in=Reservation.objects.standing()).order_by()
+    by_day = items.values("key", "add_on__per_day", "reservation__day_sitting__day")
+    for each in by_day.annotate(n=Sum("quantity")).filter(n__gt=F("add_on__per_day")):
+        yield f"{each['key']} has {each['add_on__per_day']} a day, and sold {each['n']}"
 
 
 def no_offer_is_overused(_):
@@ -73,7 +77,8 @@ def every_mail_arrives(seen):
     letters = Counter((to, subject) for to, subject, _ in set(seen.mails))
     for guest in seen.guests:
         if guest.paid:
-            heading = HEADINGS[Notice.CANCELLED if guest.cancelled else Notice.CONFIRMED]
+            notice = Notice.CANCELLED if guest.cancelled else Notice.CONFIRMED
+            heading = heading_of(notice, Reservation(table_count=0 if guest.takeaway else 1))
             if (n := letters[guest.email, f"{heading} · {guest.reference}"]) != 1:
                 yield f"{guest.email} has {n} of “{heading.en}”"
 

@@ -25,7 +25,7 @@ from tests.drills.checks import CHECKS, Evidence, findings
 from tests.drills.faults import FAULTS, Demo
 from tests.drills.rush import CODE, Rush
 from tests.fixtures.commands import Reunion, resolving_localhost_names
-from tests.fixtures.large import large_festival
+from tests.fixtures.large import add_takeaway, large_festival
 from tests.fixtures.live import call, eventually
 from tests.fixtures.offers import offer
 from tests.fixtures.template import copy_template
@@ -109,9 +109,12 @@ def _rush(facts):
         order | {"date": date.isoformat(), "sitting": sitting, "seatingType": seating}
         for date, sitting, seating in places
     ]
+    add_takeaway(catalog.festival, per_day=TABLES_A_SLOT)
+    basket = {"window": "11:00", "items": [{"id": "poon-choi", "quantity": 1}]}
+    baskets = [basket | {"date": date.isoformat()} for date in list(catalog.days)[3:]]
     page = facts["restaurants"]["jixing"]["admin"].replace("admin", catalog.festival.slug)
     time.sleep(REREAD_SECONDS)  # until every web process knows of the festival
-    return Rush(page, wishes)
+    return Rush(page, wishes, baskets)
 
 
 def _one(fault, demo, rush, facts):

@@ -3,6 +3,7 @@
 import re
 import threading
 import time
+from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -25,6 +26,7 @@ class Guest:
     email: str
     phone: str
     reference: str = ""
+    takeaway: bool = False
     paid: bool = False
     cancelled: bool = False
     sold_out: bool = False
@@ -74,12 +76,15 @@ class PatientVisitor(Visitor):
 
 
 class Rush:
-    """Everyone asks for the first of `wishes` that has not yet been seen to sell out."""
+    """Everyone asks for the first of `wishes` that has not yet been seen to sell out.
 
-    def __init__(self, page, wishes):
-        self.page, self.wishes = page, wishes
+    With `baskets`, one guest in five orders takeaway likewise.
+    """
+
+    def __init__(self, page, wishes, baskets=()):
+        self.page, self.wishes = page, {"reserveTable": wishes, "orderTakeaway": baskets}
         self.guests = []
-        self._numbers, self._wanted = count(1), 0
+        self._numbers, self._wanted = count(1), Counter()
 
     @contextmanager
     def going(self):
@@ -101,6 +106,7 @@ class Rush:
 
     def _visit(self, n):
         guest = Guest(f"guest{n}@example.com", f"+60123{n:06}", began=time.monotonic())
+        guest.takeaway = n % 5 == 0 and bool(self.wishes["orderTakeaway"])
         self.guests.append(guest)
         with PatientVisitor(self.page, guest, f"10.0.{n // 256}.{n % 256}") as visitor:
             try:
@@ -112,14 +118,15 @@ class Rush:
                 guest.gave_up = str(why)
 
     def _hold(self, visitor, guest, *, code):
-        wanted = self._wanted
-        result = visitor.tool("reserveTable", **self.wishes[wanted], code=code)
+        tool = "orderTakeaway" if guest.takeaway else "reserveTable"
+        wanted = self._wanted[tool]
+        result = visitor.tool(tool, **self.wishes[tool][wanted], code=code)
         if result["ok"]:
             result = visitor.confirm(result, email=guest.email, phone=guest.phone)
         if code and not result["ok"] and result["error"]["code"] == "OFFER_NOT_VALID":
             return self._hold(visitor, guest, code="")
         if not result["ok"] and result["error"]["code"] == "SOLD_OUT":
-            guest.sold_out, self._wanted = True, max(self._wanted, wanted + 1)
+            guest.sold_out, self._wanted[tool] = True, max(self._wanted[tool], wanted + 1)
             return None
         guest.reference, guest.booked = _had(result, "reference"), time.monotonic()
         return result

@@ -5,9 +5,9 @@ from dataclasses import replace
 from booking.models import Task
 from tenants.jobs.running import run_due
 from tenants.models import Job
-from tests.drills.checks import Evidence, findings
+from tests.drills.checks import Evidence, findings, nothing_is_oversold
 from tests.drills.rush import Guest
-from tests.fixtures.bookings import day, edit, hold, slot
+from tests.fixtures.bookings import catalog, day, edit, hold, slot, takeaway
 from tests.fixtures.offers import huat8
 from tests.fixtures.stripe import pay_online
 
@@ -46,3 +46,10 @@ def test_a_code_that_is_given_too_often_is_found(jixing):
     assert findings(Evidence([], [], [])) == {}
     edit(huat8(), most_uses=1)
     assert list(findings(Evidence([], [], []))) == ["offers"]
+
+
+def test_the_stock_check_finds_takeaway_past_its_daily_cap(jixing):
+    takeaway({"poon-choi": 2}), takeaway({"poon-choi": 1}, window="14:00")
+    assert not list(nothing_is_oversold(None))
+    edit(catalog().takeaway["poon-choi"], per_day=2)
+    assert list(nothing_is_oversold(None)) == ["poon-choi has 2 a day, and sold 3"]

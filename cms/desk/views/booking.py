@@ -72,6 +72,10 @@ def _handle(
 ) -> HttpResponse:
     if "look" in form.data:
         return _look(request, form, reservation)
+    if "switch" in form.data and reservation is None:  # the caller's details and notes stay
+        return _show(
+            request, (OrderForm if form.is_takeaway else TakeawayForm)(form.catalog, form.data)
+        )
     try:
         if "wait" in form.data:
             return _join_waitlist(request, form)

@@ -10,7 +10,7 @@ from django.utils.timezone import now
 from booking.desk.door import Party, door_list, headcount, still_to_hand_over
 from booking.models import Status
 from cms.desk.festival import chosen_catalog, next_sittings, screen, time_at
-from cms.desk.views.door import _row
+from cms.desk.views.door import row_of
 from cms.desk.views.reservation import is_script
 from cms.desk.wording import status_of
 from cms.staff.access import requires
@@ -64,4 +64,4 @@ def _window_at(pk: int) -> tuple[Catalog, DaySitting]:
 
 def _order(catalog: Catalog, order: Party) -> dict[str, str]:
     own = {"deliver_to": order.reservation.deliver_to, "status": status_of(order.reservation)[1]}
-    return _row(catalog, order) | own
+    return row_of(catalog, order) | own

@@ -28,6 +28,8 @@ from festivals.refusals import Refusal
 @requires(WORK_DESK)
 def next_door_list(request: HttpRequest) -> HttpResponse:
     catalog = chosen_catalog(request)
+    if catalog and catalog.windows and not catalog.day_sittings:
+        return redirect("desk:takeaway")
     if not (catalog and catalog.day_sittings):
         return screen(request, "door", None)
     sittings = next_sittings(catalog) or list(catalog.day_sittings.values())[-1:]
@@ -40,7 +42,7 @@ def door(request: HttpRequest, pk: int) -> HttpResponse:
     parties = door_list(catalog, sitting)
     context = {
         "sitting": sitting,
-        "rows": [_row(catalog, party) for party in parties],
+        "rows": [row_of(catalog, party) for party in parties],
         "count": headcount(parties),
         "early": now() < sitting.starts_at,
         "now": now(),
@@ -54,7 +56,7 @@ def door(request: HttpRequest, pk: int) -> HttpResponse:
     return screen(request, "door", catalog, before=ids[place - 1], after=ids[place + 1], **context)
 
 
-def _row(catalog: Catalog, party: Party) -> dict[str, str]:
+def row_of(catalog: Catalog, party: Party) -> dict[str, str]:
     """Plain strings, which a template renders several times faster than objects."""
     reservation = party.reservation
     state, status = status_of(reservation)

@@ -29,6 +29,7 @@ from booking.payments.account import account_of
 from booking.payments.ledger import balances, left_of
 from booking.payments.report import reconcile
 from booking.payments.stripe.gateway import StripeUnavailable
+from booking.stock.daily import DailyUse
 from booking.stock.offers import uses
 from deploy.standin.errors import ApiError
 from festivals.refusals import Question, Refusal
@@ -39,6 +40,7 @@ from tests.cms.money.conftest import photo
 from tests.fixtures.bookings import (
     DESK,
     MANAGER,
+    basket,
     catalog,
     edit,
     fresh,
@@ -48,6 +50,7 @@ from tests.fixtures.bookings import (
     order,
     pay_cash,
     slot,
+    takeaway,
 )
 from tests.fixtures.offers import offer
 from tests.fixtures.staff import client_for
@@ -58,6 +61,7 @@ Kind = LedgerEntry.Kind
 SEEDS, STEPS = range(4), 150
 USES = 2  # of each offer that has a limit
 SITTINGS, TABLES = ("dinner-1", "dinner-2"), 4
+POON_CHOI = 5
 
 
 class Season:
@@ -68,7 +72,8 @@ class Season:
         self.done = Counter()
         for sitting in SITTINGS:
             edit(slot(sitting=sitting), tables=TABLES)
-        edit(catalog().festival, waitlist=True)
+        edit(catalog().festival, waitlist=True, notice_hours=24)
+        edit(catalog().takeaway["poon-choi"], per_day=POON_CHOI)
         edit(catalog().profile, transfer_details="DuitNow to a made-up number")
         offer("Big party", benefit="sum", value=88, per_table=True, min_spend=2400, most_uses=USES)
         offer("Friends", code="FRIENDS", value=12, not_with=["10a"], most_uses=USES)
@@ -108,6 +113,14 @@ class Season:
         held = hold(actor=self.chance.choice([None, None, None, DESK]), **self.wishes())
         checkout_url(held)
 
+    def basket(self):
+        items = {"poon-choi": self.chance.randint(0, 2), "yee-sang": self.chance.randint(1, 3)}
+        return items, {"window": self.chance.choice(["14:00", "16:00"])}
+
+    def order_takeaway(self):
+        items, when = self.basket()
+        checkout_url(takeaway(items, actor=self.chance.choice([None, None, DESK]), **when))
+
     def join_waitlist(self):
         contact = guest()
         actor = Actor(Channel.PAGE, address=contact.phone)
@@ -115,7 +128,9 @@ class Season:
 
     def change(self):
         reservation = self.reservation(Status.HELD, Status.CONFIRMED)
-        wishes, before = parse(Change, self.wishes()), going_back(reservation)
+        items, when = self.basket()
+        wanted = basket(items, **when) if reservation.is_takeaway else self.wishes()
+        wishes, before = parse(Change, wanted), going_back(reservation)
         agreed = propose_change(reservation, wishes, actor=GUEST)
         changed = change(reservation, wishes, agreed=agreed, actor=GUEST)
         assert (going_back(changed) - before, account_of(changed).due) == (
@@ -257,6 +272,10 @@ class Season:
         assert counted == uses(catalog().offers)
         assert all(n <= (catalog().offers[pk].most_uses or n) for pk, n in counted.items())
         self.done["offer"] += bool(given)
+        pots = Extra.objects.filter(key="poon-choi", reservation__in=Reservation.objects.standing())
+        date, item = slot().day_sitting.day.date, catalog().takeaway["poon-choi"]
+        counted = DailyUse(catalog(), [date]).portions_left(item.pk, date)
+        assert 0 <= POON_CHOI - sum(each.quantity for each in pots) == counted
         payments = LedgerEntry.objects.filter(kind=Kind.PAYMENT).prefetch_related("reversals")
         for payment in payments:
             assert 0 <= left_of(payment) <= payment.amount
@@ -317,6 +336,7 @@ class NothingToActOn(Exception):
 
 WEIGHTS = {
     Season.book: 10,
+    Season.order_takeaway: 5,
     Season.join_waitlist: 3,
     Season.change: 8,
     Season.cancel: 5,
@@ -355,7 +375,7 @@ def test_a_season_ends_with_the_ledger_equal_to_stripes_books(
         season.check_each_step()
     season.check_at_rest()
     season.check_each_step()
-    assert all(season.done[name] for name in ("book", "pay", "change", "cancel", "offer")), (
-        season.done
-    )
+    assert all(
+        season.done[name] for name in ("book", "order_takeaway", "pay", "change", "cancel", "offer")
+    ), season.done
     assert witness.letters_compared

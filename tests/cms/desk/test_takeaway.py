@@ -45,6 +45,13 @@ def test_an_order_is_taken_by_phone_paid_and_changed(desk_client):
     assert (fresh(order).when, account_of(fresh(order)).owed) == (window(), Decimal("207.76"))
 
 
+def test_the_callers_details_survive_a_switch_from_tables(desk_client):
+    typed = {"name": "Mdm Lim", "notes": "No ginger", "switch": ""}
+    switched = fields(send(desk_client, "/admin/desk/book/", **typed), "#booking")
+    kept = [switched[name][0] for name in ("name", "notes", "takeaway")]
+    assert kept == ["Mdm Lim", "No ginger", "1"]
+
+
 def test_the_collected_list_and_its_labels(desk_client):
     edit(catalog().festival, delivery_postcodes=["55100"])
     paid, unpaid = pay_cash(takeaway()), takeaway({"poon-choi": 2}, deliverTo=HOME)
