@@ -159,7 +159,7 @@ class _SheetReader:
             if above and words and not date:  # OCBC gives the payer a row of their own
                 above.words, self.open = f"{above.words}\n{words}"[:_LONGEST], above
             return
-        if any(map(str.isalpha, date)) and not any(map(str.isdigit, date)):  # a label
+        if date[:1].isalpha() and not (words or any(map(str.isdigit, date))):  # a label
             self.reading.unread.append(f"{place}: “{' '.join(filter(None, cells))[:60]}”.")
             return
         if any(cells[width:]):

@@ -53,6 +53,7 @@ def test_only_money_in_is_taken(text):
         (f"{TWO}15/01/2027,A,,9\n15/01/2027,A,,1.234", "thousands or cents"),
         (f"{TWO}15/01/2027,A,,######", "is not a sum"),
         (f"{TWO}########,A,,9", "is not a date"),
+        (f"{TWO}pending,A,,9", "is not a date"),
         (f"{TWO}31/02/2027,A,,9", "is not a date"),
         (f"{TWO}15/01/2027,A,5,9", "both money in and money out"),
         (f"{TWO}15/01/2027,TAN, AH KOW,,9", "comma unquoted"),

@@ -70,6 +70,8 @@ def test_reservations_are_filtered_and_found_by_their_money(desk_client):
         return [each for each in (unpaid, lapsed, paid) if each.reference in page]
 
     assert found(money="awaited") == found(status="held") == found(day=day(2)) == [unpaid]
+    # Without a method, Wagtail's script posts the filters, and the list ignores them.
+    assert 'role="search" method="get"' in desk_client.get("/admin/desk/reservations/").text
     assert found(status="expired") == [lapsed]
     assert found(money="paid") == found(q=f"RM {amount}") == found(q="88120034q") == [paid]
     assert found(q=str(paid.deposit)) == found(q=f"{paid.total:,}") == [paid]
