@@ -3,6 +3,8 @@
 import re
 from concurrent.futures import ThreadPoolExecutor
 from copy import copy
+from functools import partial
+from unittest import mock
 
 import pytest
 from django.db import connection, transaction
@@ -48,7 +50,8 @@ def send(visit, form, restaurant):
 
     values = form.values | {name: picture() for name in form.files}
     values |= {name: typed for name, typed in TYPED.items() if values.get(name) in ("", "Plain")}
-    with connection.execute_wrapper(watch):
+    prepared = partial(watch, connection.run_prepared)  # which no execute wrapper sees
+    with connection.execute_wrapper(watch), mock.patch.object(connection, "run_prepared", prepared):
         visit.client.post(
             form.path, values | ({"csrfmiddlewaretoken": "t" * 64} if form.signed else {})
         )
