@@ -1,5 +1,6 @@
 """What a set contains, by the owner's record. No record never means no allergens."""
 
+import re
 from collections.abc import Sequence
 
 from festivals.text import Text, listed
@@ -24,6 +25,26 @@ RULED_OUT_BY = {
     "noShellfish": {"crustaceans", "molluscs"},
     "vegetarian": {"crustaceans", "molluscs", "fish"},
 }
+_ALLERGY = re.compile(
+    r"allerg|\b(?:(?:pea|wal|hazel|ground|tree ?)?nut|almond|cashew|macadamia|crustacean|mollus[ck]"
+    r"|sesame|soya?|gluten|wheat|milk|dairy|lactose|celery|mustard|lupin|sul(?:ph|f)ite)s?\b"
+    "|[过過]敏|花生|[坚堅]果|芝麻|[大黄]豆|麸质|小麦|芹菜|芥末|羽扇豆|亚硫酸|奶",
+    re.IGNORECASE,
+)
+_ALSO_A_DISH = re.compile(
+    r"\b(?:prawn|shrimp|crab|lobster|abalone|scallop|oyster|(?:shell)?fish|seafood|egg)s?\b"
+    "|海鲜|[虾蝦蟹贝貝鱼魚蛋]",
+    re.IGNORECASE,
+)
+
+
+def is_about_allergy(words: str) -> bool:
+    return bool(_ALLERGY.search(words))
+
+
+def names_an_allergen(words: str) -> bool:
+    """Whoever asks for prawns may want them, or fear them."""
+    return is_about_allergy(words) or bool(_ALSO_A_DISH.search(words))
 
 
 def allergens_text(recorded: Sequence[str] | None) -> Text:

@@ -24,6 +24,7 @@ class Restaurant(models.Model):
     ready = models.BooleanField(default=False)
     release = models.CharField(max_length=16, blank=True)  # whose onboarding steps it last had
     suspended = models.BooleanField(default=False)
+    listed = models.BooleanField(default=False)  # its owner chose to be found at the platform
     created_at = models.DateTimeField(default=timezone.now)
 
     # True on a copy whose version was raised by a transaction that may yet roll back.
@@ -44,6 +45,17 @@ class Restaurant(models.Model):
         return (
             settings.PLATFORM_URL.replace(f"//{settings.PLATFORM_DOMAIN}", f"//{self.host}") + path
         )
+
+
+class Listing(models.Model):
+    """What a listed restaurant sells, in brief. See `booking.planning.listings`."""
+
+    restaurant = models.OneToOneField(Restaurant, models.CASCADE, related_name="listing")
+    version = models.BigIntegerField()  # the restaurant's, when this was made
+    festivals = models.JSONField()
+
+    def __str__(self) -> str:
+        return str(self.restaurant)
 
 
 def new_challenge() -> str:

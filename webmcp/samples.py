@@ -38,6 +38,7 @@ def sample_inputs(catalog: Catalog) -> dict[str, dict[str, Any]]:
         "getSetMenuDetails": part("setId"),
         "checkAvailability": part("date", "partySize"),
         "reserveTable": order,
+        "joinWaitlist": order,
         "modifyReservation": {"partySize": party + 1},
         "getRestaurantInfo": {"question": questions[0].question.en} if questions else {},
         "openView": {"view": "booking"} | part("setId"),

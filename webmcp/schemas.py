@@ -1,14 +1,17 @@
 """The tool list: each tool's input model, flattened, with the restaurant's own choices as enums."""
 
 from collections.abc import Iterator
-from typing import Any
+from functools import cache
+from typing import Any, get_args, get_type_hints
 
 from pydantic_core import to_json
 
+from booking.ordering.choices import meal_of
+from booking.planning.listings import CURRENCIES
 from festivals.catalog import Catalog
 from tenants.versions import per_version
-from webmcp.tool import EVERY_VIEW, Tool
-from webmcp.tools import TOOLS
+from webmcp.tool import EVERY_VIEW, Output, Tool
+from webmcp.tools import PLATFORM_TOOLS, TOOLS
 
 Json = dict[str, Any]
 
@@ -24,6 +27,7 @@ _HINTS = {
     "item": "See searchTakeaway.",
     "window": "See searchTakeaway.",
 }
+_TAKE_A_MEAL = ("planBanquet", "checkAvailability")
 _OF_TAKEAWAY = ("window", "items", "deliverTo")
 
 
@@ -33,11 +37,15 @@ def tool_list(catalog: Catalog) -> list[Json]:
     published = catalog.festival.published
     tools = [tool for tool in TOOLS.values() if published or not (tool.public and tool.run)]
     unsold = {"tables": catalog.takeaway_only, "takeaway": not catalog.sells_takeaway}
-    entries = [_entry(tool) for tool in tools if not unsold.get(tool.sells)]
+    unsold["waitlist"] = catalog.takeaway_only or not catalog.festival.waitlist
+    entries = [entry_of(tool) for tool in tools if not unsold.get(tool.sells)]
     choices = _choices(catalog) if published else {}
     takeaway_days = sorted({str(w.day.date) for w in catalog.windows.values() if not w.closed})
     for entry in entries:
         own = choices | ({"date": takeaway_days} if entry["views"] == ["takeaway"] else {})
+        if own and entry["name"] in _TAKE_A_MEAL:
+            meals = map(meal_of, catalog.sittings.values())
+            own["sitting"] = list(dict.fromkeys([*catalog.sittings, *meals]))
         for name in () if catalog.windows else _OF_TAKEAWAY:
             entry["inputSchema"].get("properties", {}).pop(name, None)
         for name, schema in _fields(entry["inputSchema"]):
@@ -74,10 +82,48 @@ def _choices(catalog: Catalog) -> dict[str, list[str]]:
     }
 
 
-def _entry(tool: Tool) -> Json:
-    generated = tool.takes.model_json_schema()
+@cache
+def platform_tool_list() -> list[Json]:
+    entries = [entry_of(tool) for tool in PLATFORM_TOOLS.values()]
+    for entry in entries:
+        entry["inputSchema"]["properties"]["currency"]["enum"] = CURRENCIES
+    return entries
+
+
+def output_schema(tool: Tool) -> Json:
+    """Of a result, a further page of one, or a refusal: some clients check those too."""
+    returns = get_type_hints(tool.run)["return"]
+    properties, shapes = {}, []
+    for model in (*(get_args(returns) or [returns]), _Refused):
+        shape = _schema_of(model.model_json_schema(mode="serialization"))
+        properties |= shape["properties"]
+        shapes.append({"required": [name for name in shape["required"] if name not in tool.long]})
+    if tool.long:
+        properties |= {"nextOffset": {"type": "integer"}, "more": {"type": "string"}}
+    properties = {"ok": {"type": "boolean"}} | properties
+    return {"type": "object", "properties": properties, "required": ["ok"], "anyOf": shapes}
+
+
+class _Error(Output):
+    code: str
+    message: str
+    field: str | None
+    alternatives: list[dict[str, Any]] | None
+    next: str
+
+
+class _Refused(Output):
+    error: _Error
+
+
+def _schema_of(generated: Json) -> Json:
     schema = _flat(generated, generated.get("$defs", {}))
     schema.pop("description", None)
+    return schema
+
+
+def entry_of(tool: Tool) -> Json:
+    schema = _schema_of(tool.takes.model_json_schema())
     if required := [*schema.get("required", []), *tool.required]:
         schema["required"] = required
     reads = not tool.writes and tool.name != "openView"
@@ -105,6 +151,9 @@ def _flat(schema: Json, definitions: Json) -> Json:
     if "properties" in schema:
         members = schema["properties"].items()
         flat["properties"] = {name: _flat(each, definitions) for name, each in members}
+        optional = {name for name, each in members if {"type": "null"} in each.get("anyOf", ())}
+        if "required" in flat:
+            flat["required"] = [name for name in flat["required"] if name not in optional]
     return flat
 
 

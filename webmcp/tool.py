@@ -33,12 +33,14 @@ class Output(BaseModel):
 @dataclass(frozen=True)
 class Tool:
     name: str
+    title: str
     description: str
     views: tuple[View, ...]
     takes: type[Input]
-    run: Callable[[Call, Any], Output] | None = None  # none if the browser runs it
+    # It is given a Call, or None at the platform. A tool that the browser runs has none.
+    run: Callable[[Any, Any], Output] | None = None
     writes: bool = False
     public: bool = True  # it shows what is on sale, so the festival must be published
-    sells: Literal["", "tables", "takeaway"] = ""  # it is listed only where that is on sale
+    sells: Literal["", "tables", "takeaway", "waitlist"] = ""  # it is listed only there
     required: tuple[str, ...] = ()  # needed of agents, though the model can do without
     long: tuple[str, ...] = ()  # the result's fields that may run on to a further call

@@ -16,10 +16,13 @@ from booking.ordering.inputs import invalid
 from festivals.catalog import Catalog, catalog_for, catalog_of, festival_ids
 from festivals.refusals import Refusal
 from tenants.addresses import client_address
+from tenants.context import current_restaurant_or_none
 from tenants.versions import per_version
+from webmcp import services
 from webmcp.calls import Answer, refused, run_tool
 from webmcp.llms import llms_text
-from webmcp.schemas import tool_list
+from webmcp.next_steps import NEXT_STEPS
+from webmcp.schemas import platform_tool_list, tool_list
 from webmcp.tool import Call
 
 MOST_BODY_BYTES = 64_000
@@ -30,11 +33,11 @@ def _json(answer: Answer) -> HttpResponse:
     return HttpResponse(answer.json, "application/json", answer.status, headers=headers)
 
 
-def _of_a_festival(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
+def _refusing(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
     @wraps(view)
-    def wrapper(request: HttpRequest, festival: str, **arguments: str) -> HttpResponse:
+    def wrapper(request: HttpRequest, **arguments: str) -> HttpResponse:
         try:
-            return view(request, catalog_for(festival), **arguments)
+            return view(request, **arguments)
         except Refusal as refusal:
             return _json(refused(refusal))
 
@@ -52,14 +55,17 @@ def _body(request: HttpRequest) -> bytes:
 
 @per_version
 def _listed(catalog: Catalog) -> bytes:
-    return to_json({"tools": tool_list(catalog)})
+    return to_json({"tools": tool_list(catalog), "nextSteps": NEXT_STEPS})
 
 
 @require_safe
 @gzip_page
-@_of_a_festival
-def list_tools(request: HttpRequest, catalog: Catalog) -> HttpResponse:
-    response = HttpResponse(_listed(catalog), "application/json")
+@_refusing
+def list_tools(request: HttpRequest, festival: str = "") -> HttpResponse:
+    listed = (
+        _listed(catalog_for(festival)) if festival else to_json({"tools": platform_tool_list()})
+    )
+    response = HttpResponse(listed, "application/json")
     response["Cache-Control"] = "no-cache"
     set_response_etag(response)
     return get_conditional_response(request, response["ETag"], response=response) or response
@@ -67,28 +73,36 @@ def list_tools(request: HttpRequest, catalog: Catalog) -> HttpResponse:
 
 @csrf_exempt
 @require_POST
-@_of_a_festival
-def call_tool(request: HttpRequest, catalog: Catalog, name: str) -> HttpResponse:
+@_refusing
+def call_tool(request: HttpRequest, name: str, festival: str = "") -> HttpResponse:
+    """With no festival, it is the platform's."""
+    actor = Actor(Channel.WEBMCP, address=client_address(request))
+    token = request.META.get("HTTP_X_RESERVATION", "")
+    call = Call(catalog_for(festival), actor, token) if festival else None
     try:
         arguments = json.loads(_body(request) or b"{}")
     except ValueError, RecursionError:
         raise invalid("", "The request is not valid JSON.", "请求不是有效的 JSON。") from None
-    actor = Actor(Channel.WEBMCP, address=client_address(request))
-    token = request.META.get("HTTP_X_RESERVATION", "")
-    return _json(run_tool(name, arguments, Call(catalog, actor, token)))
+    return _json(run_tool(name, arguments, call))
 
 
 @csrf_exempt
 @require_POST
-@_of_a_festival
-def mcp(request: HttpRequest, catalog: Catalog) -> HttpResponse:
+@_refusing
+def mcp(request: HttpRequest, festival: str = "") -> HttpResponse:
     # The SDK takes a second and tens of megabytes to import, and only web processes need it.
     from webmcp.remote import answer
 
     if request.headers.get("Origin") not in (None, f"{request.scheme}://{request.get_host()}"):
         return HttpResponse("Another site's page may not call this.", "text/plain", 403)
-    call = Call(catalog, Actor(Channel.MCP, address=client_address(request)))
-    return answer(request, _body(request), call)
+    actor = Actor(Channel.MCP, address=client_address(request))
+    if festival:
+        service = services.of_festival(catalog_for(festival), actor)
+    elif current_restaurant_or_none():
+        service = services.of_restaurant(actor)
+    else:
+        service = services.of_platform()
+    return answer(request, _body(request), service)
 
 
 @require_safe

@@ -10,7 +10,7 @@ from booking.models import WaitlistEntry
 from booking.ordering.inputs import invalid
 from booking.ordering.orders import AddOnWish, Contact, Order
 from booking.ordering.pricing import quote
-from booking.ordering.quotes import Quote
+from booking.ordering.quotes import Proposal, Quote
 from booking.stock.availability import Level
 from booking.stock.claims import claims_for
 from booking.stock.limits import DROPPED_WITHIN, fingerprint, require_few_dropped, take_turns
@@ -22,6 +22,11 @@ from festivals.text import Text
 
 State = WaitlistEntry.State
 MOST_PLACES, MOST_PLACES_AT_AN_ADDRESS = 5, 40
+_NO_PROMISE = Text(
+    "This is not a booking. If a table comes free, we hold it for you and tell you. "
+    "You pay nothing until then.",
+    "这并非订位。一有空桌，我们会为您保留并通知您。在此之前无需付款。",
+)
 
 
 def can_wait(catalog: Catalog, order: Order) -> bool:
@@ -46,6 +51,20 @@ def _as_offered(catalog: Catalog, order: Order) -> Quote:
     return priced
 
 
+def propose_waiting(catalog: Catalog, order: Order) -> Proposal:
+    priced = _as_offered(catalog, order)
+    _require_full(catalog, priced)
+    return Proposal(priced, warnings=(_NO_PROMISE, *priced.warnings))
+
+
+def _require_full(catalog: Catalog, priced: Quote) -> None:
+    try:
+        claims_for(catalog, priced, actor=Actor(Channel.PAGE), add_ons={})
+    except Refusal:
+        return
+    raise invalid("sitting", "There is a table: book it now.", "此时段尚有空桌，请直接预订。")
+
+
 @transaction.atomic
 def join_waitlist(
     catalog: Catalog, order: Order, *, contact: Contact, actor: Actor
@@ -63,12 +82,8 @@ def join_waitlist(
     if entry := WaitlistEntry.objects.filter(state=State.WAITING, **same).first():
         return entry
     offer_free_tables(catalog, [slot_id])
-    try:
-        claims_for(catalog, priced, actor=Actor(Channel.PAGE), add_ons={})
-    except Refusal:
-        _require_a_place(catalog, slot_id, contact.phone, ip_hash)
-    else:
-        raise invalid("sitting", "There is a table: book it now.", "此时段尚有空桌，请直接预订。")
+    _require_full(catalog, priced)
+    _require_a_place(catalog, slot_id, contact.phone, ip_hash)
     entry = WaitlistEntry.objects.create(
         festival_id=catalog.festival.pk, channel=actor.channel, **same
     )

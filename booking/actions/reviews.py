@@ -10,16 +10,17 @@ from django.utils.timezone import now
 
 from booking.actions.cancel import cancel, propose_cancellation
 from booking.actions.change import change, propose_change
+from booking.actions.join_waitlist import join_waitlist, propose_waiting
 from booking.actions.reserve import propose_booking, reserve
 from booking.actions.verify import Proof, verified
 from booking.actors import Actor, Channel
-from booking.guests.links import confirm_url, family_url, manage_url, payment_url
+from booking.guests.links import confirm_url, family_url, manage_url, payment_url, waitlist_url
 from booking.guests.lookup import TOKEN
 from booking.guests.tidying import make_room_for, plan_tidying
-from booking.models import Reservation, Review, Status
+from booking.models import Reservation, Review, Status, WaitlistEntry
 from booking.models.review import PROPOSAL
 from booking.ordering.inputs import invalid, parse
-from booking.ordering.orders import AnyOrder, Change, Contact, Wanted, stored_order
+from booking.ordering.orders import AnyOrder, Change, Contact, Order, Wanted, stored_order
 from booking.ordering.quotes import Proposal
 from booking.payments.account import account_of
 from booking.stock.limits import fingerprint
@@ -37,6 +38,13 @@ def review_booking(
     proposal = propose_booking(catalog, order, actor=actor)
     review = Review(kind=Review.Kind.BOOK, festival_id=catalog.festival.pk, prefill=prefill or {})
     return _opened(review, proposal, actor, order)
+
+
+def review_waiting(
+    catalog: Catalog, order: Order, *, actor: Actor, prefill: dict[str, str]
+) -> Review:
+    review = Review(kind=Review.Kind.WAIT, festival_id=catalog.festival.pk, prefill=prefill)
+    return _opened(review, propose_waiting(catalog, order), actor, order)
 
 
 def review_change(reservation: Reservation, wishes: Change, *, actor: Actor) -> Review:
@@ -128,18 +136,33 @@ class Outcome:
         return result | {"total": str(reservation.total), "currency": reservation.catalog.currency}
 
 
-def outcome(review: Review, *, browser: str) -> Outcome:
+@dataclass(frozen=True)
+class Queued:
+    """The outcome of joining a waitlist."""
+
+    review: Review
+    entry: WaitlistEntry
+    mine: bool
+
+    def as_result(self) -> dict[str, Any]:
+        own = {"waitlistUrl": waitlist_url(self.entry)} if self.mine else {"alreadyConfirmed": True}
+        return {"ok": True, "status": self.entry.state} | own
+
+
+def outcome(review: Review, *, browser: str) -> Outcome | Queued:
     """What came of a confirmed review."""
+    mine = bool(browser) and review.browser == fingerprint(browser)
+    if review.entry:
+        return Queued(review, review.entry, mine)
     assert review.reservation is not None
     owing = account_of(review.reservation).due
-    mine = bool(browser) and review.browser == fingerprint(browser)
     review.reservation.opened_privately = mine
     return Outcome(review, review.reservation, owing, mine)
 
 
 def confirm(
     token: str, *, contact: Contact | None, browser: str, address: str, proof: Proof
-) -> Outcome:
+) -> Outcome | Queued:
     """Act on a review, once. `browser` is a secret that only the confirming browser has.
 
     A stale review is refused with the `confirmUrl` of a fresh one, where one can be made.
@@ -151,10 +174,10 @@ def confirm(
             if review.state != Review.State.CONFIRMED:
                 require_open(review)
                 with verified(review.reservation, proof):
-                    review.reservation = _act(review, contact, actor)
+                    _act(review, contact, actor)
                 review.state, review.prefill = Review.State.CONFIRMED, {}
                 review.browser = fingerprint(browser)
-                review.save(update_fields=["reservation", "state", "prefill", "browser"])
+                review.save(update_fields=["reservation", "entry", "state", "prefill", "browser"])
             return outcome(review, browser=browser)
         except Refusal as refusal:
             refused = refusal
@@ -176,16 +199,22 @@ def renew(review: Review, contact: Contact | None = None, *, address: str = "") 
     return review_cancellation(reservation, actor=actor)
 
 
-def _act(review: Review, contact: Contact | None, actor: Actor) -> Reservation:
-    agreed, revision = review.proposal, review.revision
-    if review.reservation is None:
-        if contact is None:
-            raise invalid("name", "This is needed.", "此项必填。")
-        order = stored_order(review.wishes)
-        return reserve(review.catalog, order, agreed=agreed, contact=contact, actor=actor)
-    if review.kind == Review.Kind.CHANGE:
+def _act(review: Review, contact: Contact | None, actor: Actor) -> None:
+    agreed, revision, own = review.proposal, review.revision, review.reservation
+    if own and review.kind == Review.Kind.CHANGE:
         wishes = parse(Change, review.wishes)
-        return change(review.reservation, wishes, agreed=agreed, revision=revision, actor=actor)
-    return cancel(
-        reservation_id=review.reservation.pk, agreed=agreed, revision=revision, actor=actor
-    )
+        review.reservation = change(own, wishes, agreed=agreed, revision=revision, actor=actor)
+    elif own:
+        review.reservation = cancel(
+            reservation_id=own.pk, agreed=agreed, revision=revision, actor=actor
+        )
+    elif contact is None:
+        raise invalid("name", "This is needed.", "此项必填。")
+    elif review.kind == Review.Kind.WAIT:
+        wished = parse(Order, review.wishes)
+        review.entry = join_waitlist(review.catalog, wished, contact=contact, actor=actor)
+    else:
+        order = stored_order(review.wishes)
+        review.reservation = reserve(
+            review.catalog, order, agreed=agreed, contact=contact, actor=actor
+        )

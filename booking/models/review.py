@@ -5,6 +5,7 @@ from pydantic import TypeAdapter
 
 from booking.actors import Channel
 from booking.models.reservation import Reservation, new_token
+from booking.models.waitlist import WaitlistEntry
 from booking.ordering.quotes import Proposal
 from festivals.catalog import Catalog, catalog_of
 from festivals.models import Festival
@@ -13,12 +14,13 @@ PROPOSAL = TypeAdapter(Proposal)
 
 
 class Review(models.Model):
-    """A priced proposal to book, change or cancel. It holds nothing until a person confirms it."""
+    """A priced proposal to book, wait, change or cancel. Only a person confirms it."""
 
     class Kind(models.TextChoices):
         BOOK = "book"
         CHANGE = "change"
         CANCEL = "cancel"
+        WAIT = "wait"
 
     class State(models.TextChoices):
         OPEN = "open"
@@ -32,6 +34,7 @@ class Review(models.Model):
     # Reviews are read by token alone and soon deleted, so these need no index.
     festival = models.ForeignKey(Festival, models.CASCADE, "+", db_index=False)
     reservation = models.ForeignKey(Reservation, models.PROTECT, "+", null=True, db_index=False)
+    entry = models.ForeignKey(WaitlistEntry, models.CASCADE, "+", null=True, db_index=False)
     revision = models.PositiveIntegerField(default=0)
     wishes = models.JSONField(default=dict)
     kept_proposal = models.JSONField()
@@ -47,6 +50,11 @@ class Review(models.Model):
     @cached_property
     def proposal(self) -> Proposal:
         return PROPOSAL.validate_python(self.kept_proposal)
+
+    @property
+    def is_new(self) -> bool:
+        """It is about no booking yet, and so asks who the guest is."""
+        return self.kind in (self.Kind.BOOK, self.Kind.WAIT)
 
     @property
     def timed_out(self) -> bool:

@@ -6,13 +6,18 @@ from typing import TypeVar
 
 from booking.ordering.inputs import invalid
 from festivals.catalog import Catalog
-from festivals.models import Day, DaySitting
+from festivals.models import Day, DaySitting, Sitting
 from festivals.refusals import Code, Refusal
 from festivals.text import Text
 
 Thing = TypeVar("Thing")
 
 _MOST_NAMED = 12
+_EVENING = dt.time(16)
+_MEALS = {
+    **dict.fromkeys(("lunch", "午餐", "午饭", "午市"), "lunch"),
+    **dict.fromkeys(("dinner", "晚餐", "晚饭", "晚市"), "dinner"),
+}
 
 
 def one_of[Thing](things: Mapping[str, Thing], key: str, field: str) -> Thing:
@@ -40,6 +45,22 @@ def day_of(catalog: Catalog, date: dt.date) -> Day:
         first=min(catalog.days),
         last=max(catalog.days),
     )
+
+
+def meal_of(sitting: Sitting) -> str:
+    return "dinner" if sitting.starts >= _EVENING else "lunch"
+
+
+def sittings_meant(catalog: Catalog, asked: str | None) -> set[str]:
+    """For a search: a sitting by its key, or every sitting of a meal, as an eve has two dinners."""
+    if asked is None:
+        return set(catalog.sittings)
+    word = asked.casefold()
+    return {
+        key
+        for key, sitting in catalog.sittings.items()
+        if meal_of(sitting) == _MEALS.get(word) or key.casefold() == word
+    } or {one_of(catalog.sittings, asked, "sitting").key}
 
 
 def sitting_of(catalog: Catalog, date: dt.date, key: str) -> DaySitting:

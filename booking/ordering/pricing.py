@@ -167,7 +167,7 @@ def _banquet(
 ) -> Goods:
     tables = _tables(catalog, order, day_sitting, actor, previous, kept)
     tables = with_children(tables, order.children)
-    extras = tuple(_add_ons(catalog.add_ons, order.add_ons, kept, "addOns"))
+    extras = tuple(priced_add_ons(catalog.add_ons, order.add_ons, kept, "addOns"))
     if not actor.override:
         _check(catalog, order, tables, extras, previous)
     dietary = tuple(sorted(set(order.dietary)))
@@ -176,7 +176,7 @@ def _banquet(
 
 
 def _takeaway(catalog: Catalog, order: TakeawayOrder, kept: Quote | None) -> Goods:
-    items = tuple(_add_ons(catalog.takeaway, order.items, kept, "items"))
+    items = tuple(priced_add_ons(catalog.takeaway, order.items, kept, "items"))
     if not items:
         raise invalid("items", "Choose at least one item.", "请至少选择一项。")
     return (), items, Needs(notes=order.notes, deliver_to=order.deliver_to)
@@ -281,7 +281,7 @@ def _check(
         check_access(catalog, tables)
 
 
-def _add_ons(
+def priced_add_ons(
     on_sale: Mapping[str, AddOn], wishes: list[AddOnWish], kept: Quote | None, field: str
 ) -> Iterator[PricedExtra]:
     wished = {wish.id.casefold(): wish.quantity for wish in wishes}

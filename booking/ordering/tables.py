@@ -37,14 +37,18 @@ def spread(party_size: int, tables: int) -> list[int]:
     return [each + (n < spare) for n in range(tables)]
 
 
-def with_children(tables: Sequence[PricedTable], children: int) -> tuple[PricedTable, ...]:
-    """They are counted, evenly, at the tables that have a child's price, and then at the rest."""
-    if children > sum(table.guests for table in tables):
+def require_children_fit(children: int, guests: int) -> None:
+    if children > guests:
         raise invalid(
             "children",
             "Children count as guests, so there cannot be more of them than guests.",
             "儿童计入总人数，不能多于总人数。",
         )
+
+
+def with_children(tables: Sequence[PricedTable], children: int) -> tuple[PricedTable, ...]:
+    """They are counted, evenly, at the tables that have a child's price, and then at the rest."""
+    require_children_fit(children, sum(table.guests for table in tables))
     priced = [bool(table.served and table.served.child_price is not None) for table in tables]
     places = ((not priced[n], seat, n) for n, at in enumerate(tables) for seat in range(at.guests))
     seated = Counter(n for *_, n in nsmallest(children, places))

@@ -36,9 +36,7 @@ def layouts(catalog: Catalog, party_size: int) -> list[Layout]:
 
 @per_version
 def layouts_with(catalog: Catalog, party_size: int, offers: tuple[OfferRule, ...]) -> list[Layout]:
-    most = catalog.festival.max_online_tables
-    if party_size > most * max((s.max_guests for s in catalog.seatings.values()), default=100):
-        raise too_many_tables(catalog, "partySize", most)
+    require_online_size(catalog, party_size)
     found = [
         layout
         for served, dates in _served_sets(catalog).items()
@@ -49,6 +47,12 @@ def layouts_with(catalog: Catalog, party_size: int, offers: tuple[OfferRule, ...
     if rules := [rule for rule in offers if rule.automatic]:
         found = [each for plain in found for each in _discounted(catalog, party_size, plain, rules)]
     return sorted(found, key=lambda each: (each.misfit, each.total, each.tables, each.seating.pk))
+
+
+def require_online_size(catalog: Catalog, party_size: int) -> None:
+    most = catalog.festival.max_online_tables
+    if party_size > most * max((s.max_guests for s in catalog.seatings.values()), default=100):
+        raise too_many_tables(catalog, "partySize", most)
 
 
 def a_la_carte_layouts(catalog: Catalog, party_size: int) -> Iterator[Layout]:

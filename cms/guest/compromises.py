@@ -1,4 +1,4 @@
-"""What a suggestion gives up, in words."""
+"""Why a suggestion is made, and what it gives up, in words."""
 
 from decimal import Decimal
 
@@ -7,7 +7,13 @@ from festivals.catalog import Catalog
 from festivals.dietary import DIETARY_TEXT
 from festivals.text import Text, listed
 
+WHY = {
+    "bestFit": Text("Best fit", "最合人数"),
+    "cheapest": Text("Lowest price", "最实惠"),
+    "finest": Text("Finest menu", "最丰盛"),
+}
 _GIVEN_UP = {
+    "addOns": Text("Without the add-ons", "不含加点"),
     "sitting": Text("Another sitting than you asked for", "并非您所选的时段"),
     "seatingType": Text("Another seating than you asked for", "并非您所选的座位"),
     "date": Text("Another day than you asked for", "并非您所选的日期"),
@@ -17,7 +23,8 @@ _GIVEN_UP = {
 
 
 def given_up(catalog: Catalog, party: Party, compromise: Compromise) -> list[Text]:
-    layout = compromise.option.layout
-    needs = listed(DIETARY_TEXT[tag] for tag in party.dietary if tag not in layout.served.dietary)
-    excess = catalog.money(layout.total - Decimal(str(party.max_total or 0)))
+    banquet = compromise.option.banquet
+    unmet = (tag for tag in party.dietary if any(tag not in each.dietary for each in banquet.sets))
+    needs = listed(DIETARY_TEXT[tag] for tag in unmet)
+    excess = catalog.money(banquet.total - Decimal(str(party.max_total or 0)))
     return [_GIVEN_UP[wish].fill(needs=needs, excess=excess) for wish in compromise.without]

@@ -9,7 +9,7 @@ from booking.ordering.orders import Contact, GuestDetails
 from festivals.catalog import Catalog
 from festivals.refusals import Refusal
 from festivals.text import Text
-from festivals.typed import read_phone
+from festivals.typed import plain, read_phone, read_sum
 
 LABELS = {
     "partySize": Text("Guests", "人数"),
@@ -79,6 +79,11 @@ class Form:
 
     def values(self, *names: str) -> dict[str, object]:
         return {name: self.typed[name] for name in names if name in self.typed}
+
+    def budget(self, currency: str) -> str:
+        """As the tools spell it, though it was typed as "RM 1,500"."""
+        typed = plain(self.typed.get("maxTotal", ""))
+        return typed and str(read_sum(typed, currency, signed=True, alone=True, field="maxTotal"))
 
     def contact(self, catalog: Catalog) -> Contact:
         """The guest's details, or a refusal that lists every fault in them at once."""

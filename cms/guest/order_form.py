@@ -13,6 +13,7 @@ from booking.actions.join_waitlist import can_wait
 from booking.actions.reserve import propose_booking
 from booking.actors import GUEST
 from booking.models import Reservation
+from booking.ordering.cautions import unmet_needs
 from booking.ordering.choices import one_of
 from booking.ordering.inputs import invalid, parse_form
 from booking.ordering.orders import Change, Order
@@ -29,7 +30,7 @@ from cms.guest.menus import MenuCard, menu_cards, quoted_price
 from cms.guest.offers import offer_fields
 from cms.guest.order_fields import codes, drop_outdated_tables
 from cms.guest.pages import part
-from cms.guest.summary import Choice, choice, party_text, unmet_needs
+from cms.guest.summary import Choice, choice, party_text
 from cms.order_fields import ADD_ON, CHOICES, COUNTS, plan_of, read, set_plan, tables_now
 from festivals.a_la_carte import a_la_carte_text
 from festivals.catalog import Catalog

@@ -9,8 +9,8 @@ from urllib.parse import urlencode
 from booking.ordering.quotes import NO_MENU, PricedTable, Quote
 from booking.ordering.tables import with_children
 from booking.ordering.takeaway import handing_over, items_text
+from cms.order_fields import PLAN
 from festivals.catalog import Catalog
-from festivals.dietary import DIETARY_TEXT
 from festivals.sets import A_LA_CARTE
 from festivals.text import Text, listed
 
@@ -70,24 +70,15 @@ def _banquet(catalog: Catalog, quote: Quote) -> dict[Text, list[Text]]:
 
 def _table(catalog: Catalog, table: PricedTable, count: int) -> Text:
     seating = catalog.seatings.get(table.seating)
-    return Text("{times}{set} for {n}, {seating}", "{times}{set}（{n}位），{seating}").fill(
-        times=f"{count} × " if count > 1 else "",
-        set=table.served.title if table.served else NO_MENU,
-        n=table.guests,
+    return Text("{set}, {seating}", "{set}，{seating}").fill(
+        set=_set_for(table.served.title if table.served else NO_MENU, table.guests, count),
         seating=seating.title if seating else table.seating,
     )
 
 
-def unmet_needs(quote: Quote) -> Text:
-    """A warning, where the party has a dietary need that the owner has not marked a set with."""
-    sets = [table.served for table in quote.tables if table.served and table.served.menu_id]
-    unmet = [tag for tag in quote.needs.dietary if not any(tag in o.dietary for o in sets)]
-    if not (sets and unmet):
-        return Text()
-    return Text(
-        "Your menu is not marked “{needs}”. We will tell the kitchen, but please call to be sure.",
-        "所选套餐未标明“{needs}”。我们会转告厨房，但请致电确认。",
-    ).fill(needs=listed(DIETARY_TEXT[tag] for tag in unmet))
+def _set_for(title: Text, guests: int, tables: int) -> Text:
+    words = Text("{times}{set} for {n}", "{times}{set}（{n}位）")
+    return words.fill(times=f"{tables} × " if tables > 1 else "", set=title, n=guests)
 
 
 class Choice(NamedTuple):
@@ -104,8 +95,14 @@ def choice(catalog: Catalog, offered: dict[str, Any]) -> Choice:
     menu = catalog.sets.get(A_LA_CARTE.key if "alaCarte" in offered else offered.get("setId", ""))
     seating = catalog.seatings[offered["seatingType"]]
     about = [menu.title, seating.title] if menu else [seating.title]
-    wishes = {name: value for name, value in offered.items() if name != "total"}
-    if wishes.get("tables", 1) > 1:
+    wishes = {name: value for name, value in offered.items() if name not in ("total", "tablePlan")}
+    if plan := offered.get("tablePlan"):
+        tables = Counter((table["setId"], table["guests"]) for table in plan)
+        about[:0] = [_set_for(catalog.sets[key].title, n, x) for (key, n), x in tables.items()]
+        rows = [table | {"seatingType": seating.key} for table in plan]
+        wishes |= {name: [row[key] for row in rows] for name, key in PLAN.items()}
+        del wishes["tables"]
+    elif wishes.get("tables", 1) > 1:
         about.append(counted(wishes["tables"], "table", "tables", "桌"))
     else:
         wishes.pop("tables", None)  # so that it follows if the party grows

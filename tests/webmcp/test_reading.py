@@ -94,7 +94,8 @@ def test_with_40_menus_and_45_days_every_list_can_be_read_whole(jixing):
     days = gathered(agent.pages("getRestaurantInfo"), "days")
     assert [each["date"] for each in days] == [date.isoformat() for date in large.days]
     assert len(agent("checkAvailability", date=days[0]["date"], partySize=10)["sittings"]) == 3
-    assert len(agent("planBanquet", partySize=10)["options"]) == 3
+    options = gathered(agent.pages("planBanquet", partySize=97), "options")
+    assert sorted(gathered(options, "why")) == ["bestFit", "cheapest", "finest"]
     assert agent.error("getSetMenuDetails", setId="nothing")["field"] == "setId"
 
 

@@ -52,7 +52,7 @@ def test_a_familys_request_is_reviewed_in_two_calls(live, jixing):
 
     for mode in ("2026-07-28", "legacy"):
         names, order, plan, review = with_client(live, "jixing", mode, conversation)
-        assert len(names) == 9
+        assert len(names) == 14
         assert not names & {"openView", "getPageState"}
         assert (order["setId"], review.structured_content["total"]) == ("10a", "1262.08")
         assert len((plan.content[0].text + review.content[0].text).encode()) <= 1600

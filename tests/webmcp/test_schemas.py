@@ -11,12 +11,12 @@ from tests.fixtures.tools import Agent
 
 EVERYWHERE = {"planBanquet", "getRestaurantInfo", "openView", "getPageState"}
 VIEWS = {
-    "home": {"searchSetMenus", "getSetMenuDetails"},
-    "set": {"getSetMenuDetails", "checkAvailability"},
+    "home": {"searchSetMenus", "getSetMenuDetails", "joinWaitlist"},
+    "set": {"getSetMenuDetails", "checkAvailability", "joinWaitlist"},
     "booking": {"checkAvailability", "reserveTable"},
     "takeaway": {"searchTakeaway", "orderTakeaway"},
-    "confirmation": {"getReservation"},
-    "manage": {"getReservation", "modifyReservation", "cancelReservation"},
+    "confirmation": {"getReservation", "getReview"},
+    "manage": {"getReservation", "modifyReservation", "cancelReservation", "sendMyLinks"},
 }
 
 
@@ -59,7 +59,14 @@ def test_a_real_order_meets_its_schema_and_an_unknown_set_does_not(agent):
 
 def test_only_the_writing_tools_are_consequential(agent):
     marked = {name for name, t in agent.tools().items() if "consequentialHint" in t["annotations"]}
-    assert marked == {"reserveTable", "orderTakeaway", "modifyReservation", "cancelReservation"}
+    assert marked == {
+        "reserveTable",
+        "orderTakeaway",
+        "modifyReservation",
+        "cancelReservation",
+        "joinWaitlist",
+        "sendMyLinks",
+    }
 
 
 def test_enums_follow_what_is_published(agent):

@@ -7,7 +7,7 @@ from typing import Any
 from django.utils.timezone import now
 from pydantic import Field
 
-from booking.ordering.choices import day_of, one_of, require_open, sitting_of
+from booking.ordering.choices import day_of, one_of, require_open, sitting_of, sittings_meant
 from booking.ordering.inputs import Count, Date, Key
 from booking.ordering.pricing import require_in_time
 from booking.ordering.tables import check_set, served_on
@@ -83,12 +83,14 @@ def check_availability(call: Call, when: When) -> Availability:
 
 def _sittings(catalog: Catalog, when: When, moment: dt.datetime) -> list[DaySitting]:
     terms = catalog.terms()
-    if when.sitting:
-        named = sitting_of(catalog, when.date, when.sitting)
+    meant = sittings_meant(catalog, when.sitting)
+    served = catalog.sittings_on(day_of(catalog, when.date).date).values()
+    that_day = [each for each in served if each.sitting.key in meant]
+    if when.sitting and len(that_day) < 2:
+        named = that_day[0] if that_day else sitting_of(catalog, when.date, min(meant))
         require_open(named)
         require_in_time(catalog, terms, named.starts_at)
         return [named]
-    that_day = catalog.sittings_on(day_of(catalog, when.date).date).values()
     return [each for each in that_day if not each.closed and moment < terms.cutoff(each.starts_at)]
 
 
@@ -144,6 +146,7 @@ def _alternatives(catalog: Catalog, when: When, set_id: str | None) -> list[dict
 
 CHECK = Tool(
     "checkAvailability",
+    "Check free tables",
     "Count the tables left now at a day's open sittings, by seating. It holds nothing.",
     ("set", "booking"),
     When,

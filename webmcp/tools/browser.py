@@ -15,6 +15,7 @@ class Destination(Input):
 
 OPEN_VIEW = Tool(
     "openView",
+    "Open a view",
     "Show the guest a view, with choices filled in, and get its tools. reserveTable is in "
     "booking and orderTakeaway in takeaway; changing and cancelling are in manage.",
     EVERY_VIEW,
@@ -22,6 +23,7 @@ OPEN_VIEW = Tool(
 )
 PAGE_STATE = Tool(
     "getPageState",
+    "Read the page",
     "What the guest sees now: the view, their choices, its tools and any open review.",
     EVERY_VIEW,
     Input,

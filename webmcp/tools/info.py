@@ -11,16 +11,19 @@ from booking.ordering.inputs import Line
 from booking.stock.offers import public_offers
 from festivals.a_la_carte import a_la_carte_text
 from festivals.catalog import Catalog
-from festivals.copy import Directions, Question, Story
+from festivals.matching import is_chinese
 from festivals.offer_words import offer_text
 from festivals.offers import OfferRule
 from festivals.terms import Terms
 from festivals.text import Text
 from tenants.versions import per_version
-from webmcp.matching import best_matches, is_chinese, searchable
+from webmcp.answers import answers_to, charges_text
 from webmcp.tool import EVERY_VIEW, Call, Output, Paged, Tool
 
-MOST_ANSWERS = 3
+_NOT_ANSWERED = Text(
+    "This is not answered here. Please call the restaurant on {phone}.",
+    "这里没有这个问题的答案，请致电餐厅 {phone}。",
+)
 
 
 class Asked(Paged):
@@ -83,6 +86,7 @@ class Answers(Output):
     name: str
     phone: str
     answers: list[Answer]
+    not_answered: str | None
 
 
 def _deposit_and_refunds(catalog: Catalog, terms: Terms) -> str:
@@ -91,10 +95,9 @@ def _deposit_and_refunds(catalog: Catalog, terms: Terms) -> str:
 
 @per_version
 def _facts(catalog: Catalog, offers: tuple[OfferRule, ...]) -> Facts:
-    usual, rates = _deposit_and_refunds(catalog, catalog.terms()), catalog.profile.rates
+    usual = _deposit_and_refunds(catalog, catalog.terms())
     own = {date: _deposit_and_refunds(catalog, catalog.terms(date)) for date in catalog.days}
-    added = f"++ adds {rates.service.normalize():f}% service and {rates.tax.normalize():f}% tax."
-    tables = [] if catalog.takeaway_only else [added, usual]
+    tables = [] if catalog.takeaway_only else [charges_text(catalog).en, usual]
     tables += [plain.en] if (plain := a_la_carte_text(catalog)) else []
     takeaway = ["Takeaway is sold: see searchTakeaway."] if catalog.sells_takeaway else []
     if catalog.takeaway_only:
@@ -118,42 +121,25 @@ def _facts(catalog: Catalog, offers: tuple[OfferRule, ...]) -> Facts:
     )
 
 
-@per_version
-def _knowledge(catalog: Catalog) -> tuple[list[Question], dict[int, str]]:
-    """The owner's questions and prose, then what the settings themselves say."""
-    terms = catalog.takeaway_terms() if catalog.takeaway_only else catalog.terms()
-    prose = [block for block in catalog.copy.blocks if isinstance(block, Story | Directions)]
-    settled = {
-        Text("Address: where we are", "地址在哪里"): catalog.outlet.address_text,
-        Text("Deposit", "订金"): terms.deposit_text(catalog.currency),
-        Text("Cancelling and refunds", "取消及退款"): terms.refund_text(),
-    }
-    known = [
-        *catalog.copy.questions,
-        *(Question(question=block.heading, answer=block.body) for block in prose),
-        *(Question(question=topic, answer=answer) for topic, answer in settled.items()),
-    ]
-    return known, {n: searchable(each.question, each.answer) for n, each in enumerate(known)}
-
-
 def get_restaurant_info(call: Call, asked: Asked) -> Facts | Answers:
-    catalog = call.catalog
+    catalog, offers = call.catalog, public_offers(call.catalog)
     if not asked.question:
-        return _facts(catalog, public_offers(catalog))
-    known, texts = _knowledge(catalog)
-    matches = best_matches(asked.question, texts, share=0.6)
-    headings = {n: searchable(known[n].question) for n in matches}
-    ranked = dict.fromkeys(best_matches(asked.question, headings, share=0.6) + matches)
+        return _facts(catalog, offers)
 
     def said(text: Text) -> str:
         return (text.zh if is_chinese(asked.question) else text.en) or str(text)
 
     answers = [
-        Answer(question=said(known[n].question), answer=piece)
-        for n in list(ranked)[:MOST_ANSWERS]
-        for piece in _pieces(said(known[n].answer))
+        Answer(question=said(topic.question), answer=piece)
+        for topic in answers_to(asked.question, catalog, offers)
+        for piece in _pieces(said(topic.answer))
     ]
-    return Answers(name=str(catalog.restaurant_title), phone=catalog.phone, answers=answers)
+    return Answers(
+        name=str(catalog.restaurant_title),
+        phone=catalog.phone,
+        answers=answers,
+        not_answered=None if answers else said(_NOT_ANSWERED.fill(phone=catalog.phone)),
+    )
 
 
 def _pieces(answer: str) -> list[str]:
@@ -163,6 +149,7 @@ def _pieces(answer: str) -> list[str]:
 
 INFO = Tool(
     "getRestaurantInfo",
+    "Ask about the restaurant",
     "The restaurant's days with their festival names, offers, add-ons, seatings and terms. With a "
     "question, such as about parking, its own answers instead.",
     EVERY_VIEW,

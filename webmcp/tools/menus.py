@@ -1,6 +1,7 @@
 """`searchSetMenus` and `getSetMenuDetails`."""
 
 import datetime as dt
+from collections.abc import Sized
 from decimal import Decimal
 
 from pydantic import Field
@@ -13,19 +14,19 @@ from booking.ordering.tables import served_on
 from booking.planning.layouts import layouts_with
 from booking.planning.planner import within
 from booking.stock.offers import public_offers
-from festivals.allergens import allergens_text
+from festivals.allergens import allergens_text, is_about_allergy, names_an_allergen
 from festivals.catalog import Catalog
 from festivals.dietary import DIETARY_TEXT
+from festivals.matching import best_matches, searchable
 from festivals.offer_words import offer_text
 from festivals.offers import OfferRule
 from festivals.sets import ServedSet
 from tenants.versions import per_version
-from webmcp.matching import best_matches, searchable
 from webmcp.tool import Call, Output, Paged, Tool
 
 
 class Search(Paged):
-    query: Line = Field("", description="A dish or a name, in English or Chinese.")
+    query: Line = Field("", description="A dish, name or allergen, in English or Chinese.")
     party_size: Count | None = None
     max_total: Sum | None = Field(None, description="With service and tax.")
     dietary: Diets = []
@@ -41,11 +42,13 @@ class Found(Output):
     discount: Decimal | None
     dietary: tuple[str, ...] | None
     varies_by_day: bool | None
+    allergens: str | None = None  # when the query is about one
 
 
 class Menus(Output):
     currency: str
     menus: list[Found]
+    warning: str | None
 
 
 @per_version
@@ -113,6 +116,9 @@ def search_set_menus(call: Call, search: Search) -> Menus:
     if search.date:
         day_of(catalog, search.date)
     matches = set(best_matches(search.query, _texts(catalog)))
+    allergy = names_an_allergen(search.query)
+    if is_about_allergy(search.query) or (allergy and not matches):
+        matches = set(catalog.menus)  # a set that was left out would read as safe
     menus = [
         menu
         for menu in _priced(catalog, search.party_size, search.date, public_offers(catalog))
@@ -120,7 +126,20 @@ def search_set_menus(call: Call, search: Search) -> Menus:
         and within(menu.total, search.max_total)
         and set(search.dietary) <= set(menu.dietary or ())
     ]
-    return Menus(currency=catalog.currency, menus=menus)
+    if allergy:
+        said = {key: allergens_text(menu.allergens).en for key, menu in catalog.menus.items()}
+        menus = [menu.model_copy(update={"allergens": said[menu.set_id]}) for menu in menus]
+    return Menus(currency=catalog.currency, menus=menus, warning=by_name_only(search.query, menus))
+
+
+def by_name_only(query: str, found: Sized) -> str | None:
+    """For a search whose result might be taken to say what the food is free of."""
+    if not names_an_allergen(query) and (found or not query):
+        return None
+    return (
+        "This searches names, not ingredients. Unless its allergens are recorded, any dish may "
+        "contain what was asked about, whether it is listed here or not. Ask the restaurant."
+    )
 
 
 class Which(Paged):
@@ -193,6 +212,7 @@ def get_set_menu_details(call: Call, which: Which) -> Details:
 
 SEARCH = Tool(
     "searchSetMenus",
+    "Search set menus",
     "List set menus, with totals that include service and tax. With partySize, totals are for "
     "the party and the closest fit comes first. Dietary tags are the restaurant's own; noPork "
     "does not mean halal.",
@@ -204,6 +224,7 @@ SEARCH = Tool(
 )
 DETAILS = Tool(
     "getSetMenuDetails",
+    "Read a set menu",
     "One set's courses, allergens and prices. price is before service and tax, and total after "
     "them.",
     ("home", "set"),

@@ -1,17 +1,23 @@
-"""Booking, reading, changing and cancelling. The three that write only open a review."""
+"""Booking, reading, changing and cancelling. Those that write only open a review."""
 
 import datetime as dt
 from decimal import Decimal
 from typing import Any
 
-from pydantic import Field
+from pydantic import Field, model_validator
 
-from booking.actions.reviews import review_booking, review_cancellation, review_change
+from booking.actions.reviews import (
+    review_booking,
+    review_cancellation,
+    review_change,
+    review_waiting,
+)
 from booking.guests.links import confirm_url, family_url
 from booking.guests.lookup import by_reference, by_token
 from booking.guests.references import reference_spellings
 from booking.models import Reservation, Review, Status
 from booking.ordering.amendments import order_of, takeaway_of
+from booking.ordering.cautions import unmet_needs
 from booking.ordering.inputs import Email, Input, Key, Name, invalid
 from booking.ordering.orders import AnyOrder, Change, Order
 from booking.ordering.quotes import Quote
@@ -19,8 +25,12 @@ from booking.payments.account import account_of
 from booking.stock.purchases import bought
 from festivals.catalog import Catalog
 from festivals.sets import set_as_wish
+from festivals.text import moment_text
 from festivals.typed import read_phone
 from webmcp.tool import Call, Output, Paged, Tool
+from webmcp.tools.planning import Described
+
+_OF_AN_OPTION = {field.alias for field in Described.model_fields.values()}
 
 
 class Prefill(Input):
@@ -30,7 +40,12 @@ class Prefill(Input):
 
 
 class Booking(Prefill, Order):
-    pass
+    @model_validator(mode="before")
+    @classmethod
+    def _may_be_an_option(cls, data: Any) -> Any:
+        if not isinstance(data, dict):
+            return data
+        return {name: value for name, value in data.items() if name not in _OF_AN_OPTION}
 
 
 class Whose(Input):
@@ -117,9 +132,22 @@ def _reviewed(review: Review, **sums: Decimal | None) -> Reviewed:
         total=quote.total,
         discount=quote.discount or None,
         currency=review.catalog.currency,
-        warnings=[warning.en for warning in review.proposal.warnings] or None,
+        warnings=_warnings(review) or None,
         **sums,
     )
+
+
+def _warnings(review: Review) -> list[str]:
+    """Each notice that the review's page shows."""
+    quote, said = review.proposal.quote, [warning.en for warning in review.proposal.warnings]
+    if review.kind == Review.Kind.CANCEL:
+        return said
+    if unmet := unmet_needs(quote):
+        said.append(unmet.en)
+    if not quote.menu_chosen:
+        by = moment_text(quote.terms.menu_deadline(quote.starts_at), review.catalog.outlet.zone)
+        said.append(f"The total has no menu in it yet. Choose your menu by {by.en}.")
+    return said
 
 
 def _find(call: Call, whose: Whose) -> Reservation:
@@ -135,17 +163,25 @@ def _find(call: Call, whose: Whose) -> Reservation:
     return by_reference(call.catalog, reference=reference, phone=whose.phone, address=address)
 
 
-def review_order(call: Call, order: AnyOrder, contact: Prefill) -> Reviewed:
+def _prefill(call: Call, contact: Prefill) -> dict[str, str]:
     if contact.phone:
         read_phone(contact.phone, call.catalog.restaurant.country)
-    prefill = contact.model_dump(include={"name", "phone", "email"}, exclude_none=True)
-    review = review_booking(call.catalog, order, actor=call.actor, prefill=prefill)
+    return contact.model_dump(include={"name", "phone", "email"}, exclude_none=True)
+
+
+def review_order(call: Call, order: AnyOrder, contact: Prefill) -> Reviewed:
+    review = review_booking(call.catalog, order, actor=call.actor, prefill=_prefill(call, contact))
     deposit = review.proposal.quote.deposit
     return _reviewed(review, deposit=deposit, due=None if isinstance(order, Order) else deposit)
 
 
 def reserve_table(call: Call, booking: Booking) -> Reviewed:
     return review_order(call, booking, booking)
+
+
+def join_waitlist(call: Call, party: Booking) -> Reviewed:
+    review = review_waiting(call.catalog, party, actor=call.actor, prefill=_prefill(call, party))
+    return _reviewed(review, deposit=review.proposal.quote.deposit)
 
 
 def _choices(catalog: Catalog, quote: Quote) -> dict[str, Any]:
@@ -205,6 +241,7 @@ _WHOSE = ("reference", "phone")
 
 RESERVE = Tool(
     "reserveTable",
+    "Reserve tables",
     f"Price a booking for the guest to review. Give setId, tablePlan or alaCarte. {ONLY_THE_GUEST} "
     "Nothing is held until then.",
     ("booking",),
@@ -214,9 +251,22 @@ RESERVE = Tool(
     sells="tables",
     required=("seatingType",),
 )
+WAIT = Tool(
+    "joinWaitlist",
+    "Join the waitlist",
+    f"As reserveTable, for a seating that is full. It promises no table. {ONLY_THE_GUEST}",
+    ("home", "set"),  # with its input twice, the booking view's list would be too long
+    Booking,
+    join_waitlist,
+    writes=True,
+    sells="waitlist",
+    required=("seatingType",),
+)
 GET = Tool(
     "getReservation",
-    "A booking's status, tables or takeaway, and money. Give the phone that it was booked with.",
+    "Read a booking",
+    "A booking's status, order and money, with dated refunds. The guest owes due now and "
+    "dueAtRestaurant later. Give the phone that it was booked with.",
     ("confirmation", "manage"),
     Lookup,
     get_reservation,
@@ -226,6 +276,7 @@ GET = Tool(
 )
 MODIFY = Tool(
     "modifyReservation",
+    "Change a booking",
     "Price a change for the guest to review. What you leave out stays; a quantity of 0 removes "
     f"an add-on or item. {ONLY_THE_GUEST}",
     ("manage",),
@@ -237,6 +288,7 @@ MODIFY = Tool(
 )
 CANCEL = Tool(
     "cancelReservation",
+    "Cancel a booking",
     f"Work out the refund for the guest to review. Cancelling is final. {ONLY_THE_GUEST}",
     ("manage",),
     Whose,

@@ -12,11 +12,12 @@ from booking.ordering.takeaway import open_windows, takeaway_terms_text, windows
 from booking.stock.daily import DailyUse
 from booking.stock.offers import public_offers
 from festivals.catalog import Catalog
+from festivals.matching import best_matches, searchable
 from festivals.offers import Goods
 from tenants.versions import per_version
-from webmcp.matching import best_matches, searchable
 from webmcp.tool import Call, Output, Paged, Tool
 from webmcp.tools.info import Promotion, promotions
+from webmcp.tools.menus import by_name_only
 from webmcp.tools.reservations import ONLY_THE_GUEST, Prefill, Reviewed, review_order
 
 
@@ -49,6 +50,7 @@ class Shop(Output):
     dates: list[dt.date] | None
     windows: list[Open] | None
     items: list[Item]
+    warning: str | None
 
 
 @per_version
@@ -84,6 +86,7 @@ def search_takeaway(call: Call, search: Search) -> Shop:
         dates=None if date else sorted({each.day.date for each in coming}),
         windows=windows if date else None,
         items=items,
+        warning=by_name_only(search.query, items),
     )
 
 
@@ -93,6 +96,7 @@ def order_takeaway(call: Call, basket: Basket) -> Reviewed:
 
 SEARCH = Tool(
     "searchTakeaway",
+    "Search takeaway",
     "List takeaway items, with totals that include tax, and the dates to order for. With a date, "
     "gives the windows that can be ordered for now, and how many of each capped item are left.",
     ("takeaway",),
@@ -103,6 +107,7 @@ SEARCH = Tool(
 )
 ORDER = Tool(
     "orderTakeaway",
+    "Order takeaway",
     f"Price a takeaway order for the guest to review. {ONLY_THE_GUEST} Nothing is held until then.",
     ("takeaway",),
     Basket,

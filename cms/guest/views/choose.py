@@ -8,19 +8,19 @@ from django.views.decorators.http import require_safe
 
 from booking.ordering.inputs import parse_form
 from booking.planning.planner import Option, Party, plan
-from cms.guest.compromises import given_up
+from cms.guest.compromises import WHY, given_up
 from cms.guest.forms import Form
 from cms.guest.grid import days_to_come, short_date
 from cms.guest.order_form import USUAL_PARTY
 from cms.guest.pages import page, page_path, part, public_view
 from cms.guest.showcase import why_not_selling
-from cms.guest.summary import choice
+from cms.guest.summary import Choice, choice
+from cms.order_fields import ADD_ON, add_ons_of
 from festivals.catalog import Catalog
 from festivals.dietary import DIETARY_TEXT
 from festivals.prices import currency_sign
 from festivals.refusals import Refusal
 from festivals.text import Text
-from festivals.typed import plain, read_sum
 
 
 @require_safe
@@ -59,26 +59,33 @@ def choose(request: HttpRequest, catalog: Catalog) -> HttpResponse:
 
 
 def _party(form: Form, currency: str) -> Party:
-    values = form.values("partySize", "date", "sitting", "seatingType", "wheelchair")
-    budget = plain(form.typed.get("maxTotal", ""))
-    if budget:
-        budget = str(read_sum(budget, currency, signed=True, alone=True, field="maxTotal"))
-    return parse_form(
-        Party, values | {"maxTotal": budget, "dietary": form.typed.getlist("dietary")}
-    )
+    values = form.values("partySize", "date", "sitting", "seatingType", "wheelchair", "children")
+    values |= {"maxTotal": form.budget(currency), "dietary": form.typed.getlist("dietary")}
+    return parse_form(Party, values | {"addOns": add_ons_of(form.typed)})
 
 
 def _answer(catalog: Catalog, party: Party, *, for_assistant: bool) -> str:
     found = plan(catalog, party)
-    options: list[tuple[Option, list[Text]]] = [(option, []) for option in found.options]
-    options += [(way.option, given_up(catalog, party, way)) for way in found.compromises]
-    carried = {"partySize": party.party_size, "dietary": party.dietary}
-    carried |= {"wheelchair": "on"} if party.wheelchair else {}
+    choices: list[tuple[Choice, list[Text], list[Text]]]
+    choices = [(_choice(catalog, party, o), [WHY[why] for why in o.why], []) for o in found.options]
+    compromises = [
+        (_choice(catalog, party, way.option), [], given_up(catalog, party, way))
+        for way in found.compromises
+    ]
     return part(
         "answer",
         base=page_path(catalog),
         advice=found.advice,
         party=party.party_size,
-        choices=[(choice(catalog, each.as_json() | carried), lost) for each, lost in options],
+        choices=choices or compromises,
         for_assistant=for_assistant,
     )
+
+
+def _choice(catalog: Catalog, party: Party, option: Option) -> Choice:
+    """Its link carries all that its total counts."""
+    carried: dict[str, object] = {"partySize": party.party_size, "dietary": party.dietary}
+    carried |= {"wheelchair": "on"} if party.wheelchair else {}
+    carried |= {"children": party.children} if party.children else {}
+    carried |= {ADD_ON + x.key: x.quantity for x in option.banquet.setting.diners.add_ons}
+    return choice(catalog, option.as_json() | carried)

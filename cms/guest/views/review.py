@@ -15,13 +15,14 @@ from booking.actions.verify import FIELD, Proof
 from booking.guests.codes import live_codes
 from booking.guests.links import holders_mark, lookup_token, token_in_hand
 from booking.models import Reservation, Review
+from booking.ordering.cautions import unmet_needs
 from booking.ordering.inputs import invalid
 from booking.stock.purchases import bought
 from cms.guest.forms import Form
 from cms.guest.holders import marks_of, remember_link
 from cms.guest.pages import page, page_path, part, private_view, reservation_path, wants_json
 from cms.guest.remembered import forgetting, recalled, remembering
-from cms.guest.summary import choice, facts, unmet_needs
+from cms.guest.summary import choice, facts
 from festivals.catalog import Catalog
 from festivals.refusals import Code, Refusal
 from festivals.text import Text
@@ -64,7 +65,7 @@ def review_view(request: HttpRequest, _: Catalog, token: str) -> HttpResponse:
         return remembering(request, _refused(request, review, form))
     if outcome:
         response = forgetting(request, _confirmed(request, outcome))
-        if outcome.mine:
+        if outcome.mine and isinstance(outcome, reviews.Outcome):
             remember_link(request, response, outcome.reservation.token)
         return response
     return _shown(request, review, Form(QueryDict(urlencode(review.prefill)) or recalled(request)))
@@ -81,12 +82,14 @@ def _proof(request: HttpRequest, review: Review) -> Proof:
     return Proof(marks, request.POST.get(FIELD, ""), press)
 
 
-def _post(request: HttpRequest, review: Review, form: Form) -> reviews.Outcome | None:
+def _post(
+    request: HttpRequest, review: Review, form: Form
+) -> reviews.Outcome | reviews.Queued | None:
     if review.state == Review.State.CONFIRMED:
         return None
     if "confirm" in request.POST:
         reviews.require_open(review)
-        contact = form.contact(review.catalog) if review.kind == Review.Kind.BOOK else None
+        contact = form.contact(review.catalog) if review.is_new else None
         return reviews.confirm(
             review.token,
             contact=contact,
@@ -101,13 +104,16 @@ def _post(request: HttpRequest, review: Review, form: Form) -> reviews.Outcome |
     return None
 
 
-def _confirmed(request: HttpRequest, outcome: reviews.Outcome) -> HttpResponse:
+def _confirmed(request: HttpRequest, outcome: reviews.Outcome | reviews.Queued) -> HttpResponse:
     review, result = outcome.review, outcome.as_result()
     if wants_json(request):
         return JsonResponse(result)
     if not outcome.mine:
         return _shown(request, review, Form(), result, ended=_CONFIRMED_ELSEWHERE, back="")
-    following = reservation_path(outcome.reservation) + _AFTERWARDS[review.kind]
+    if isinstance(outcome, reviews.Queued):
+        following = f"{page_path(review.catalog)}waitlist/{outcome.entry.token}/"
+    else:
+        following = reservation_path(outcome.reservation) + _AFTERWARDS[review.kind]
     if "dialog" in request.GET:
         return JsonResponse({"result": result, "next": following})
     return HttpResponseRedirect(following, status=303)
@@ -151,7 +157,7 @@ def _verification(request: HttpRequest, review: Review, form: Form) -> str:
 def _way_back(request: HttpRequest, review: Review) -> str:
     """The form that the review came from, filled in as it was."""
     home = page_path(review.catalog)
-    if review.kind == Review.Kind.BOOK:
+    if review.is_new:
         form = "takeaway" if review.proposal.quote.is_takeaway else "book"
         return f"{home}{form}/?review={review.token}"
     if not (token := _own_token(request, review)):

@@ -28,6 +28,8 @@ from festivals.models import (
     Window,
 )
 from festivals.text import Text
+from tenants.context import current_restaurant
+from tenants.versions import change_restaurant
 
 Data = dict[str, Any]
 
@@ -36,6 +38,7 @@ def load(slug: str) -> Festival:
     """Call it inside the restaurant."""
     data = tomllib.loads(Path(__file__).with_name(f"{slug}.toml").read_text("utf-8"))
     terms, place = data["terms"], data["outlet"]
+    change_restaurant(current_restaurant(), listed=True)
     Profile.objects.update(
         email=place["email"],
         reference_prefix=data["restaurant"]["reference_prefix"],

@@ -2,12 +2,15 @@
 
 import datetime as dt
 import random
+from contextlib import suppress
 from decimal import Decimal
 from itertools import product
+from typing import NamedTuple
 
 import pytest
 from django.utils.timezone import now
 
+from booking.actions.reserve import propose_booking
 from booking.actors import GUEST
 from booking.models import Claim
 from booking.ordering.inputs import parse
@@ -15,7 +18,6 @@ from booking.ordering.orders import Order
 from booking.ordering.pricing import quote
 from booking.planning.planner import Party, plan
 from booking.stock.availability import levels
-from booking.stock.claims import claims_for
 from festivals.models import DaySitting, MenuDay, Slot
 from festivals.refusals import Refusal
 from tenants.versions import raise_version
@@ -31,8 +33,8 @@ def planned(**wishes):
 
 def generated_restaurant(chance):
     owner_of_claims = hold()
-    made = large_festival(days=2, menus=5)
-    edit(made.festival, max_online_tables=4)
+    made = large_festival(days=2, menus=3)
+    edit(made.festival, max_online_tables=3)
 
     def sometimes(*values):
         return chance.choice(values) if chance.random() < 0.3 else None
@@ -43,6 +45,7 @@ def generated_restaurant(chance):
             per_head=(per_head := chance.random() < 0.2),
             size=chance.choice([2, 4, 6, 8, 10]),
             price=Decimal(chance.choice([88, 128] if per_head else [588, 688, 888, 1088])),
+            child_price=40 if per_head and menu.key == "set-0" else None,
             extra_chairs=chance.randint(0, 3),
             basis=chance.choice(["++", "+", "nett"]),
             only_listed_days=chance.random() < 0.2,
@@ -60,8 +63,13 @@ def generated_restaurant(chance):
             max_party=sometimes(20),
             min_tables=sometimes(2, 3),
             min_spend=sometimes(1000, 2000),
-            only_sets=sometimes(["set-0"], ["set-1", "set-3"]) or [],
+            only_sets=sometimes(["set-0"], ["set-1", "set-2"]) or [],
         )
+    if chance.random() < 0.5:
+        benefit = chance.choice([{"value": 15}, {"value": 150, "benefit": "sum"}])
+        terms = {"per_table": chance.random() < 0.5, "min_spend": sometimes(1200) or 0}
+        offer = made.festival.offers.create(key="early", name="Early", **benefit, **terms)
+        offer.excluded_sets.add(made.menus["set-1"])
     DaySitting.objects.filter(pk=chance.choice(list(made.day_sittings))).update(closed=True)
     for pk in made.slots:
         tables = chance.randint(0, 4)
@@ -75,34 +83,69 @@ def generated_restaurant(chance):
     return catalog()
 
 
-def everything_bookable(made, party_size, wheelchair):
+def table_plans(made, guests, tables, least=("", 0)):
+    """Every way to give each of up to so many tables a set and some guests, in no order."""
+    if not guests:
+        yield []
+    for table in product(made.menus, range(1, min(guests, 12) + 1)):
+        if table >= least and guests - table[1] <= 12 * (tables - 1):
+            for rest in table_plans(made, guests - table[1], tables - 1, table):
+                yield [{"setId": table[0], "guests": table[1]}, *rest]
+
+
+class Bookable(NamedTuple):
+    total: Decimal
+    misfit: int
+    sets: set
+    date: str
+    sitting: str
+    seatingType: str
+
+
+def as_booked(made, priced, when):
+    tables = priced.tables
+    misfit = sum(abs(each.served.size - each.guests) for each in tables if not each.served.per_head)
+    sets = {each.set_id for each in tables}
+    return Bookable(
+        priced.total, misfit, sets, str(when.day.date), when.sitting.key, tables[0].seating
+    )
+
+
+def everything_bookable(made, party):
+    """A price is the same all day, so each plan is priced at one of the day's sittings."""
     counted, found = levels(made), []
-    for place, set_id, tables in product(made.slots.values(), made.menus, range(1, 5)):
-        choice = {
-            "setId": set_id,
-            "date": place.day_sitting.day.date.isoformat(),
-            "sitting": place.day_sitting.sitting.key,
-            "seatingType": place.seating.key,
-            "tables": tables,
+    plans = list(table_plans(made, party["partySize"], made.festival.max_online_tables))
+    for date, seating in product(made.days, made.seatings):
+        free = {
+            when: counted[made.slots_of(when)[seating].pk].left()
+            for when in made.sittings_on(date).values()
+            if not when.closed
         }
-        try:
-            order = parse(Order, choice | {"partySize": party_size, "wheelchair": wheelchair})
-            priced = quote(made, order)
-            claims_for(made, priced, actor=GUEST, counted=counted)
-        except Refusal:
-            continue
-        served = priced.tables[0].served
-        misfit = 0 if served.per_head else abs(served.size * tables - party_size)
-        found.append(((misfit, priced.total), choice | {"total": str(priced.total)}))
-    return sorted(found, key=lambda each: each[0])
+        roomiest = max(free, key=free.get)
+        where = {"date": str(date), "sitting": roomiest.sitting.key, "seatingType": seating}
+        for tables in (each for each in plans if len(each) <= free[roomiest]):
+            with suppress(Refusal):
+                priced = quote(made, parse(Order, party | where | {"tablePlan": tables}))
+                found += [as_booked(made, priced, w) for w, n in free.items() if len(tables) <= n]
+    return found
 
 
-def meets(made, option, wishes):
+def booked(made, party, option):
+    """An option as `reserveTable` would take it, which must be at its own total."""
+    order = option.as_json()
+    total = order.pop("total")
+    priced = propose_booking(made, parse(Order, party | order), actor=GUEST).quote
+    assert str(priced.total) == total
+    return as_booked(made, priced, option.when)
+
+
+def meets(made, each, wishes):
     exact = wishes.keys() & {"date", "sitting", "seatingType"}
+    needs = set(wishes.get("dietary", []))
     return (
-        all(option[name] == wishes[name] for name in exact)
-        and Decimal(option["total"]) <= wishes.get("maxTotal", 10**9)
-        and set(wishes.get("dietary", [])) <= set(made.menus[option["setId"]].dietary)
+        all(getattr(each, name) == wishes[name] for name in exact)
+        and each.total <= wishes.get("maxTotal", 10**9)
+        and all(needs <= set(made.menus[key].dietary) for key in each.sets)
     )
 
 
@@ -117,39 +160,38 @@ def some_wishes(made, chance):
     return {name: value for name, value in wishes.items() if chance.random() < 0.4}
 
 
-@pytest.mark.parametrize("seed", range(12))
+@pytest.mark.parametrize("seed", range(10))
 def test_the_planner_agrees_with_trying_everything(seed):
     chance = random.Random(seed)
     made = generated_restaurant(chance)
-    for party_size in chance.sample(range(2, 25), 4):
-        wheelchair = chance.random() < 0.2
-        bookable = everything_bookable(made, party_size, wheelchair)
-        for wishes in (some_wishes(made, chance) for _ in range(8)):
-            found = planned(partySize=party_size, wheelchair=wheelchair, **wishes)
-            fitting = [(rank, each) for rank, each in bookable if meets(made, each, wishes)]
-            best = {}
-            for rank, each in fitting:
-                where = (each["setId"], each["date"], each["sitting"], each["seatingType"])
-                best.setdefault(where, rank)
-            ranks = [(option.layout.misfit, option.layout.total) for option in found.options]
-            assert ranks == list(best.values())[:3]
-            for rank, option in zip(ranks, found.options, strict=True):
-                assert (rank, option.as_json()) in fitting
+    for size in (chance.randint(2, 8), chance.randint(9, 16)):
+        party = {"partySize": size, "wheelchair": chance.random() < 0.2}
+        party["children"] = chance.choice([0, 2])
+        bookable = everything_bookable(made, party)
+        for wishes in [{}, *(some_wishes(made, chance) for _ in range(6))]:
+            found = planned(**party, **wishes)
+            fitting = [each for each in bookable if meets(made, each, wishes)]
+            given = {why: booked(made, party, each) for each in found.options for why in each.why}
+            assert bool(given) == bool(fitting)
+            assert all(each in fitting for each in given.values())
+            if fitting:
+                assert given["cheapest"].total == min(each.total for each in fitting)
+                best = given["bestFit"]
+                assert (best.misfit, best.total) == min((x.misfit, x.total) for x in fitting)
 
             assert bool(found.compromises) == bool(bookable and not fitting)
             for way in found.compromises:
                 kept = {name: wishes[name] for name in wishes.keys() - set(way.without)}
-                assert way.option.as_json() in [each for _, each in bookable]
-                assert meets(made, way.option.as_json(), kept)
+                assert meets(made, booked(made, party, way.option), kept)
                 assert kept != wishes
 
 
 def test_every_option_can_be_booked_at_its_total():
-    for party_size in (2, 12, 26, 40):
-        for option in planned(partySize=party_size, date=day(1)).options:
+    for n, party_size in enumerate((2, 12, 26, 40)):
+        for option in planned(partySize=party_size, date=day(n)).options:
             order = option.as_json()
             total = order.pop("total")
-            assert str(hold(**order, partySize=party_size).total) == total
+            assert str(hold(**{"setId": None} | order, partySize=party_size).total) == total
 
 
 def test_eighty_guests_are_offered_eight_tables_of_ten():

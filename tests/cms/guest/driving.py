@@ -9,11 +9,12 @@ from tests.fixtures.live import eventually
 
 EVERYWHERE = {"planBanquet", "getRestaurantInfo", "openView", "getPageState"}
 TOOLS = {
-    "home": {"searchSetMenus", "getSetMenuDetails"} | EVERYWHERE,
-    "set": {"getSetMenuDetails", "checkAvailability"} | EVERYWHERE,
+    "home": {"searchSetMenus", "getSetMenuDetails", "joinWaitlist"} | EVERYWHERE,
+    "set": {"getSetMenuDetails", "checkAvailability", "joinWaitlist"} | EVERYWHERE,
     "booking": {"checkAvailability", "reserveTable"} | EVERYWHERE,
-    "confirmation": {"getReservation"} | EVERYWHERE,
-    "manage": {"getReservation", "modifyReservation", "cancelReservation"} | EVERYWHERE,
+    "confirmation": {"getReservation", "getReview"} | EVERYWHERE,
+    "manage": {"getReservation", "modifyReservation", "cancelReservation", "sendMyLinks"}
+    | EVERYWHERE,
 }
 GUEST = {"name": "Tan Mei Ling 陈美玲", "phone": "012-345 6789", "email": "mei@example.com"}
 

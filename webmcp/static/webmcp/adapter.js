@@ -14,6 +14,7 @@ export async function connect(page) {
   const registering = oneAtATime();
   const showing = oneAtATime();
   let defined = [];
+  let nextSteps = {};
 
   /** A page that is none of the views has only the tools that all of them have. */
   function tools() {
@@ -45,6 +46,7 @@ export async function connect(page) {
   async function reread() {
     const reply = await fetch(`${page.base}tools/`, { cache: "no-cache" }).then((r) => r.json()).catch(() => ({}));
     defined = reply.tools ?? defined;
+    nextSteps = reply.nextSteps ?? nextSteps;
     await register();
   }
 
@@ -88,6 +90,7 @@ export async function connect(page) {
     changed("log");
     const running = inBrowser[name] ? showing(() => inBrowser[name](input)) : onServer(name, input, signal);
     const result = await running.catch(page.unavailable);
+    if (result.error) result.error.next ??= nextSteps[result.error.code];
     // The call may have changed the view, and the agent's next call needs the new tools.
     await register();
     Object.assign(entry, { result, took: performance.now() - entry.started });

@@ -152,8 +152,8 @@ function guide(agent, $, party, run) {
     ready();
   });
   step("openView").addEventListener("click", () => {
-    const { tables, ...choices } = order;
-    run("openView", { view: "booking", ...choices });
+    const { setId, date, sitting, partySize, seatingType } = order;
+    run("openView", { view: "booking", setId, date, sitting, partySize, seatingType });
   });
   step("reserveTable").addEventListener("click", () => run("reserveTable", order));
 }

@@ -341,9 +341,10 @@ const SHOWN = {
     if (view().dataset.view === "set") return openSet(input);
     return byId("order") && fill(pick(input, "date", "sitting", "partySize", "seatingType", "setId"));
   },
-  reserveTable: ({ name, phone, email, ...wishes }) => byId("order") && fill(wishes),
+  reserveTable: ({ name, phone, email, why, setNames, day, time, alsoAt, discount, ...wishes }) => byId("order") && fill(wishes),
   orderTakeaway: (input) => SHOWN.reserveTable(input),
-  async planBanquet(input) {
+  async planBanquet({ addOns, ...input }) {
+    for (const { id, quantity } of addOns ?? []) input[`addOn.${id}`] = quantity;
     const html = await (await fetch(`${base}choose/?${query({ ...input, for: "assistant" })}`)).text();
     const answer = new DOMParser().parseFromString(html, "text/html").querySelector(".aside");
     if (answer) present(answer);

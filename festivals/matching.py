@@ -46,11 +46,21 @@ def best_matches[Thing](query: str, texts: Mapping[Thing, str], *, share: float 
     return sorted(matches, key=lambda thing: -scores[thing])
 
 
-def _terms(query: str) -> list[str]:
+def share_found(query: str, text: str) -> float:
+    """How many of the query's words of substance the text has, from 0 to 1."""
+    terms = _terms(query, phrases=False)
+    return sum(term in text for term in terms) / len(terms) if terms else 0
+
+
+def has_every_word(query: str, text: str) -> bool:
+    return all(term in text for term in _terms(query, phrases=False))
+
+
+def _terms(query: str, *, phrases: bool = True) -> list[str]:
     runs = _FILLER.sub(" ", searchable(query)).split()
     words = [run for run in runs if not is_chinese(run)]
     terms = [_ENDING.sub("", word) if len(word) > 2 else f" {word} " for word in words]
-    terms += [f" {first} {second}" for first, second in pairwise(words)]
+    terms += [f" {first} {second}" for first, second in pairwise(words) if phrases]
     for run in filter(is_chinese, runs):
         terms += ["".join(pair) for pair in pairwise(run)] or [run]
     return list(dict.fromkeys(terms))
