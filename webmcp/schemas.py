@@ -93,7 +93,8 @@ def platform_tool_list() -> list[Json]:
 def output_schema(tool: Tool) -> Json:
     """Of a result, a further page of one, or a refusal: some clients check those too."""
     returns = get_type_hints(tool.run)["return"]
-    properties, shapes = {}, []
+    properties: Json = {}
+    shapes = []
     for model in (*(get_args(returns) or [returns]), _Refused):
         shape = _schema_of(model.model_json_schema(mode="serialization"))
         properties |= shape["properties"]

@@ -68,7 +68,7 @@ def _answer(catalog: Catalog, party: Party, *, for_assistant: bool) -> str:
     found = plan(catalog, party)
     choices: list[tuple[Choice, list[Text], list[Text]]]
     choices = [(_choice(catalog, party, o), [WHY[why] for why in o.why], []) for o in found.options]
-    compromises = [
+    choices += [
         (_choice(catalog, party, way.option), [], given_up(catalog, party, way))
         for way in found.compromises
     ]
@@ -77,7 +77,7 @@ def _answer(catalog: Catalog, party: Party, *, for_assistant: bool) -> str:
         base=page_path(catalog),
         advice=found.advice,
         party=party.party_size,
-        choices=choices or compromises,
+        choices=choices,
         for_assistant=for_assistant,
     )
 
