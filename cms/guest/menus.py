@@ -1,5 +1,6 @@
 """Set menus and prices, as the page shows them."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from decimal import Decimal
 from typing import NamedTuple
@@ -33,7 +34,13 @@ def quoted_price(
 class PriceTag(NamedTuple):
     price: str
     was: str = ""  # before an offer that is for everyone
-    offer: Text = Text()  # which, and until when
+    offer: Text = Text()  # its name
+    terms: Text = Text()  # what it gives, and until when
+
+
+def offer_terms(tags: Iterable[PriceTag]) -> list[Text]:
+    """Said once above a list, and not beside each of its prices."""
+    return list(dict.fromkeys(tag.terms for tag in tags if tag.terms))
 
 
 def price_tag(
@@ -45,11 +52,10 @@ def price_tag(
         return PriceTag(usual)
     rule, words = saving.rule, short_offer_text(catalog, saving.rule)
     if not saving.discount or (one_of_several and rule.benefit != Benefit.PERCENT):
-        return PriceTag(usual, offer=words)
+        return PriceTag(usual, "", rule.title, words)
     off = percent_of(quoted.amount, rule.value) if one_of_several else saving.discount
-    return PriceTag(
-        quoted_price(catalog, *quoted._replace(amount=quoted.amount - off)), usual, words
-    )
+    lower = quoted_price(catalog, *quoted._replace(amount=quoted.amount - off))
+    return PriceTag(lower, usual, rule.title, words)
 
 
 @dataclass(frozen=True)

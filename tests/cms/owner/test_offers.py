@@ -89,7 +89,8 @@ def test_h_an_early_bird_on_takeaway_and_a_banks_card(manager_client, jixing_cli
     def poon_choi():
         return reading.words(jixing_client.get(reading.path()), "#takeaway .price")
 
-    assert "RM 588 nett RM 499.80 nett" in poon_choi() and ", 23:59." in poon_choi()
+    assert "RM 588 nett RM 499.80 nett" in poon_choi()
+    assert ", 23:59." in reading.words(jixing_client.get(reading.path()), "#offers")
     items = {"item.poon-choi": "1", "item.yee-sang": "2"}
     review, order = by_page(jixing_client, "takeaway/", when=f"{day()}/11:00", **items)
     assert order.total == D("676.40") and "Early bird 早鸟优惠−RM 117.60" in review
@@ -158,7 +159,8 @@ def test_every_price_that_a_guest_is_quoted_is_the_one_that_they_pay(jixing, jix
     offer(not_on=[-1])
     card = reading.words(jixing_client.get(reading.path()), "#set-10b")
     assert "RM 1,288++ RM 1,159.20++" in card and "RM 1,344.67 in all" in card
-    assert "Not on Reunion Eve." in card
+    for view in ("", "?set=10b", "book/"):
+        assert "Not on Reunion Eve." in reading.words(jixing_client.get(reading.path(view)))
     agent = Agent()
     for date in (day(), day(1)):
         for option in agent("planBanquet", partySize=23, date=date)["options"]:
