@@ -1,24 +1,17 @@
 """A code's ten uses, wanted at many sittings at once, so that no table's lock guards them."""
 
-import multiprocessing
-from collections import Counter
-from concurrent.futures import ProcessPoolExecutor
 from contextlib import nullcontext
 from functools import partial
 from itertools import cycle
 from unittest import mock
 
-import django
 import pytest
 
-from booking.actions import reviews
-from booking.actors import GUEST
 from booking.models import Extra
 from booking.stock import locking
 from booking.stock.offers import Supply
-from tenants.context import current_restaurant
-from tests.booking.actions.test_races import PROCESSES, at_once, outcomes, slowly
-from tests.fixtures.bookings import amend, book, catalog, day, edit, guest, hold, order
+from tests.booking.actions.test_races import at_once, crowd_confirms, outcomes, slowly
+from tests.fixtures.bookings import amend, book, catalog, day, edit, hold, order
 from tests.fixtures.offers import huat8
 
 pytestmark = pytest.mark.usefixtures("committed", "jixing")
@@ -32,16 +25,6 @@ def racing(calls, *, locked=True, **how):
         return outcomes(at_once(calls, **how))
 
 
-def confirm_all(restaurant, start, locked, guests):
-    """Runs in a process of its own."""
-    calls = [
-        partial(reviews.confirm, token, contact=who, browser=token, address=who.phone, proof=None)
-        for token, who in guests
-    ]
-    start.wait()
-    return racing(calls, locked=locked, restaurant=restaurant, threads=5)
-
-
 def rush(crowd, *, locked):
     open_to_it = [s for s in catalog().day_sittings.values() if str(s.day.date) != day()]
     sittings = cycle(each for each in open_to_it if not each.closed)
@@ -49,11 +32,7 @@ def rush(crowd, *, locked):
         order(code="HUAT8", date=str(when.day.date), sitting=when.sitting.key)
         for when, _ in zip(sittings, range(crowd), strict=False)
     )
-    guests = [(reviews.review_booking(catalog(), o, actor=GUEST).token, guest()) for o in wanted]
-    spawn = multiprocessing.get_context("spawn")
-    with spawn.Manager() as manager, ProcessPoolExecutor(PROCESSES, spawn, django.setup) as pool:
-        work = partial(confirm_all, current_restaurant(), manager.Barrier(PROCESSES), locked)
-        return sum(pool.map(work, [guests[n::PROCESSES] for n in range(PROCESSES)]), Counter())
+    return crowd_confirms(wanted, partial(racing, locked=locked))
 
 
 @pytest.mark.live
@@ -63,8 +42,8 @@ def test_500_guests_in_four_processes_get_exactly_ten_uses():
 
 
 @pytest.mark.live
-def test_the_same_rush_gives_more_without_the_lock():
-    assert rush(500, locked=False)["ok"] > 10
+def test_even_a_smaller_rush_gives_more_without_the_lock():
+    assert rush(100, locked=False)["ok"] > 10
 
 
 def test_a_change_and_two_bookings_go_for_the_last_use():

@@ -15,6 +15,7 @@ from django.db.models import Sum
 
 from booking.actions import reviews
 from booking.actions.cancel import cancel
+from booking.actions.verify import Proof
 from booking.actors import GUEST
 from booking.models import Claim, Reservation
 from booking.stock import claims as stock
@@ -77,16 +78,30 @@ def outcomes(results):
     return Counter(each.code.value if isinstance(each, Refusal) else "ok" for each in results)
 
 
-def confirm_all(restaurant, start, locked, guests):
+def _confirm_all(race, restaurant, start, guests):
     """Runs in a process of its own."""
-    if not locked:
-        locking.lock_rows = lambda table, ids: None
+    confirm = partial(reviews.confirm, proof=Proof())
     calls = [
-        partial(reviews.confirm, token, contact=contact, browser=token, address=contact.phone)
+        partial(confirm, token, contact=contact, browser=token, address=contact.phone)
         for token, contact in guests
     ]
     start.wait()
-    results = at_once(calls, restaurant, threads=5)
+    return race(calls, restaurant=restaurant, threads=5)
+
+
+def crowd_confirms(orders, race):
+    """Each order is reviewed, and then all are confirmed at once. `race` counts one process's."""
+    guests = [(reviews.review_booking(catalog(), o, actor=GUEST).token, guest()) for o in orders]
+    spawn = multiprocessing.get_context("spawn")
+    with spawn.Manager() as manager, ProcessPoolExecutor(PROCESSES, spawn, django.setup) as pool:
+        work = partial(_confirm_all, race, current_restaurant(), manager.Barrier(PROCESSES))
+        return sum(pool.map(work, [guests[n::PROCESSES] for n in range(PROCESSES)]), Counter())
+
+
+def race_for_tables(calls, *, locked, **how):
+    if not locked:
+        locking.lock_rows = lambda table, ids: None
+    results = at_once(calls, **how)
     assert all(each.alternatives for each in results if isinstance(each, Refusal))
     return outcomes(results)
 
@@ -94,11 +109,7 @@ def confirm_all(restaurant, start, locked, guests):
 def rush(*, locked):
     seatings = ["mainHall"] * 8 + ["privateRoom", "vipRoom"]
     wanted = (order(setId="10b", seatingType=seatings[n % 10]) for n in range(200))
-    guests = [(reviews.review_booking(catalog(), o, actor=GUEST).token, guest()) for o in wanted]
-    spawn = multiprocessing.get_context("spawn")
-    with spawn.Manager() as manager, ProcessPoolExecutor(PROCESSES, spawn, django.setup) as pool:
-        work = partial(confirm_all, current_restaurant(), manager.Barrier(PROCESSES), locked)
-        return sum(pool.map(work, [guests[n::PROCESSES] for n in range(PROCESSES)]), Counter())
+    return crowd_confirms(wanted, partial(race_for_tables, locked=locked))
 
 
 @pytest.mark.live

@@ -1,25 +1,17 @@
 """The rush for poon choi, in real processes. Each count is followed by a pause."""
 
-import multiprocessing
-from collections import Counter
-from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 from unittest import mock
 
-import django
 import pytest
 from django.db.models import Sum
 
-from booking.actions import reviews
-from booking.actions.verify import Proof
-from booking.actors import GUEST
 from booking.models import Extra
 from booking.ordering.inputs import parse
 from booking.ordering.orders import TakeawayOrder
 from booking.stock import daily, locking
-from tenants.context import current_restaurant
-from tests.booking.actions.test_races import PROCESSES, at_once, outcomes, slowly
-from tests.fixtures.bookings import amend, basket, catalog, edit, guest, takeaway
+from tests.booking.actions.test_races import at_once, crowd_confirms, outcomes, slowly
+from tests.fixtures.bookings import amend, basket, catalog, edit, takeaway
 
 pytestmark = pytest.mark.usefixtures("committed", "jixing")
 
@@ -31,29 +23,17 @@ def counted_slowly(calls, *args, **options):
         return outcomes(at_once(calls, *args, **options))
 
 
-def confirm_all(restaurant, start, locked, guests):
+def race_for_items(calls, *, locked, **how):
     """Runs in a process of its own."""
     if not locked:
         locking.lock_add_ons = lambda festival_id, ids: None
-    confirm = partial(reviews.confirm, proof=Proof())
-    calls = [
-        partial(confirm, token, contact=contact, browser=token, address=contact.phone)
-        for token, contact in guests
-    ]
-    start.wait()
-    return counted_slowly(calls, restaurant, threads=5)
+    return counted_slowly(calls, **how)
 
 
 def rush(crowd, *, locked):
     wanted = (basket({"poon-choi": 1}, window=WINDOWS[n % 3]) for n in range(crowd))
-    opened = (
-        reviews.review_booking(catalog(), parse(TakeawayOrder, x), actor=GUEST) for x in wanted
-    )
-    guests = [(review.token, guest()) for review in opened]
-    spawn = multiprocessing.get_context("spawn")
-    with spawn.Manager() as manager, ProcessPoolExecutor(PROCESSES, spawn, django.setup) as pool:
-        work = partial(confirm_all, current_restaurant(), manager.Barrier(PROCESSES), locked)
-        return sum(pool.map(work, [guests[n::PROCESSES] for n in range(PROCESSES)]), Counter())
+    orders = (parse(TakeawayOrder, each) for each in wanted)
+    return crowd_confirms(orders, partial(race_for_items, locked=locked))
 
 
 @pytest.mark.live
