@@ -18,9 +18,10 @@ pytestmark = pytest.mark.usefixtures("committed", "jixing")
 
 
 def racing(calls, *, locked=True, **how):
+    pause = 0.02 if locked else 1  # so that counts overlap even on a busy machine
     with (
         nullcontext() if locked else mock.patch.object(locking, "lock_offers"),
-        mock.patch.object(Supply, "used_up", slowly(Supply.used_up)),
+        mock.patch.object(Supply, "used_up", slowly(Supply.used_up, pause)),
     ):
         return outcomes(at_once(calls, **how))
 
@@ -43,7 +44,7 @@ def test_500_guests_in_four_processes_get_exactly_ten_uses():
 
 @pytest.mark.live
 def test_even_a_smaller_rush_gives_more_without_the_lock():
-    assert rush(100, locked=False)["ok"] > 10
+    assert rush(20, locked=False)["ok"] > 10
 
 
 def test_a_change_and_two_bookings_go_for_the_last_use():

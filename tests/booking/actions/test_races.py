@@ -43,10 +43,10 @@ pytestmark = pytest.mark.usefixtures("committed", "jixing")
 PROCESSES = 4
 
 
-def slowly(count):
+def slowly(count, seconds=0.02):
     def counted(*args):
         result = count(*args)
-        time.sleep(0.02)
+        time.sleep(seconds)
         return result
 
     return counted
