@@ -1,6 +1,5 @@
 """Set menus and prices, as the page shows them."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass
 from decimal import Decimal
 from typing import NamedTuple
@@ -36,11 +35,6 @@ class PriceTag(NamedTuple):
     was: str = ""  # before an offer that is for everyone
     offer: Text = Text()  # its name
     terms: Text = Text()  # what it gives, and until when
-
-
-def offer_terms(tags: Iterable[PriceTag]) -> list[Text]:
-    """Said once above a list, and not beside each of its prices."""
-    return list(dict.fromkeys(tag.terms for tag in tags if tag.terms))
 
 
 def price_tag(

@@ -21,7 +21,7 @@ from booking.stock.daily import DailyUse
 from booking.stock.offers import public_offers
 from cms.guest.forms import Form
 from cms.guest.grid import Cell, Stock, short_date
-from cms.guest.menus import PriceTag, offer_terms, price_tag
+from cms.guest.menus import PriceTag, price_tag
 from cms.guest.offers import offer_fields
 from cms.guest.pages import part
 from cms.order_fields import OFFER_FIELDS, given
@@ -160,7 +160,7 @@ def _items(
     catalog: Catalog, items: list[AddOn], typed: dict[str, str], offers: tuple[OfferRule, ...]
 ) -> SafeString:
     rows = [(item_card(catalog, item, offers), typed.get(item.key, "")) for item in items]
-    return part("shop_items", rows=rows, offer_terms=offer_terms(card.tag for card, _ in rows))
+    return part("shop_items", rows=rows, cards=[card for card, _ in rows])
 
 
 @per_version

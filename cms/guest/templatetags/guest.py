@@ -2,8 +2,10 @@
 
 import datetime as dt
 import re
+from collections.abc import Iterable
 from decimal import Decimal
 from html import escape
+from typing import Any
 
 from django import template
 from django.utils.html import format_html
@@ -62,6 +64,12 @@ def link_token(reservation: Reservation) -> str:
 @register.filter
 def diet(tag: str) -> SafeString:
     return both(DIETARY_TEXT.get(tag))
+
+
+@register.filter
+def offer_terms(cards: Iterable[Any]) -> list[Text]:
+    """Said once above a list of sets or items, and not beside each of its prices."""
+    return list(dict.fromkeys(card.tag.terms for card in cards if card.tag.terms))
 
 
 @register.simple_tag
