@@ -47,6 +47,6 @@ def read(model: type[Model], fields: QueryDict) -> Model:
 def items_on_offer(catalog: Catalog, bought: Quote | None) -> list[AddOn]:
     """In a change, what the order has is still listed even if the owner has withdrawn it."""
     items = list(catalog.takeaway.values())
-    ordered = {line.add_on_id for line in bought.extras if line.ordered} if bought else set()
+    ordered = {x.add_on_id for x in bought.extras if x.add_on_id and x.ordered} if bought else set()
     withdrawn = ordered - {item.pk for item in items}
     return [*items, *AddOn.with_takeaway.filter(pk__in=withdrawn)] if withdrawn else items
