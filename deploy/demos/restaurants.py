@@ -62,12 +62,20 @@ def prepare(*, bookings: bool = False) -> None:
             migrate_side_by_side(missing)
             for restaurant in missing:
                 furnish(restaurant, installation, bookings=bookings)
-                if line := WHATSAPP.get(restaurant.slug):
-                    with entered(restaurant):
-                        connect(line)
+    _connect_whatsapp(installation)
     operator = login(installation, OPERATOR)
     if not User.objects.filter(username=operator["username"]).exists():
         _give_login(User(email=operator["username"], is_staff=True), operator)
+
+
+def _connect_whatsapp(installation: Installation) -> None:
+    """Once for each stand-in, so that an owner who disconnects stays so."""
+    done = installation.directory("stripe") / "whatsapp-connected"
+    if not done.exists():
+        for restaurant in Restaurant.objects.filter(slug__in=WHATSAPP):
+            with entered(restaurant):
+                connect(WHATSAPP[restaurant.slug])
+        done.touch()
 
 
 def migrate_side_by_side(restaurants: list[Restaurant]) -> None:

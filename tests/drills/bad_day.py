@@ -8,24 +8,33 @@ import json
 import statistics
 import threading
 import time
+from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
+from dataclasses import asdict
 from itertools import count, cycle
 from urllib.parse import quote
 
 from booking.actors import Channel
-from booking.models import Reservation, Status
+from booking.desk.to_send import listed
+from booking.messages.notices import tell_guest, whatsapp_bulk_notice
+from booking.messages.whatsapp.account import disconnect
+from booking.messages.wording import Notice
+from booking.models import Message, Reservation, Status
 from booking.spreadsheets.models import Upload
 from booking.spreadsheets.uploads import begin
 from booking.stock.availability import levels
+from deploy.demos.restaurants import WHATSAPP
 from tenants.directory import REREAD_SECONDS
+from tenants.jobs.queue import jobs_of
 from tests.benchmarks.client import Client
-from tests.benchmarks.filling import book_of, inside
+from tests.benchmarks.filling import add_reservations, book_of, inside
 from tests.drills.faults import MAIL, stall
 from tests.fixtures.large import large_festival
 from tests.fixtures.live import call, eventually
 
 BYSTANDERS_A_SECOND = 10
+HUNG = [Message.Why.UNANSWERED, Message.Why.DOWN]
 
 _festivals = count(1)
 
@@ -41,16 +50,17 @@ class Shop:
         self._sittings = cycle(self.catalog.day_sittings.values())
         time.sleep(REREAD_SECONDS)  # until every web process knows of it
 
-    def hold(self):
+    def hold(self, **contact):
         when, guest = next(self._sittings), Client(self.page)
+        guest.contact |= contact
         order = {"setId": "set-2", "partySize": 10, "seatingType": "mainHall"}
         held = guest.hold(order | {"date": when.day.date.isoformat(), "sitting": when.sitting.key})
         assert held.get("status") == "held", held
         return guest, held
 
-    def pay(self):
+    def pay(self, **contact):
         """A guest who never comes back from Checkout. Gives them, their hold and when they paid."""
-        guest, held = self.hold()
+        guest, held = self.hold(**contact)
         # Where transfers are taken too, only the form leads to Checkout.
         form = guest.send(held["paymentUrl"]).csrf if self.catalog.profile.takes_transfers else None
         guest.submit(guest.redirected(held["paymentUrl"], form), {"outcome": "paid"}, expect=303)
@@ -132,9 +142,9 @@ def slow_stripe(_, facts):
     yield from others.figures()
 
 
-def hung_mail(demo, facts):
-    """The mail server takes connections and says nothing, while guests pay and cancel."""
-    shop, settled, refunded = Shop(facts, "jixing", menus=4), [], []
+def pay_and_cancel(facts, shop, **contact):
+    """Ten guests in turn, each of whom leaves more messages waiting."""
+    settled, refunded = [], []
 
     def is_confirmed():
         with inside("jixing"):
@@ -143,17 +153,108 @@ def hung_mail(demo, facts):
     def is_refunded():
         return json.loads(call(f"{facts['stripe']}control/books"))["payments"][-1]["refunded"]
 
-    with stall(demo, MAIL), Bystanders(facts) as others:
-        for _ in range(10):  # each leaves more mail waiting
-            guest, held, paid = shop.pay()
-            settled.append(seconds_until(is_confirmed, paid))
-            theirs = {"reference": held["reference"], "phone": guest.contact["phone"]}
-            review = guest.tool("cancelReservation", theirs).json()["confirmUrl"]
-            form, asked = guest.send(review).csrf | {"confirm": 1}, time.monotonic()
-            guest.submit(review, form, Accept="application/json")
-            refunded.append(seconds_until(is_refunded, asked))
+    for _ in range(10):
+        guest, held, paid = shop.pay(**contact)
+        settled.append(seconds_until(is_confirmed, paid))
+        theirs = {"reference": held["reference"], "phone": guest.contact["phone"]}
+        review = guest.tool("cancelReservation", theirs).json()["confirmUrl"]
+        form, asked = guest.send(review).csrf | {"confirm": 1}, time.monotonic()
+        guest.submit(review, form, Accept="application/json")
+        refunded.append(seconds_until(is_refunded, asked))
     yield "slowest of 10 payments to be settled", max(settled), "s", 10
     yield "slowest of 10 refunds to reach Stripe", max(refunded), "s", 10
+
+
+def is_mailed(facts, guest, held):
+    query = quote(f"to:{guest.contact['email']} subject:{held['reference']}")
+    return json.loads(call(f"{facts['mail']}api/v1/search?query={query}"))["messages"]
+
+
+def is_on_whatsapp(facts, guest, _held):
+    return json.loads(call(f"{facts['whatsapp']}messages?to={guest.contact['phone'][1:]}"))
+
+
+def hung_mail(demo, facts):
+    """The mail server takes connections and says nothing, while guests pay and cancel."""
+    shop = Shop(facts, "jixing", menus=4)
+    with stall(demo, MAIL), Bystanders(facts) as others:
+        yield from pay_and_cancel(facts, shop)
+    yield from others.figures()
+
+
+def hung_whatsapp(_, facts):
+    """WhatsApp takes calls and never answers, while guests with no email pay and cancel."""
+    shop, control = Shop(facts, "jixing", menus=4), f"{facts['whatsapp']}control/faults"
+
+    def untold():
+        with inside("jixing"):
+            tried = shop.catalog.festival.reservations.filter(messages__why__in=HUNG)
+            return 10 - listed().filter(about=Notice.CANCELLED, reservation__in=tried).count()
+
+    call(control, "POST", {"delay": 3600, "down": True})
+    try:
+        with Bystanders(facts) as others:
+            yield from pay_and_cancel(facts, shop, email="", whatsapp="on")
+            cancelled = time.monotonic()
+            yield "mail meanwhile", seconds_to(is_mailed, facts, shop), "s", 5
+            eventually(lambda: not untold(), seconds=240)
+        yield (
+            "until all ten cancellations are under To send",
+            time.monotonic() - cancelled,
+            "s",
+            200,
+        )
+    finally:
+        call(control, "POST", {"delay": 0})
+        time.sleep(1)  # for the hung calls to be refused
+        call(control, "POST", {"down": False})
+    yield from others.figures()
+
+
+def seconds_to(is_told, facts, shop, **contact):
+    """From a new guest's payment to their confirmation."""
+    guest, held, paid = shop.pay(**contact)
+    return seconds_until(lambda: is_told(facts, guest, held), paid)
+
+
+def five_thousand_messages(_, facts):
+    """Ji Xing writes to 5,000 phones at once, while guests of both restaurants pay."""
+    orchid, jixing, crowd = (Shop(facts, slug, menus=4) for slug in ("orchid", "jixing", "jixing"))
+    waits = {"Orchid's by mail": [], "Orchid's by WhatsApp": [], "Ji Xing's own by WhatsApp": []}
+    screen = f"{facts['restaurants']['orchid']['admin']}whatsapp/"
+    owner = Client(orchid.page).sign_in(facts["restaurants"]["orchid"])
+    details = asdict(WHATSAPP["jixing"]) | {"token": "made-up-for-orchid"}
+    owner.submit(screen, owner.send(screen).csrf | details, expect=302)
+    with inside("jixing"):
+        add_reservations(crowd.catalog, 5_400)
+        booked = crowd.catalog.festival.reservations.filter(status=Status.CONFIRMED)
+        booked.update(whatsapp=True)
+        parties = list(booked[:5_000])
+
+    def unfinished():
+        with inside("jixing"):
+            return jobs_of(whatsapp_bulk_notice).filter(state="pending").count()
+
+    with Bystanders(facts) as others:
+        with inside("jixing"):
+            for each in parties:
+                tell_guest(each, Notice.REMINDER)
+        began = time.monotonic()
+        while unfinished():
+            ways = (is_mailed, orchid), (is_on_whatsapp, orchid), (is_on_whatsapp, jixing)
+            for took, (is_told, shop) in zip(waits.values(), ways, strict=True):
+                took.append(seconds_to(is_told, facts, shop, whatsapp="on"))
+            time.sleep(10)
+        took = time.monotonic() - began
+    with inside("orchid"):
+        disconnect()
+    had = Counter(each["to"] for each in json.loads(call(f"{facts['whatsapp']}messages")))
+    yield "phones not told exactly once", sum(had[each.phone[1:]] != 1 for each in parties), "", 0
+    counts = json.loads(call(f"{facts['whatsapp']}control/counts"))
+    yield "calls over WhatsApp's limits", counts["over_limits"], "", 0
+    yield "all 5,000", took, "s", None
+    for whose, each in waits.items():
+        yield f"slowest of {len(each)} confirmations: {whose}", max(each), "s", 5
     yield from others.figures()
 
 
@@ -168,10 +269,6 @@ def two_imports(_, facts):
             ours = Upload.objects.filter(pk__in=[book.pk for book in books])
             return list(ours.values_list("state", flat=True))
 
-    def is_mailed():
-        query = quote(f"to:{guest.contact['email']} subject:{held['reference']}")
-        return json.loads(call(f"{facts['mail']}api/v1/search?query={query}"))["messages"]
-
     with Bystanders(facts) as others:
         with inside("jixing"):
             for book in books:
@@ -179,8 +276,7 @@ def two_imports(_, facts):
                 begin(book)
         began = time.monotonic()
         while Upload.State.IMPORTING in states():
-            guest, held, paid = shop.pay()
-            waits.append(seconds_until(is_mailed, paid))
+            waits.append(seconds_to(is_mailed, facts, shop))
             time.sleep(2)
     yield "books not imported", 2 - states().count(Upload.State.IMPORTED), "", 0
     yield "both imports", time.monotonic() - began, "s", None
@@ -226,6 +322,8 @@ def import_beside_guests(_, facts):
 BAD_DAYS = {
     "bad day: slow Stripe": slow_stripe,
     "bad day: hung mail": hung_mail,
+    "bad day: hung WhatsApp": hung_whatsapp,
+    "bad day: 5,000 messages": five_thousand_messages,
     "bad day: two imports": two_imports,
     "bad day: an import beside its guests": import_beside_guests,
 }
