@@ -15,6 +15,9 @@ from dataclasses import asdict
 from itertools import count, cycle
 from urllib.parse import quote
 
+from django.contrib.auth.hashers import PBKDF2PasswordHasher, make_password
+from django.contrib.auth.models import User
+
 from booking.actors import Channel
 from booking.desk.to_send import listed
 from booking.messages.notices import tell_guest, whatsapp_bulk_notice
@@ -217,14 +220,21 @@ def seconds_to(is_told, facts, shop, **contact):
     return seconds_until(lambda: is_told(facts, guest, held), paid)
 
 
+def connect_orchid(login):
+    """Through its screen, as only the demo has the key that seals the details."""
+    with inside("orchid"):  # the template's passwords have the tests' quick hash
+        hashed = make_password(login["password"], hasher=PBKDF2PasswordHasher())
+        User.objects.filter(username=login["username"]).update(password=hashed)
+    owner, screen = Client(login["page"]).sign_in(login), f"{login['admin']}whatsapp/"
+    details = asdict(WHATSAPP["jixing"]) | {"token": "made-up-for-orchid"}
+    owner.submit(screen, owner.send(screen).csrf | details, expect=302)
+
+
 def five_thousand_messages(_, facts):
     """Ji Xing writes to 5,000 phones at once, while guests of both restaurants pay."""
     orchid, jixing, crowd = (Shop(facts, slug, menus=4) for slug in ("orchid", "jixing", "jixing"))
     waits = {"Orchid's by mail": [], "Orchid's by WhatsApp": [], "Ji Xing's own by WhatsApp": []}
-    screen = f"{facts['restaurants']['orchid']['admin']}whatsapp/"
-    owner = Client(orchid.page).sign_in(facts["restaurants"]["orchid"])
-    details = asdict(WHATSAPP["jixing"]) | {"token": "made-up-for-orchid"}
-    owner.submit(screen, owner.send(screen).csrf | details, expect=302)
+    connect_orchid(facts["restaurants"]["orchid"])
     with inside("jixing"):
         add_reservations(crowd.catalog, 5_400)
         booked = crowd.catalog.festival.reservations.filter(status=Status.CONFIRMED)
