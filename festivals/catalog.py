@@ -36,6 +36,7 @@ from festivals.text import Text
 from tenants.context import current_restaurant
 from tenants.models import Restaurant, StripeAccount
 from tenants.versions import per_version
+from tenants.visibility import limited_to
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,6 +48,7 @@ class Catalog:
     festival: Festival
     copy: Copy
     takes_cards: bool
+    several_outlets: bool
     days: dict[dt.date, Day]
     sittings: dict[str, Sitting]
     seatings: dict[str, Seating]
@@ -71,7 +73,14 @@ class Catalog:
 
     @property
     def restaurant_title(self) -> Text:
-        return Text(self.restaurant.name, self.restaurant.name_zh)
+        """As guests are told it: with the outlet, if there are several."""
+        names, places = Text(self.restaurant.name, self.restaurant.name_zh), self.outlet_title
+        return Text(*map(_at, names, places, strict=True))
+
+    @property
+    def outlet_title(self) -> Text:
+        """Empty for a restaurant's only outlet, which needs no naming."""
+        return self.outlet.title if self.several_outlets else Text()
 
     @cached_property
     def phone(self) -> str:
@@ -197,6 +206,13 @@ class Catalog:
         }
 
 
+def _at(restaurant: str, outlet: str) -> str:
+    """An outlet's name often has the restaurant's in it already."""
+    if restaurant in outlet:
+        return outlet
+    return f"{restaurant} · {outlet}" if outlet else restaurant
+
+
 def _by_date(times: Iterable[DaySitting]) -> dict[dt.date, dict[str, DaySitting]]:
     found: dict[dt.date, dict[str, DaySitting]] = {}
     for each in times:
@@ -246,11 +262,14 @@ def catalog_of(festival_id: int) -> Catalog:
     offers = festival.offers.prefetch_related("excluded_days", "excluded_sets")
     a_la_carte = ALaCarte.objects.filter(festival=festival).prefetch_related("days", "sittings")
     cards = StripeAccount.objects.filter(restaurant=restaurant, current=True, can_charge=True)
+    with limited_to(None):  # guests are told the same, whoever serves them
+        several_outlets = Outlet.objects.count() > 1
     return Catalog(
         restaurant=restaurant,
         profile=Profile.objects.select_related("logo", "transfer_qr").get(),
         festival=festival,
         copy=Copy.model_validate(festival.copy),
+        several_outlets=several_outlets,
         takes_cards=cards.exists(),
         days={day.date: day for day in days.values()},
         sittings={each.key: each for each in sittings.values() if each.most_orders is None},

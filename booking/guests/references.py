@@ -6,6 +6,7 @@ import unicodedata
 
 from booking.models import Reservation
 from festivals.catalog import Catalog
+from tenants.visibility import limited_to
 
 # No two of these look or sound alike.
 _CHARACTERS = "234679CFHKMQRWY"
@@ -20,7 +21,8 @@ def unused_references(catalog: Catalog, count: int, *, for_book: bool = False) -
     while (needed := count - len(found)) > 0:
         tries = [start + _random_end(odd=for_book) for _ in range(needed)]
         taken = Reservation.objects.filter(reference__in=tries)
-        found |= set(tries) - set(taken.values_list("reference", flat=True))
+        with limited_to(None):  # a sister outlet's references start the same way
+            found |= set(tries) - set(taken.values_list("reference", flat=True))
     return list(found)
 
 

@@ -21,11 +21,13 @@ class Aside(StrEnum):
     LINKS = "links"
     CODE = "code"
     WAITLIST = "waitlist"
+    PAPER = "paper"
 
 
 _TITLES: dict[str, Text] = {
     **{notice.value: heading for notice, heading in HEADINGS.items()},
     Aside.LINKS: Text("Your bookings", "您的订位"),
+    Aside.PAPER: Text("Quotation or pro-forma", "报价单或形式发票"),
     Aside.CODE: Text("Your code", "验证码"),
     Aside.WAITLIST: Text("You are on the waitlist", "已加入候补名单"),
 }

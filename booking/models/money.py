@@ -8,7 +8,7 @@ from django.db.models import Q
 from django.utils.timezone import now
 from django.utils.translation import gettext_lazy as _
 
-from booking.models.reservation import Reservation
+from booking.models.reservation import Reservation, new_token
 from booking.models.triggers import Triggers
 from festivals.models.fields import money_field
 
@@ -175,9 +175,33 @@ class TransferReceipt(models.Model):
 
 
 class Company(models.Model):
-    """Whom a reservation's receipts are made out to, if the guest asks."""
+    """Whom a booking's receipts, quotations and pro-formas are made out to."""
 
     reservation = models.OneToOneField(Reservation, models.PROTECT, related_name="company")
     name = models.CharField(max_length=120)
     registration = models.CharField(max_length=300, blank=True)
     address = models.TextField(blank=True)
+    tax_number = models.CharField(max_length=300, blank=True)
+    order_number = models.CharField(max_length=300, blank=True)
+    due_on = models.DateField(null=True, blank=True)
+
+
+class Paper(models.Model):
+    """A quotation or a pro-forma, as it was issued."""
+
+    class Kind(models.TextChoices):
+        QUOTATION = "QT"
+        PRO_FORMA = "PF"
+
+    reservation = models.ForeignKey(Reservation, models.PROTECT, "papers")
+    kind = models.CharField(max_length=2, choices=Kind)
+    token = models.CharField(max_length=32, unique=True, default=new_token)
+    contents = models.JSONField()  # see `booking.payments.papers`
+    issued_at = models.DateTimeField(default=now)
+
+    class Meta:
+        ordering = ["id"]
+
+    @property
+    def number(self) -> str:
+        return f"{self.kind}-{self.pk:05}"

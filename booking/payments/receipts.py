@@ -16,6 +16,7 @@ from booking.models import (
     Reservation,
     TransferReceipt,
 )
+from booking.models.money import Paper
 from booking.ordering.inputs import Input, Line, Name, Notes
 from festivals.prices import ZERO
 from festivals.text import Text
@@ -103,6 +104,7 @@ def forget_papers(reservation_ids: Collection[int]) -> None:
     Memo.objects.filter(entry__reservation__in=reservation_ids).delete()
     BankLine.objects.filter(payment__reservation__in=reservation_ids).update(words="")
     Company.objects.filter(reservation__in=reservation_ids).delete()
+    Paper.objects.filter(reservation__in=reservation_ids).delete()
     uploads = TransferReceipt.objects.filter(reservation__in=reservation_ids).exclude(file="")
     for upload in uploads:
         transaction.on_commit(partial(upload.file.storage.delete, upload.file.name))

@@ -23,6 +23,7 @@ from cms.desk.views import (
 )
 from cms.staff.access import GuardedMenuItem
 from cms.staff.roles import VIEW_KITCHEN, VIEW_REPORTS, WORK_DESK
+from festivals.catalog import Catalog
 
 _SITTINGS_AT_HOME = 4
 
@@ -96,15 +97,15 @@ class NextSittings(Component):
     template_name = "desk/home.html"
     media = Media(css={"all": ["desk/desk.css", "desk/dashboard.css"]})
 
-    def __init__(self, cells: list[Any]) -> None:
-        self.cells = cells
+    def __init__(self, catalog: Catalog, cells: list[Any]) -> None:
+        self.catalog, self.cells = catalog, cells
 
     def get_context_data(self, parent_context: Any) -> dict[str, Any]:
-        return {"cells": self.cells, "perms": parent_context["perms"]}
+        return {"catalog": self.catalog, "cells": self.cells, "perms": parent_context["perms"]}
 
 
 @hooks.register("construct_homepage_panels")
 def add_next_sittings(request: HttpRequest, panels: list[Any]) -> None:
     if catalog := chosen_catalog(request):
         cells = fullness(catalog, next_sittings(catalog)[:_SITTINGS_AT_HOME])
-        panels.append(NextSittings(list(cells.values())))
+        panels.append(NextSittings(catalog, list(cells.values())))

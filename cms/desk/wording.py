@@ -30,12 +30,16 @@ FIELDS = {
     "price": gettext_lazy("Agreed price"),
     "amount": gettext_lazy("Amount received"),
     "refund": gettext_lazy("Refund"),
+    "company": gettext_lazy("Company"),
+    "dueOn": gettext_lazy("Due date"),
 }
 
 EVENTS = dict(Status.choices) | {
     "booked": gettext_lazy("Booked"),
     "changed": gettext_lazy("Changed"),
     "contact": gettext_lazy("Contact details corrected"),
+    "company": gettext_lazy("Company details saved"),
+    "paper": gettext_lazy("Quotation or pro-forma issued"),
     "assigned": gettext_lazy("Table given"),
     "waived": gettext_lazy("Deposit waived"),
     "holdExtended": gettext_lazy("Hold extended"),

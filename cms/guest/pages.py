@@ -74,7 +74,7 @@ def _frame(restaurant: Restaurant, catalog: Catalog | None) -> dict[str, Any]:
         "catalog": catalog,
         "base": page_path(catalog) if catalog else "",
         "home": page_path(catalog) if catalog and catalog.festival.published else "/",
-        "name": Text(restaurant.name, restaurant.name_zh),
+        "name": catalog.restaurant_title if catalog else Text(restaurant.name, restaurant.name_zh),
         "initial": (restaurant.name_zh or restaurant.name)[:1],
         "theme": catalog.copy.theme if catalog else _usual_theme(),
         "logo_id": (catalog.profile if catalog else Profile.objects.get()).logo_id,

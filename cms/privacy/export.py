@@ -36,6 +36,7 @@ LEFT_OUT = {
     "booking.BankLine": {"key"},
     "books.ImportedRow": {"key", "said", "kept"},
     "books.Meaning": {"words"},
+    "booking.Paper": {"token"},
     "booking.Reservation": {"token", "ip_hash"},
     "booking.WaitlistEntry": {"token", "ip_hash"},
 }

@@ -22,6 +22,10 @@ _SHARED = {"profile", "meaning", "retention", "attempt"}
 # Rows whose owner no foreign key of their own names: the owners' table, and how they match.
 _OWNED_THROUGH = {
     "wagtailcore_page": ("owner_festivalpage", "{owner}.page_ptr_id = {row}.id"),
+    "booking_family": (
+        "booking_visit",
+        "{owner}.family_id = coalesce({row}.merged_into_id, {row}.id)",
+    ),
     "tenants_job": (
         "booking_reservation",
         "{owner}.id = ({row}.arguments ->> 'reservation_id')::bigint",

@@ -45,7 +45,10 @@ _STARTS = {
 }
 
 # A bank account and a photo serve every outlet, so work on them is for those who see every outlet.
-_EVERY_OUTLET = re.compile(r"(money/)?statements/|bulk/|images/(\d+/$|(multiple/)?\d+/delete/)")
+_EVERY_OUTLET = re.compile(
+    r"money/(statements|bank-lines)/"
+    r"|bulk/|images/(\d+/$|(multiple/)?\d+/delete/)"
+)
 
 
 def reaches_every_outlet(path: str) -> bool:

@@ -1,6 +1,7 @@
 """Finding a reservation, its page, and the actions that need no screen of their own."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from django.core.paginator import Paginator
@@ -15,6 +16,7 @@ from booking.actions.accept import accept, awaits_acceptance
 from booking.actions.arrive import mark_no_show, seat, undo_arrival
 from booking.actions.correct_contact import CallerDetails, correct_contact, present_notice
 from booking.actions.reinstate import can_be_reinstated, reinstate
+from booking.actions.settle_at_till import settle_at_till
 from booking.actions.waive_deposit import waive_deposit
 from booking.desk.named_tables import names_by_party
 from booking.desk.search import LONGEST_QUERY, ON_A_PAGE, search
@@ -42,6 +44,8 @@ _ACTIONS: dict[str, Callable[..., Any]] = {
     "accept": accept,
     "waive": waive_deposit,
     "reinstate": reinstate,
+    "settle": settle_at_till,
+    "unsettle": partial(settle_at_till, settled=False),
 }
 
 

@@ -13,7 +13,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
 from xlsxwriter import Workbook
 
-from booking.models import LedgerEntry
+from booking.models import Company, LedgerEntry
 from booking.payments.receipts import receipt_number
 from booking.payments.report import Report, entries_between, reconcile
 from cms.money.forms import PeriodForm
@@ -26,6 +26,8 @@ ON_A_PAGE = 40
 _READ = (
     *("at", "kind", "method", "amount", "payment", "stripe_id", "by", "memo__note"),
     *("reservation__name", "reservation__reference"),
+    *("reservation__festival", "reservation__day_sitting"),
+    *("reservation__subtotal", "reservation__service", "reservation__tax"),
 )
 
 
@@ -67,20 +69,31 @@ def _workbook(summary: Report, entries: QuerySet[LedgerEntry]) -> BytesIO:
         [
             *(_("Time"), _("Method"), _("Sum"), _("What"), _("Reference"), _("Name")),
             *(_("Receipt"), _("Stripe's reference"), _("Recorded by"), _("Note")),
+            *(_("Outlet"), _("Day of the meal"), _("Company"), _("Registration number")),
+            *(_("Tax number"), _("Their order number"), _("Currency")),
+            *(_("Bill before service and tax"), _("Bill's service charge"), _("Bill's tax")),
         ]
     ]
+    companies = Company.objects.filter(reservation__in=entries.values("reservation"))
+    payers = {each.reservation_id: each for each in companies}
     for entry in entries.iterator():
+        booking = entry.reservation
+        payer = payers.get(booking.pk) or Company()
         ledger.append(
             [
                 *(timezone.localtime(entry.at), entry.get_method_display(), entry.signed),
                 *(entry.get_kind_display(), entry.reservation.reference, entry.reservation.name),
                 receipt_number(entry.reservation.reference, entry.payment_id or entry.pk),
                 *(entry.stripe_id, entry.by, entry.note),
+                *(booking.catalog.outlet.title.for_staff(), booking.when.day.date),
+                *(payer.name, payer.registration, payer.tax_number, payer.order_number),
+                *(booking.catalog.currency, booking.subtotal, booking.service, booking.tax),
             ]
         )
     options = {"in_memory": True, "remove_timezone": True}
     with Workbook(content := BytesIO(), options) as book:
         bold, sums = book.add_format({"bold": True}), book.add_format({"num_format": "#,##0.00"})
+        day = book.add_format({"num_format": "yyyy-mm-dd"})
         sheets = (_("By day"), by_day, "yyyy-mm-dd"), (_("Entries"), ledger, "yyyy-mm-dd hh:mm")
         for title, rows, times in sheets:
             sheet, when = book.add_worksheet(title), book.add_format({"num_format": times})
@@ -90,6 +103,7 @@ def _workbook(summary: Report, entries: QuerySet[LedgerEntry]) -> BytesIO:
                 for x, value in enumerate(row):
                     # `write` would take a name that starts with = for a formula.
                     write = sheet.write_string if isinstance(value, str) else sheet.write
-                    write(y, x, value, bold if y == 0 else sums if x else when)
+                    form = day if type(value) is dt.date else sums if x else when
+                    write(y, x, value, form if y else bold)
     content.seek(0)
     return content

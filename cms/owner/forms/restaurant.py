@@ -11,6 +11,7 @@ from booking.messages.reminders import replan_reminders
 from cms.fields import PayNowField, PhoneField
 from cms.owner.forms.base import EditForm
 from cms.owner.forms.fields import time_zones, whole_number
+from cms.owner.outlets import is_abroad, one_country
 from cms.staff.payment_details import tell_owners_of_edit
 from festivals.countries import country_of
 from festivals.models import Outlet, Profile
@@ -127,3 +128,11 @@ class OutletForm(EditForm):
         super().__init__(*args, **kwargs)
         for name in ("phone", "whatsapp_phone"):
             self.initial[name] = phone_text(getattr(self.instance, name))
+        self.fields["address"].help_text = one_country()
+
+    def clean(self) -> Any:
+        for name in ("phone", "time_zone"):
+            value = self.cleaned_data.get(name, "")
+            if value != getattr(self.instance, name) and is_abroad(**{name: value}):
+                self.add_error(name, one_country())
+        return super().clean()

@@ -67,6 +67,9 @@ def trail(festival: Festival, tab: str, title: object = "") -> list[dict[str, ob
         name = festival.title.for_staff()
         dated = any(map(str.isdigit, name))  # or else next year's copy has the same name
         items[-1]["sublabel"] = name if dated else f"{name} · {festival.code}"
+    if outlet := catalog_of(festival.pk).outlet_title:
+        places = items[-1].get("sublabel"), outlet.for_staff()
+        items[-1]["sublabel"] = " · ".join(str(each) for each in places if each)
     return items
 
 

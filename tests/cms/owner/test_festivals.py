@@ -33,7 +33,7 @@ from tests.cms.owner.screens import (
     url,
     words,
 )
-from tests.fixtures.bookings import book, catalog, day, fresh, hold, later, refusal
+from tests.fixtures.bookings import book, catalog, day, edit, fresh, hold, later, refusal
 from tests.fixtures.large import large_festival
 from tests.fixtures.staff import client_for
 
@@ -270,12 +270,13 @@ def test_only_an_owner_says_where_transfers_go(manager_client):
 
 
 def test_a_new_time_zone_tells_the_guests(owner_client):
+    edit(catalog().outlet, time_zone="Asia/Bangkok")
     party = book()
     saved(
         submit(
             owner_client,
             f"/admin/restaurant/outlets/{catalog().outlet.pk}/",
-            time_zone="Asia/Bangkok",
+            time_zone="Asia/Kuala_Lumpur",
         )
     )
     assert fresh(party).revision == party.revision + 1
