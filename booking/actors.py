@@ -12,7 +12,12 @@ class Channel(models.TextChoices):
     MCP = "mcp", _("Remote agent")
     DESK = "desk", _("Desk")
     IMPORT = "import", _("Import")
+    INVITE = "invite", _("Invitation")
     SYSTEM = "system", _("Automatic")
+
+
+# Staff chose these bookings' contacts, so the limits on what a stranger can type do not apply.
+BY_STAFF = (Channel.DESK, Channel.IMPORT, Channel.INVITE)
 
 
 @dataclass(frozen=True)

@@ -7,17 +7,20 @@ from typing import NamedTuple
 
 from django.db import transaction
 from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models.functions import Coalesce
 from django.utils.timezone import now
 
 from booking.actors import SYSTEM, Actor
 from booking.desk.printings import forget_requests
 from booking.guests import erased
+from booking.guests.forgetting import forget_families, forget_families_before, forget_visits
 from booking.guests.references import reference_spellings
 from booking.messages.channels import Guest
 from booking.models import (
     Checkout,
     Event,
     Extra,
+    Family,
     Message,
     Refund,
     Reply,
@@ -27,6 +30,7 @@ from booking.models import (
     Stop,
     Task,
     TransferReceipt,
+    Visit,
     WaitlistEntry,
 )
 from booking.models.reservation import new_token
@@ -46,6 +50,7 @@ _NO_VERDICT = ("", "needs_response", "under_review")
 class Records(NamedTuple):
     reservations: QuerySet[Reservation]
     waitlist: QuerySet[WaitlistEntry]
+    families: QuerySet[Family]
 
 
 def reservations() -> QuerySet[Reservation]:
@@ -75,14 +80,23 @@ def records_of(typed: str) -> Records:
     """What is kept under a phone, an email or a reference, or under the contacts of any of that."""
     asked = _under(emails=[typed.strip()]) if "@" in typed else _under(phones=[_as_stored(typed)])
     named = Q(reference__in=reference_spellings(typed))
-    found: list[Guest] = [
+    found: list[Guest | Family | Visit] = [
+        *_with_doubles(asked),
+        *Visit.objects.filter(asked),
         *Reservation.objects.filter(asked | named),
         *WaitlistEntry.objects.filter(asked),
     ]
     theirs = _under(phones={each.phone for each in found}, emails={each.email for each in found})
     return Records(
-        reservations().filter(theirs | named).order_by("-pk"), WaitlistEntry.objects.filter(theirs)
+        reservations().filter(theirs | named).order_by("-pk"),
+        WaitlistEntry.objects.filter(theirs),
+        _with_doubles(theirs).filter(merged_into=None),
     )
+
+
+def _with_doubles(whose: Q) -> QuerySet[Family]:
+    ids = Family.objects.filter(whose).values_list(Coalesce("merged_into", "id"), flat=True)
+    return Family.objects.filter(Q(pk__in=ids) | Q(merged_into__in=ids))
 
 
 def _under(*, phones: Collection[str] = (), emails: Collection[str] = ()) -> Q:
@@ -100,17 +114,24 @@ def _as_stored(phone: str) -> str:
 
 
 @transaction.atomic
-def erase(*, reservation_ids: Collection[int], entry_ids: Collection[int], actor: Actor) -> int:
+def erase(
+    *,
+    reservation_ids: Collection[int],
+    entry_ids: Collection[int],
+    family_ids: Collection[int] = (),
+    actor: Actor,
+) -> int:
     """Erase those that are not still needed, and count them. The guest's links stop working."""
     entries = WaitlistEntry.objects.filter(Q(pk__in=entry_ids) | Q(reservation__in=reservation_ids))
     lock_rows("festivals_slot", entries.values_list("slot", flat=True))  # no offer is under way
     lock_rows("booking_reservation", reservation_ids)
     gone = list(reservations().filter(pk__in=reservation_ids, needed=False))  # type: ignore[misc]
     left = list(WaitlistEntry.objects.filter(Q(pk__in=entry_ids) | Q(reservation__in=gone)))
-    marks = [*map(erased.mark_of, gone), *map(erased.mark_of, left)]
-    _wipe(gone, left, actor)
+    families = list(Family.objects.filter(pk__in=family_ids))
+    marks = [mark for rows in (gone, left, families) for mark in map(erased.mark_of, rows)]
+    _wipe(gone, left, families, actor)
     transaction.on_commit(partial(erased.write_down, marks))
-    return len(gone) + len({each.pk for each in left} & set(entry_ids))
+    return len(gone) + len(families) + len({each.pk for each in left} & set(entry_ids))
 
 
 @transaction.atomic
@@ -119,8 +140,9 @@ def erase_again() -> int:
     marks = erased.written_down()
     gone = [each for each in reservations().iterator() if erased.mark_of(each) in marks]
     left = [each for each in WaitlistEntry.objects.iterator() if erased.mark_of(each) in marks]
-    _wipe(gone, left, SYSTEM)
-    return len(gone) + len(left)
+    families = [each for each in Family.objects.iterator() if erased.mark_of(each) in marks]
+    _wipe(gone, left, families, SYSTEM)
+    return len(gone) + len(left) + len(families)
 
 
 def write_down_earlier_erasures() -> None:
@@ -129,13 +151,17 @@ def write_down_earlier_erasures() -> None:
     erased.write_down(marks - erased.written_down() if marks else ())
 
 
-def _wipe(gone: list[Reservation], left: list[WaitlistEntry], actor: Actor) -> None:
+def _wipe(
+    gone: list[Reservation], left: list[WaitlistEntry], families: list[Family], actor: Actor
+) -> None:
     ids = [each.pk for each in gone]
+    forget_families([each.pk for each in families])
+    forget_visits(Visit.objects.filter(reservation__in=ids))
     _forget_reviews(ids, [*gone, *left])
     _forget_mail(ids, [each.pk for each in left])
     _forget_replies(ids, [*gone, *left])
     _forget_what_staff_wrote(ids)
-    _forget_books(ids)
+    _forget_books(ids, anyone=bool(gone or families))
     forget_papers(ids)
     forget_requests([each.reference for each in gone])
     _forget_errors([*gone, *left])
@@ -155,6 +181,7 @@ def erase_before(date: dt.date, *, actor: Actor) -> None:
     while ids := list(old.values_list("pk", flat=True)[:BATCH]):
         erase(reservation_ids=ids, entry_ids=[], actor=actor)
     Reply.objects.filter(reservation=None, at__date__lt=date).delete()
+    forget_families_before(date)
     waited = WaitlistEntry.objects.filter(slot__day_sitting__day__date__lt=date)
     erase(reservation_ids=[], entry_ids=list(waited.values_list("pk", flat=True)), actor=actor)
 
@@ -199,9 +226,9 @@ def _forget_errors(guests: list[Guest]) -> None:
     jobs.filter(pk__in=quoting).update(error=ERASED)
 
 
-def _forget_books(ids: list[int]) -> None:
+def _forget_books(ids: list[int], *, anyone: bool) -> None:
     """A spreadsheet that was sent for import or matching may name anyone, and cannot be edited."""
-    if ids:
+    if anyone:
         ImportedRow.objects.filter(reservation__in=ids).delete()
         Statement.objects.all().delete()
         Upload.objects.filter(state__in=[Upload.State.CHECKED, Upload.State.IMPORTED]).delete()

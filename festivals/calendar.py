@@ -84,6 +84,11 @@ def same_day_in(kind: str, day: date, year: int) -> date:
     return anchor(kind, year) + timedelta(days=_offset(kind, day))
 
 
+def years_on(kind: str, day: date, years: int) -> date:
+    """The same day of the festival, so many years later or earlier."""
+    return same_day_in(kind, day, year_of(kind, day) + years)
+
+
 def year_of(kind: str, day: date) -> int:
     """The year of the feast that a day belongs to, which may be a neighbouring one."""
     if kind == Kind.PLAIN:

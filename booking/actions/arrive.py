@@ -5,6 +5,8 @@ from django.db import transaction
 from booking.actions.holds import advance, revive_or_refuse
 from booking.actions.offer_tables import offer_free_tables
 from booking.actors import Actor
+from booking.guests.families import join_family
+from booking.messages.invitations import plan_thanks
 from booking.models import Reservation, Status
 from booking.stock.claims import release, take
 from booking.stock.locking import lock_with_stock
@@ -23,6 +25,8 @@ def seat(*, reservation_id: int, actor: Actor) -> Reservation:
     reservation.move_to(Status.SEATED, by=actor)
     if was != Status.CONFIRMED:
         take(reservation, bought(reservation), actor=actor)
+    join_family(reservation)
+    plan_thanks(reservation)
     return reservation
 
 

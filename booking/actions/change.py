@@ -127,7 +127,8 @@ def _count_as_unpaid(reservation: Reservation, proposal: Proposal, actor: Actor)
     if growth > 0:
         reservation.ip_hash, reservation.added_at = ip_hash, now()
         soon = now() + SHORT_HOLD
-        if (reservation.lapses_at or soon) > soon and not unpaid.may_hold_long(tables):
+        too_long = (reservation.lapses_at or soon) > soon and not reservation.is_invitation
+        if too_long and not unpaid.may_hold_long(tables):
             reservation.hold_until, reservation.hold_shortened = soon, True
             plan_expiry(reservation)
 

@@ -4,6 +4,7 @@ from django.db import transaction
 from django.utils.timezone import now
 
 from booking.actors import Actor
+from booking.guests.families import follow_correction
 from booking.messages.calendar import uid_of
 from booking.messages.notices import tell_guest
 from booking.messages.wording import Notice
@@ -37,6 +38,7 @@ def correct_contact(*, reservation_id: int, contact: Contact, actor: Actor) -> N
     vars(reservation).update(changed)
     reservation.save(update_fields=list(changed))
     reservation.record("contact", by=actor)
+    follow_correction(reservation, new_phone="phone" in changed)
     if changed.keys() & {"phone", "email"}:
         replace_links(reservation)
         if reservation.upcoming:

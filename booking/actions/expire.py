@@ -23,5 +23,6 @@ def expire(*, reservation_id: int) -> None:
     reservation.move_to(Status.EXPIRED, by=SYSTEM)
     freed = release(reservation)
     owe_refund(reservation, balance(reservation).credit)
-    tell_guest(reservation, Notice.LAPSED)
+    if not reservation.is_invitation:  # whose family was told the date twice
+        tell_guest(reservation, Notice.LAPSED)
     offer_free_tables(reservation.catalog, freed)

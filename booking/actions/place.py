@@ -4,7 +4,8 @@ import datetime as dt
 
 from django.utils.timezone import now
 
-from booking.actors import Actor
+from booking.actors import BY_STAFF, Actor
+from booking.guests.families import join_family
 from booking.guests.references import unused_references
 from booking.models import Reservation, Status
 from booking.ordering.orders import Contact
@@ -60,3 +61,5 @@ def place(reservation: Reservation, quote: Quote, *, actor: Actor, note: str = "
     add_rows([(reservation, quote)])
     save_claims([(reservation, claims)])
     reservation.record("booked", by=actor, note=note)
+    if reservation.channel in BY_STAFF:
+        join_family(reservation)

@@ -4,6 +4,7 @@ from django.db import transaction
 
 from booking.actions.holds import advance, revive
 from booking.actors import Actor
+from booking.guests.families import join_family
 from booking.messages.notices import tell_guest
 from booking.messages.wording import Notice
 from booking.models import LedgerEntry, Reservation, Status, Task
@@ -20,6 +21,7 @@ def receive(reservation: Reservation, payment: LedgerEntry, *, actor: Actor, wan
     payment.reservation, payment.kind = reservation, LedgerEntry.Kind.PAYMENT
     payment.by = actor.name
     payment.save()
+    join_family(reservation)
     if wanted and _secure(reservation, actor):
         return True
     owe_from(payment, payment.amount)

@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+from booking.desk.families import earlier_festivals
 from booking.desk.named_tables import names_by_party
 from booking.desk.pinyin import spelled
 from booking.models import Extra, Reservation, Status, Table
@@ -36,6 +37,7 @@ class Party:
     table_names: list[str]
     account: Account
     to_check: OfferRule | None  # its offer, if that has a condition
+    earlier_festivals: int
 
 
 def door_list(catalog: Catalog, sitting: DaySitting) -> list[Party]:
@@ -46,6 +48,7 @@ def door_list(catalog: Catalog, sitting: DaySitting) -> list[Party]:
     tables, extras = _tables(catalog, ids), _extras(ids)
     names, accounts = names_by_party([sitting.pk]), accounts_of(reservations)
     offers = _offers_to_check(ids) if catalog.offers else {}
+    regulars = earlier_festivals(catalog, ids)
     parties = (
         Party(
             each,
@@ -55,6 +58,7 @@ def door_list(catalog: Catalog, sitting: DaySitting) -> list[Party]:
             names.get(each.pk, []),
             accounts[each.pk],
             offers.get(each.pk),
+            regulars.get(each.pk, 0),
         )
         for each in reservations
     )

@@ -1,10 +1,11 @@
 """Finding a reservation from whatever a caller remembers."""
 
 import re
+from collections.abc import Callable
 from functools import reduce
 from operator import and_
 
-from django.db.models import Case, F, Q, QuerySet, When
+from django.db.models import Case, F, Model, Q, QuerySet, When
 from phonenumbers import COUNTRY_CODE_TO_REGION_CODE
 
 from booking.desk.pinyin import pattern_for
@@ -29,22 +30,32 @@ _COUNTRY_CODE = rf"^\+(?:{'|'.join(map(str, COUNTRY_CODE_TO_REGION_CODE))})"
 
 def search(typed: str, bookings: QuerySet[Reservation] | None = None) -> QuerySet[Reservation]:
     """Those that match, newest first. With no query, all of them."""
-    query = "".join(each for each in plain(typed[:LONGEST_QUERY]) if each.isprintable()).strip()
     among = Reservation.objects.all() if bookings is None else bookings
-    found = among.defer("kept_terms").order_by("-id")
+    return newest_matching(among.defer("kept_terms"), typed, also=_by_figures)
+
+
+def newest_matching[Row: Model](
+    rows: QuerySet[Row], typed: str, *, also: Callable[[str], Q] = lambda query: Q()
+) -> QuerySet[Row]:
+    """Of any rows that have a name, a phone and an email."""
+    query = "".join(each for each in plain(typed[:LONGEST_QUERY]) if each.isprintable()).strip()
+    found = rows.order_by("-id")
     untitled = TITLES.sub(" ", query).strip()
     if untitled and untitled != query and "@" not in query:
         # A caller's title may not be in the book. Names that do have it come first.
-        found = found.order_by(Case(When(_matching(query), then=0), default=1), "-id")
+        found = found.order_by(Case(When(_matching(query, also), then=0), default=1), "-id")
         query = untitled
-    return found.filter(_matching(query)) if query else found
+    return found.filter(_matching(query, also)) if query else found
 
 
-def _matching(query: str) -> Q:
+def _matching(query: str, also: Callable[[str], Q]) -> Q:
     if "@" in query:
         return Q(email__icontains=query)
-    exactly = _by_reference(query) | _by_sum(query) | _by_bank_reference(query)
-    return exactly | (_by_phone(query) if _PHONE.fullmatch(query) else _by_words(query))
+    return also(query) | (_by_phone(query) if _PHONE.fullmatch(query) else _by_words(query))
+
+
+def _by_figures(query: str) -> Q:
+    return _by_reference(query) | _by_sum(query) | _by_bank_reference(query)
 
 
 def _by_reference(query: str) -> Q:

@@ -10,13 +10,13 @@ from collections.abc import Iterable
 from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
 
-from booking.models import Reservation, WaitlistEntry
+from booking.models import Family, Reservation, WaitlistEntry
 from tenants.storage import stored_names
 
 DIRECTORY = "erased/"
 
 
-def mark_of(row: Reservation | WaitlistEntry) -> str:
+def mark_of(row: Family | Reservation | WaitlistEntry) -> str:
     """An id alone would not do: after a restore, the same ones are given out again."""
     return f"{row._meta.model_name} {row.pk} {row.created_at.timestamp():.6f}"
 

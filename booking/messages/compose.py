@@ -4,13 +4,14 @@ from dataclasses import dataclass, replace
 
 from booking.guests.links import family_url, manage_url, page_url, payment_url
 from booking.messages.facts import Fact, money_facts, reservation_facts
-from booking.messages.wording import Notice, heading_of, paragraphs
+from booking.messages.wording import HEADINGS, Notice, heading_of, paragraphs
 from booking.models import Reservation
 from booking.ordering.quotes import Quote
 from booking.payments.account import Account
 from booking.payments.wording import refund_terms
 from festivals.text import Text
 
+INVITATIONS = (Notice.INVITED, Notice.INVITED_AGAIN)
 _OF_TABLES = (
     Text("Pay the deposit", "支付订金"),
     Text("Book again", "重新订位"),
@@ -36,7 +37,11 @@ class Wording:
 def compose(notice: Notice, account: Account, quote: Quote, *, note: Text | None = None) -> Wording:
     """`note` is the restaurant's own explanation, if it has one."""
     said = [note, *paragraphs(notice, account)]
-    if account.due and not account.rejected:
+    if notice == Notice.THANKS:
+        answer = Text("Tell us", "请告诉我们"), manage_url(account.reservation, "next-year/")
+        return Wording(HEADINGS[notice], list(filter(None, said)), [], [answer], [])
+    # An invitation's page asks for the money, once the family has seen what it is for.
+    if account.due and not account.rejected and notice not in INVITATIONS:
         said.append(account.reservation.catalog.profile.transfer_text)
     return Wording(
         heading=heading_of(notice, account.reservation),
@@ -50,6 +55,8 @@ def compose(notice: Notice, account: Account, quote: Quote, *, note: Text | None
 def _links(notice: Notice, account: Account) -> list[tuple[Text, str]]:
     reservation, links = account.reservation, []
     pay, anew, own = _OF_TAKEAWAY if reservation.is_takeaway else _OF_TABLES
+    if notice in INVITATIONS:
+        return [(Text("See your table", "查看桌位"), manage_url(reservation))]
     if account.due and account.rejected:
         again = Text("Send the receipt again", "重新上传收据")
         links.append((again, manage_url(reservation, "transfer/")))

@@ -2,7 +2,7 @@
 
 import datetime as dt
 
-from booking.actors import Channel
+from booking.actors import BY_STAFF
 from booking.guests.rations import Ration
 from booking.messages.channels import Guest
 from booking.messages.letter import Letter, send
@@ -33,7 +33,7 @@ def write_to(guest: Guest, what: Notice | Aside, letter: Letter, *, note: str = 
 
 def is_vouched_for(guest: Guest) -> bool:
     """By staff, who typed it, or by money."""
-    if guest.channel in (Channel.DESK, Channel.IMPORT):
+    if guest.channel in BY_STAFF:
         return True
     return isinstance(guest, Reservation) and bool(balance(guest).paid)
 

@@ -8,7 +8,7 @@ from copy import copy
 from booking.guests.links import payment_url
 from booking.messages.calendar import NOT_A_CANCELLATION, Invitation, invitation
 from booking.messages.channels import list_unless_carried, takes_whatsapp
-from booking.messages.compose import compose
+from booking.messages.compose import INVITATIONS, compose
 from booking.messages.letter import Letter
 from booking.messages.mailboxes import is_vouched_for, write_to
 from booking.messages.records import record_rationed
@@ -38,7 +38,10 @@ AWAITED = (
     Notice.PAYMENT_DECLINED,
     Notice.RECEIPT_REJECTED,
 )
-_TEMPLATES = {Notice.REMINDER: templates.REMINDER}
+_TEMPLATES = {
+    Notice.REMINDER: templates.REMINDER,
+    **dict.fromkeys([*INVITATIONS, Notice.THANKS], templates.INVITATION),
+}
 STUCK_ATTEMPTS = 8  # about ten minutes of trying
 _untold: ContextVar[int | None] = ContextVar("untold", default=None)
 
@@ -92,6 +95,10 @@ def still_true(notice: Notice, account: Account) -> bool:
             return reservation.upcoming and not reservation.menu_chosen
         case Notice.CONFIRMED | Notice.REMINDER:
             return status == Status.CONFIRMED
+        case Notice.INVITED | Notice.INVITED_AGAIN:
+            return account.awaits_answer
+        case Notice.THANKS:
+            return status == Status.SEATED
         case Notice.CHANGED:
             return reservation.upcoming
     return True

@@ -32,6 +32,9 @@ class Notice(StrEnum):
     MORE_TIME = "moreTime"
     DISPUTED = "disputed"
     DISPUTE_DECIDED = "disputeDecided"
+    INVITED = "invited"
+    INVITED_AGAIN = "invitedAgain"
+    THANKS = "thanks"
 
 
 HEADINGS = {
@@ -58,6 +61,9 @@ HEADINGS = {
     Notice.MORE_TIME: Text("We are holding your table for longer", "留位已延长"),
     Notice.DISPUTED: Text("Your payment is disputed", "您的付款有争议"),
     Notice.DISPUTE_DECIDED: Text("Your bank has decided the dispute", "银行已裁定争议"),
+    Notice.INVITED: Text("Your table is waiting", "您的桌位已留好"),
+    Notice.INVITED_AGAIN: Text("Your table is still waiting", "温馨提示：仍为您留位"),
+    Notice.THANKS: Text("Thank you for coming", "感谢光临"),
 }
 
 _OPENINGS = {
@@ -91,6 +97,18 @@ _OPENINGS = {
         "我们误记了一笔付款，现已连同相关退款一并撤销。如您确已付款，请致电本店。",
     ),
     Notice.DISPUTE_DECIDED: Text("This is how your payments now stand.", "最新款项如下。"),
+    Notice.INVITED: Text(
+        "We have kept last year's table for you. You can accept it, change it or decline it.",
+        "我们为您留好了去年的桌位，您可以接受、更改或婉拒。",
+    ),
+    Notice.INVITED_AGAIN: Text(
+        "We are still keeping last year's table for you, but it will soon go on sale.",
+        "去年的桌位仍为您保留，逾期将开放给其他客人。",
+    ),
+    Notice.THANKS: Text(
+        "It was our pleasure to have you. Shall we keep your table for next year?",
+        "很荣幸为您服务。明年要为您保留同一桌吗？",
+    ),
 }
 
 # For takeaway, in place of those that speak of a table.

@@ -1,3 +1,4 @@
+from booking.models.family import Family, Invitation, Visit
 from booking.models.message import Message
 from booking.models.money import (
     Checkout,
@@ -25,6 +26,8 @@ __all__ = [
     "Company",
     "Event",
     "Extra",
+    "Family",
+    "Invitation",
     "LedgerEntry",
     "Memo",
     "Message",
@@ -42,6 +45,7 @@ __all__ = [
     "Task",
     "TransferReceipt",
     "VerificationCode",
+    "Visit",
     "WaitlistEntry",
     "WhatsAppAccount",
 ]

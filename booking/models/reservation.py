@@ -12,7 +12,7 @@ from django.utils.timezone import now
 from django.utils.translation import gettext_lazy as _
 from pydantic import TypeAdapter
 
-from booking.actors import Actor, Channel
+from booking.actors import BY_STAFF, Actor, Channel
 from booking.ordering.quotes import LineKind, Needs
 from festivals.catalog import Catalog, catalog_of
 from festivals.models import AddOn, DaySitting, Festival, Offer, SetMenu, Slot
@@ -81,7 +81,7 @@ class ReservationQuerySet(models.QuerySet["Reservation"]):
     def unpaid_online(self) -> ReservationQuerySet:
         """Holds that guests made themselves, and have paid nothing on."""
         holds = self.standing().filter(status=Status.HELD, hold_until__isnull=False, ledger=None)
-        return holds.exclude(channel__in=[Channel.DESK, Channel.IMPORT])
+        return holds.exclude(channel__in=BY_STAFF)
 
 
 class Reservation(models.Model):
@@ -183,6 +183,10 @@ class Reservation(models.Model):
     def when(self) -> DaySitting:
         """Its sitting or window, with day and hours, from the catalog and so without a query."""
         return self.catalog.times.get(self.day_sitting_id) or self.day_sitting
+
+    @property
+    def is_invitation(self) -> bool:
+        return self.channel == Channel.INVITE
 
     @property
     def is_takeaway(self) -> bool:

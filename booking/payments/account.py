@@ -113,6 +113,13 @@ class Account:
         """What the guest's bank has taken back for good."""
         return min(self._sum("lost"), self.balance.disputed)
 
+    @property
+    def awaits_answer(self) -> bool:
+        """An invitation that is still open, and for which no money has come or is coming."""
+        party = self.reservation
+        is_open = party.is_invitation and party.upcoming and party.lapses_at is not None
+        return is_open and not (self.credit or self.incoming)
+
     # What is in flight
 
     @property

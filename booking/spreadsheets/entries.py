@@ -105,7 +105,7 @@ def fault_in(field: str, why: str) -> Unreadable:
     return fault
 
 
-class _Cells:
+class RowCells:
     """Reads a row's cells, and keeps each fault with its column so that all are told at once."""
 
     def __init__(self, row: Row) -> None:
@@ -123,6 +123,9 @@ class _Cells:
     def each[Value](self, column: str, reader: Callable[[str], Value]) -> list[Value]:
         return self.read(column, lambda cell: list(map(reader, _listed(cell)))) or []
 
+    def yes_or_no(self, column: str) -> bool:
+        return bool(self.read(column, _yes_or_no))
+
     def require_sound(self) -> None:
         if self.faults:
             raise ExceptionGroup("cells", self.faults)
@@ -130,7 +133,7 @@ class _Cells:
 
 def read_entry(names: Names, row: Row, number: int) -> Entry:
     """Raises `Unreadable`, or a group of them."""
-    catalog, read = names.catalog, _Cells(row)
+    catalog, read = names.catalog, RowCells(row)
     cells, country = read.cells, catalog.restaurant.country
     if "date" not in cells:
         raise fault_in("date", _("It has no date."))
@@ -193,7 +196,7 @@ def _is_paid(names: Names, cells: dict[str, str], amount: Decimal | None) -> boo
     return names.answers.ask(question) == "yes"
 
 
-def _takeaway(names: Names, read: _Cells, date: dt.date) -> dict[str, Any]:
+def _takeaway(names: Names, read: RowCells, date: dt.date) -> dict[str, Any]:
     window = read.read("sitting", partial(names.key, "window", date=date))
     if "sitting" not in read.cells:
         that_day = list(names.catalog.windows_on(date))
@@ -210,7 +213,7 @@ def _takeaway(names: Names, read: _Cells, date: dt.date) -> dict[str, Any]:
     }
 
 
-def _wishes(names: Names, read: _Cells, date: dt.date) -> dict[str, Any]:
+def _wishes(names: Names, read: RowCells, date: dt.date) -> dict[str, Any]:
     keys = {
         column: read.read(column, partial(names.key, column, date=date))
         for column in ("sitting", "seating", "set")
@@ -220,7 +223,7 @@ def _wishes(names: Names, read: _Cells, date: dt.date) -> dict[str, Any]:
         if len(that_day) != 1:
             read.faults.append(fault_in("sitting", _("It has no time or sitting.")))
         keys["sitting"] = next(iter(that_day), None)
-    guests, tables = _party(names.catalog, read, keys["set"])
+    guests, tables = party_of(names.catalog, read, keys["set"])
     return {
         "date": date,
         "sitting": keys["sitting"],
@@ -234,11 +237,13 @@ def _wishes(names: Names, read: _Cells, date: dt.date) -> dict[str, Any]:
         "children": read.read("children", read_count),
         "infants": read.read("infants", read_count),
         "babyChairs": read.read("baby_chairs", read_count),
-        "wheelchair": bool(read.read("wheelchair", _yes_or_no)),
+        "wheelchair": read.yes_or_no("wheelchair"),
     }
 
 
-def _party(catalog: Catalog, read: _Cells, set_id: str | None) -> tuple[int | None, int | None]:
+def party_of(
+    catalog: Catalog, read: RowCells, set_id: str | None, *, usual_size: int = 0
+) -> tuple[int | None, int | None]:
     """Guests and tables. A head count may be written as “2 tables”."""
     guests, tables = read.read("guests", read_count), read.read("tables", _table_count)
     in_tables = _IN_TABLES.search(folded(read.cells.get("guests", "")))
@@ -251,6 +256,8 @@ def _party(catalog: Catalog, read: _Cells, set_id: str | None) -> tuple[int | No
     served = catalog.served(set_id or "")
     if guests is None and tables and served and not served.per_head:
         guests = tables * served.size
+    elif guests is None and tables and usual_size:
+        guests = tables * usual_size
     elif guests is None and tables and not read.faults:
         why = _("It gives tables, and no set says how many sit at each. Give the number of guests.")
         read.faults.append(fault_in("guests", why))

@@ -38,6 +38,7 @@ class Upload(models.Model):
         IMPORTED = "imported"
 
     festival = models.ForeignKey(Festival, models.CASCADE, "+")
+    year = models.PositiveSmallIntegerField(null=True)  # if it is of families, and books nothing
     name = models.CharField(max_length=255)
     content = models.BinaryField()
     by = models.CharField(max_length=254)

@@ -11,7 +11,7 @@ from booking.ordering.tables import spread
 from booking.spreadsheets.columns import BOOK, CALLED_OFF
 from booking.spreadsheets.names import Names
 from booking.spreadsheets.reader.cells import bare, folded, is_nothing, read_amount, read_count
-from booking.spreadsheets.reader.headings import Cells, Layout, shaped_like_headings
+from booking.spreadsheets.reader.headings import Cells, Layout, Vocabulary, shaped_like_headings
 from booking.spreadsheets.reader.problems import Finding, Place, Question, Unreadable
 from booking.spreadsheets.reader.sheets import Sheet
 from booking.spreadsheets.titles import LEAVE, Titles
@@ -20,6 +20,7 @@ _TOTAL = re.compile(r"(?:grand |sub ?-?)?totals?\b|sum\W*$|jumlah|[合总總小�
 _DITTO = {'"', "''", "〃", "”", "同上", "ditto", "same"}
 _TIME_OF_DAY = re.compile(r"[ t](?!0?0:00)(\d\d?[:.]\d\d(?::00)? ?(?:[ap]m)?)$")
 _ONLY_BOOKINGS_HAVE = {"phone", "guests", "set", "paid", "email", "tables", "items"}
+_OF_A_LIST = {"name", "surname", "phone", "email", "notes"}
 _COUNTS = ("guests", "more_guests", "children", "tables", "infants", "baby_chairs")
 SUMS = ("paid", "refunded", "disputed", "owed", "forfeited", "total")
 
@@ -53,8 +54,8 @@ class Rows:
         self.unread[f"{place}: “{text[:60]}”."] = None
 
 
-def read_rows(sheets: list[Sheet], names: Names) -> Rows:
-    rows, starts = Rows(), [_headings_at(sheet, BOOK.is_heading) for sheet in sheets]
+def read_rows(sheets: list[Sheet], names: Names, vocabulary: Vocabulary = BOOK) -> Rows:
+    rows, starts = Rows(), [_headings_at(sheet, vocabulary.is_heading) for sheet in sheets]
     if not any(starts):
         shaped = (shaped_like_headings([cells for _n, cells in each.rows]) for each in sheets)
         if (first := next(filter(None, shaped), None)) is None:
@@ -64,7 +65,7 @@ def read_rows(sheets: list[Sheet], names: Names) -> Rows:
         starts = [_headings_at(sheet, lambda cells: cells == first) for sheet in sheets]
     for sheet, at in zip(sheets, starts, strict=True):
         if at:
-            _SheetReader(sheet, names, rows, named=len(sheets) > 1).read(at)
+            _SheetReader(sheet, names, rows, vocabulary, named=len(sheets) > 1).read(at)
         else:
             rows.unread[_("The sheet “%(name)s” has no headings.") % {"name": sheet.name}] = None
         if sheet.struck is None:
@@ -77,7 +78,10 @@ def _headings_at(sheet: Sheet, is_heading: Callable[[Cells], bool]) -> list[int]
 
 
 class _SheetReader:
-    def __init__(self, sheet: Sheet, names: Names, rows: Rows, *, named: bool) -> None:
+    def __init__(
+        self, sheet: Sheet, names: Names, rows: Rows, vocabulary: Vocabulary, *, named: bool
+    ) -> None:
+        self.vocabulary = vocabulary
         self.sheet, self.names, self.rows, self.titles = sheet, names, rows, Titles(names)
         self.name = sheet.name if named else ""
         self.above: dict[str, str] = {}  # the last booking
@@ -117,7 +121,7 @@ class _SheetReader:
         layout = None
         try:
             full = [cells for _n, cells in below if sum(map(bool, cells)) > 1]
-            layout = BOOK.layout(headings, full, self.names.answers)
+            layout = self.vocabulary.layout(headings, full, self.names.answers)
         except* Unreadable as faults:
             for fault in faults.exceptions:
                 assert isinstance(fault, Unreadable)
@@ -142,6 +146,7 @@ class _SheetReader:
         text = " ".join(filled)
         # A remark across the page is typed in the first column, whichever that is.
         alone = len(filled) == 1 and not ("name" in values and row.layout.positions["name"][0])
+        alone &= not row.layout.positions.keys() <= _OF_A_LIST  # which has no use for titles
         booked = any(not is_nothing(values[c]) for c in _ONLY_BOOKINGS_HAVE & values.keys())
         if _is_total(filled, values):
             if "name" in values and not _only_says_total(values["name"]):

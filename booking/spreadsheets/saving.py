@@ -13,6 +13,7 @@ from django.utils.translation import gettext as _
 
 from booking.actions.place import drafted, transfer_hold_end
 from booking.actors import Actor, Channel
+from booking.guests.families import gather_families
 from booking.guests.references import unused_references
 from booking.models import Claim, Event, LedgerEntry, Method, Reservation, Status
 from booking.ordering.quotes import Quote
@@ -27,6 +28,7 @@ from booking.stock.limits import fingerprint, take_turns
 from booking.stock.locking import lock_stock
 from booking.stock.purchases import add_rows
 from festivals.catalog import Catalog
+from tenants.jobs.queue import enqueue
 
 _AT_A_TIME = 1000
 _REFERENCE = re.compile(r"[A-Z]{1,4}-[A-Z0-9]{1,8}-[A-Z0-9]{5}")
@@ -82,6 +84,9 @@ def save(catalog: Catalog, newcomers: Sequence[Newcomer], *, by: str) -> None:
             for new, reservation in made
         )
         _enter_money([(new.entry, r) for new, r in made if new.entry.money.paid], by)
+    if newcomers:
+        # Not here, where a guest who pays with one of these phones would wait for the whole book.
+        enqueue(gather_families)
     connection.check_constraints()  # or the commit would check every row's keys, under the lock
     _require_room(catalog, [claim for new in newcomers for claim in new.claims])
 

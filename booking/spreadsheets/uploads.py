@@ -13,6 +13,7 @@ from django.utils import translation
 from django.utils.timezone import now
 from django.utils.translation import gettext as _
 
+from booking.spreadsheets.history import import_families
 from booking.spreadsheets.importing import Progress, Report, import_book
 from booking.spreadsheets.models import Upload
 from booking.spreadsheets.reader.problems import Finding
@@ -78,6 +79,15 @@ def _worked_on(upload: Upload, answers: Answers) -> Report:
     if current_job().attempts <= _MOST_ATTEMPTS:
         try:
             refresh_restaurant()
+            if upload.year:
+                return import_families(
+                    catalog_of(upload.festival_id),
+                    bytes(upload.content),
+                    year=upload.year,
+                    dry_run=upload.state == State.CHECKING,
+                    answers=answers,
+                    progress=_progress(upload),
+                )
             return import_book(
                 catalog_of(upload.festival_id),
                 bytes(upload.content),

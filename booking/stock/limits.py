@@ -23,7 +23,7 @@ _UNPAID = """
     SELECT * FROM (
         SELECT id, phone, day_sitting_id,
                coalesce(hold_until > created_at + %(short)s::interval, false),
-               CASE WHEN channel NOT IN ('desk', 'import') AND (
+               CASE WHEN channel NOT IN ('desk', 'import', 'invite') AND (
                         status = 'held' AND hold_until IS NOT NULL
                         OR deposit = 0 AND created_at > %(now)s::timestamptz - interval '1 hour'
                     ) THEN greatest(table_count, 1)

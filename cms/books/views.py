@@ -13,6 +13,7 @@ from booking.spreadsheets.facts import in_words
 from booking.spreadsheets.models import Upload
 from booking.spreadsheets.reader.sheets import MOST_BYTES
 from booking.spreadsheets.reader.workbook import MOST_ROWS
+from cms.books.families_form import FamiliesForm
 from cms.books.forms import AnswersForm, UploadForm
 from cms.staff.access import actor_of, requires
 from cms.staff.roles import OVERRIDE_RULES, VIEW_REPORTS
@@ -27,18 +28,31 @@ def books(request: HttpRequest) -> HttpResponse:
     sent = (request.POST, request.FILES) if request.method == "POST" else ()
     form = UploadForm(*sent)
     if form.is_valid():
-        upload = Upload(
-            festival=form.cleaned_data["festival"],
-            name=form.cleaned_data["file"].name,
-            content=form.cleaned_data["file"].read(),
-            by=actor_of(request).name,
-            language=get_language() or "en",
-        )
-        uploads.begin(upload)
-        return redirect("book_preview", upload.pk)
+        return _begin(request, form)
     limits = {"megabytes": MOST_BYTES >> 20, "most_rows": f"{MOST_ROWS:,}"}
     context = {"form": form, "festivals": Festival.objects.all()}
     return render(request, "books/books.html", context | limits)
+
+
+@requires(OVERRIDE_RULES)
+def families(request: HttpRequest) -> HttpResponse:
+    form = FamiliesForm(*((request.POST, request.FILES) if request.method == "POST" else ()))
+    if form.is_valid():
+        return _begin(request, form)
+    return render(request, "books/families.html", {"form": form})
+
+
+def _begin(request: HttpRequest, form: UploadForm) -> HttpResponse:
+    upload = Upload(
+        festival=form.cleaned_data["festival"],
+        year=form.cleaned_data.get("year"),
+        name=form.cleaned_data["file"].name,
+        content=form.cleaned_data["file"].read(),
+        by=actor_of(request).name,
+        language=get_language() or "en",
+    )
+    uploads.begin(upload)
+    return redirect("book_preview", upload.pk)
 
 
 @requires(OVERRIDE_RULES)  # a book may carry reasons for setting rules aside

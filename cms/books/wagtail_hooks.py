@@ -11,6 +11,7 @@ from cms.staff.roles import VIEW_REPORTS
 def urls() -> list[URLPattern]:
     return [
         path("books/", views.books, name="books"),
+        path("books/families/", views.families, name="family_books"),
         path("books/import/<int:pk>/", views.preview, name="book_preview"),
         path("books/export/<int:pk>.xlsx", views.export, {"kind": "xlsx"}, name="book_export"),
         path("books/export/<int:pk>.csv", views.export, {"kind": "csv"}, name="book_export"),

@@ -7,6 +7,7 @@ from cms.guest.views import (
     crawlers,
     family,
     home,
+    invited,
     lookup,
     order,
     payment,
@@ -28,6 +29,8 @@ _reservation = [
     path("transfer/", payment.transfer, name="transfer"),
     path("receipts/", payment.receipts, name="receipts"),
     path("accept/", reservation.accept_offer, name="accept"),
+    path("decline/", invited.decline, name="decline"),
+    path("next-year/", invited.next_year, name="next_year"),
     path("invitation.ics", reservation.calendar_file, name="invitation"),
 ]
 

@@ -23,6 +23,7 @@ from booking.payments.receipts import receipts_of
 from booking.stock.purchases import bought
 from cms.desk.wording import EVENTS
 from cms.privacy.export import add_upload, as_json
+from cms.privacy.family_copy import family_facts
 from festivals.catalog import Catalog, catalog_of
 from festivals.phones import phone_text
 from festivals.text import Text, listed
@@ -37,6 +38,8 @@ class Section(NamedTuple):
 def write_guests_copy(records: Records, file: IO[bytes]) -> None:
     sections = [part for each in records.reservations for part in _booking(each)]
     sections += map(_waiting, records.waitlist)
+    heading = Text("Your family's record", "家庭记录")
+    sections += (Section(heading, list(family_facts(each))) for each in records.families)
     sections = [
         Section(heading, [f for f in facts if f[1]]) for heading, facts in sections if facts
     ]

@@ -73,6 +73,7 @@ def guest(request: HttpRequest) -> HttpResponse | FileResponse:
             _erase(request, ticked)
         context |= {
             "reservations": list(records.reservations),
+            "families": list(records.families),
             "waitlist": list(records.waitlist.select_related("slot__day_sitting__day")),
         }
     return render(request, "privacy/guest.html", context)
@@ -89,9 +90,13 @@ def _ticked(request: HttpRequest, records: erasure.Records) -> erasure.Records:
 
 
 def _erase(request: HttpRequest, ticked: erasure.Records) -> None:
-    reservation_ids, entry_ids = (list(rows.values_list("pk", flat=True)) for rows in ticked)
+    reservation_ids, entry_ids, family_ids = (
+        list(rows.values_list("pk", flat=True)) for rows in ticked
+    )
     actor = actor_of(request)
-    if count := erasure.erase(reservation_ids=reservation_ids, entry_ids=entry_ids, actor=actor):
+    if count := erasure.erase(
+        reservation_ids=reservation_ids, entry_ids=entry_ids, family_ids=family_ids, actor=actor
+    ):
         done = ngettext("%(count)s record is erased.", "%(count)s records are erased.", count)
         messages.success(request, done % {"count": count})
     elif not reservation_ids:

@@ -31,6 +31,7 @@ TENANT_APPS = [
     "cms.staff",
     "cms.owner",
     "cms.books",
+    "cms.families",
     "cms.whatsapp",
     "webmcp",
     "cms.desk",

@@ -18,6 +18,7 @@ from booking.actions.reserve import propose_booking
 from booking.actions.staleness import require_revision
 from booking.actors import Actor
 from booking.desk.search import bookings_by
+from booking.guests.families import family_with
 from booking.models import Reservation, WaitlistEntry
 from booking.ordering.inputs import invalid, parse_form
 from booking.ordering.orders import NO_OFFER, Contact, Order
@@ -189,7 +190,9 @@ def _summary(
 
 
 def _look(request: HttpRequest, form: OrderForm, reservation: Reservation | None) -> HttpResponse:
-    summary, known = _summary(request, form, reservation), _known(form.catalog, form.data)
+    summary, phone = _summary(request, form, reservation), _phone(form.catalog, form.data)
+    known, family = bookings_by(phone), family_with(phone)
+    caller = family or next(iter(known), None)
     upcoming = [each for each in known if each.upcoming]
     board = _board(form, reservation)
     return JsonResponse(
@@ -198,8 +201,10 @@ def _look(request: HttpRequest, form: OrderForm, reservation: Reservation | None
             "tables": form.tables_now(board.bought),
             "summary": render_to_string("desk/summary.html", summary),
             "agreed": summary["agreed"],
-            "caller": {"name": known[0].name, "email": known[0].email} if known else None,
-            "booked": render_to_string("desk/already_booked.html", {"upcoming": upcoming}),
+            "caller": caller and {"name": caller.name, "email": caller.email},
+            "booked": render_to_string(
+                "desk/already_booked.html", {"upcoming": upcoming, "family": family}
+            ),
         }
     )
 
@@ -212,10 +217,10 @@ def _offers_to_choose(catalog: Catalog, reservation: Reservation | None) -> list
     return to_choose_from(catalog, reservation.terms.offers if reservation else ())
 
 
-def _known(catalog: Catalog, data: QueryDict) -> list[Reservation]:
+def _phone(catalog: Catalog, data: QueryDict) -> str:
     with suppress(Refusal):  # it is still being typed
-        return bookings_by(read_phone(data.get("phone", ""), catalog.restaurant.country))
-    return []
+        return read_phone(data.get("phone", ""), catalog.restaurant.country)
+    return ""
 
 
 def _show(

@@ -80,6 +80,7 @@ def row_of(catalog: Catalog, party: Party) -> dict[str, str]:
         "id": str(reservation.pk),
         "name": reservation.name,
         "filed": party.filed_as,
+        "regular": _regular(party.earlier_festivals, get_language()),
         "reference": reservation.reference,
         "phone": phone_text(reservation.phone),
         "coming": _("Coming") if state == "confirmed" and reservation.says_coming else "",
@@ -93,6 +94,11 @@ def row_of(catalog: Catalog, party: Party) -> dict[str, str]:
         "state": state,
         "actions": _actions(state, status, get_language()),
     }
+
+
+@cache
+def _regular(festivals: int, _language: str) -> str:
+    return _("Regular × %(n)s") % {"n": festivals} if festivals else ""
 
 
 @cache

@@ -36,7 +36,7 @@ def reservation_page(
     state = reservation.current_status
     return page(
         request,
-        "reservation",
+        "invited" if account.awaits_answer and reservation.opened_privately else "reservation",
         catalog,
         status=status,
         view=view,

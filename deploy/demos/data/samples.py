@@ -8,6 +8,7 @@ from django.utils.timezone import now
 
 from booking.actions.place import drafted, place
 from booking.actors import Actor, Channel
+from booking.guests.families import gather_families
 from booking.models import LedgerEntry, Method, Status
 from booking.ordering.inputs import parse
 from booking.ordering.orders import Contact, Order
@@ -39,6 +40,12 @@ def add_sample_bookings(slug: str) -> None:
             most = slot.tables * 2 // 3 if busy else chance.randint(0, min(3, slot.tables // 4))
             for _ in range(most):
                 _add_booking(catalog, slot, chance)
+    gather_families()
+
+
+def made_up_name(chance: random.Random) -> str:
+    surname, chinese = chance.choice(list(_SURNAMES.items()))
+    return chance.choice([f"{surname} family (demo)", f"{chinese}府（演示）"])
 
 
 def _add_booking(catalog: Catalog, slot: Slot, chance: random.Random) -> None:
@@ -54,8 +61,7 @@ def _add_booking(catalog: Catalog, slot: Slot, chance: random.Random) -> None:
         "addOns": [{"id": next(iter(catalog.add_ons)), "quantity": chance.choice([0, 0, 1])}],
         "notes": chance.choice(_NOTES),
     }
-    surname, chinese = chance.choice(list(_SURNAMES.items()))
-    name = chance.choice([f"{surname} family (demo)", f"{chinese}府（演示）"])
+    name = made_up_name(chance)
     phone = f"{_PHONES[catalog.restaurant.country]}{chance.randrange(1000):03}"
     actor = Actor(chance.choice(_CHANNELS))
     priced = quote(catalog, parse(Order, order))

@@ -1,0 +1,2 @@
+// The page is drawn again while a worker is still sending.
+setTimeout(() => location.reload(), 3000);
