@@ -7,7 +7,7 @@ from django.db import migrations, models
 
 class Migration(migrations.Migration):
     dependencies = [
-        ("booking", "0015_statements"),
+        ("booking", "0017_company_papers"),
         ("festivals", "0006_paynow"),
     ]
 
