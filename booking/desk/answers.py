@@ -1,5 +1,7 @@
 """Who has answered a festival's invitations. Each answer is read from its booking as it stands."""
 
+from typing import Any
+
 from django.db import models
 from django.db.models import Case, Count, Q, QuerySet, Value, When
 from django.utils.timezone import now
@@ -20,7 +22,7 @@ class Answer(models.TextChoices):
     NO_ROOM = "noRoom", _("Could not be invited")
 
 
-def invitations_to(catalog: Catalog) -> QuerySet[Invitation]:
+def invitations_to(catalog: Catalog) -> QuerySet[Any]:
     """Each with its `answer`."""
     held, cancelled = (Q(reservation__status=x) for x in (Status.HELD, Status.CANCELLED))
     unpaid = Q(reservation__hold_until__isnull=False)

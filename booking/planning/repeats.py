@@ -168,8 +168,8 @@ def days_booked(catalog: Catalog, phones: Collection[str] | None = None) -> dict
     unjoined = family_ids({phone for phone, _sitting, family in rows if not family})
     found = defaultdict(set)
     for phone, sitting, family in rows:
-        if family := family or unjoined.get(phone):
-            found[family].add(catalog.day_sittings[sitting].day.date)
+        if whose := family or unjoined.get(phone):
+            found[whose].add(catalog.day_sittings[sitting].day.date)
     return found
 
 
