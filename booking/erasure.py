@@ -168,7 +168,9 @@ def _wipe(
     WaitlistEntry.objects.filter(pk__in=[each.pk for each in left]).delete()
 
     blank = {"phone": "", "email": "", "ip_hash": "", "notes": "", "dietary": []}
-    Reservation.objects.filter(pk__in=ids).update(name=ERASED, wheelchair=False, **blank)
+    Reservation.objects.filter(pk__in=ids).update(
+        name=ERASED, wheelchair=False, deliver_to="", **blank
+    )
     for each in gone:
         each.token = new_token()
     Reservation.objects.bulk_update(gone, ["token"])
