@@ -99,7 +99,7 @@ def change(
         reservation.record("changed", by=actor, note=_difference(reservation, before, after))
         owe_refund(reservation, agreed.refund)
         review_checkout(reservation)
-        _follow_up(reservation, agreed, actor, note)
+        follow_up(reservation, agreed, actor, note)
         offer_free_tables(catalog, before.slot_ids)
         return reservation
 
@@ -243,7 +243,7 @@ def _items_dropped(before: Quote, after: Quote) -> Decimal:
     return lost / (worth(before, had) + fees)
 
 
-def _follow_up(reservation: Reservation, agreed: Proposal, actor: Actor, note: Text | None) -> None:
+def follow_up(reservation: Reservation, agreed: Proposal, actor: Actor, note: Text | None) -> None:
     if not advance(reservation, actor=actor) and reservation.status != Status.SEATED:
         tell_guest(reservation, Notice.CHANGED, note=note)
         plan_reminders(reservation)

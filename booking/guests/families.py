@@ -15,6 +15,7 @@ from booking.actors import BY_STAFF
 from booking.models import Family, LedgerEntry, Reservation, Status, Visit
 from booking.ordering.orders import Contact
 from tenants.jobs.kinds import Lane, job
+from tenants.visibility import limited_to
 
 _AT_A_TIME = 1000
 
@@ -30,6 +31,7 @@ def family_ids(phones: Collection[str]) -> dict[str, int]:
     return dict(known.values_list("phone", Coalesce("merged_into", "id")))
 
 
+@limited_to(None)  # a phone has one family, whichever outlet knows it
 def families_for(contacts: Iterable[Contact | Reservation]) -> dict[str, int]:
     """By phone. One that is new starts a family, under the last name given for it."""
     latest = {each.phone: each for each in contacts}
@@ -66,6 +68,7 @@ def gather_families() -> None:
             join_family(*reversed(batch))
 
 
+@limited_to(None)  # its meals at other outlets count
 def follow_correction(reservation: Reservation, *, new_phone: bool) -> None:
     """A booking goes to the family of its new phone. A family that it alone made goes with it."""
     visit = Visit.objects.filter(reservation=reservation).select_related("family").first()

@@ -54,7 +54,11 @@ def send_links(*, reservation_ids: list[int]) -> None:
 def whatsapp_link(*, reservation_id: int) -> None:
     booking = Reservation.objects.get(pk=reservation_id)
     parcel = templates.packed(
-        templates.UPDATE, _of([booking]), reference=booking.reference, when=booking.when.title
+        templates.UPDATE,
+        _of([booking]),
+        sender=booking.catalog.restaurant_title,
+        reference=booking.reference,
+        when=booking.when.title,
     )
     carrier.carry(booking, Aside.LINKS, parcel)
 
@@ -69,8 +73,11 @@ def send_waitlist_link(*, entry_id: int) -> None:
 def whatsapp_waitlist_link(*, entry_id: int) -> None:
     if not (entry := _waiting(entry_id)):
         return carrier.drop()
-    when = catalog_of(entry.festival_id).slots[entry.slot_id].day_sitting.title
-    parcel = templates.packed(templates.UPDATE, _of_place(entry), reference="", when=when)
+    catalog = catalog_of(entry.festival_id)
+    sender, when = catalog.restaurant_title, catalog.slots[entry.slot_id].day_sitting.title
+    parcel = templates.packed(
+        templates.UPDATE, _of_place(entry), sender=sender, reference="", when=when
+    )
     return carrier.carry(entry, Aside.WAITLIST, parcel)
 
 

@@ -157,7 +157,11 @@ def _by_whatsapp(*, reservation_id: int, notice: str, note: list[str] | None = N
     to_pay = message.links[0][1] == payment_url(reservation)
     template = _TEMPLATES.get(kind, templates.PAYMENT if to_pay else templates.UPDATE)
     parcel = templates.packed(
-        template, message, reference=reservation.reference, when=reservation.when.title
+        template,
+        message,
+        sender=reservation.catalog.restaurant_title,
+        reference=reservation.reference,
+        when=reservation.when.title,
     )
     parcel = parcel._replace(payload=coming_payload(reservation))
     return carrier.carry(reservation, kind, parcel, note=str(explanation))

@@ -1,6 +1,7 @@
 """The booking screen's fields, read into an order and filled from one."""
 
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import zip_longest
 from typing import Annotated, Any, TypeVar
@@ -8,6 +9,8 @@ from typing import Annotated, Any, TypeVar
 from django.http import QueryDict
 from pydantic import Field
 
+from booking.actions.look_elsewhere import Opening, nearest_time, openings
+from booking.actors import Actor
 from booking.models import Reservation
 from booking.ordering.amendments import takeaway_of
 from booking.ordering.discounts import once_each
@@ -21,6 +24,7 @@ from cms.order_fields import MENU_LATER, as_booked, fill, given, plan_of, read, 
 from festivals.catalog import Catalog
 from festivals.models import DaySitting
 from festivals.refusals import Refusal
+from festivals.sisters import sisters_of
 
 _LINE_FIELDS = ("lineText", "lineAmount", "lineBasis")
 
@@ -82,6 +86,20 @@ class OrderForm:
         except Refusal:
             return []
         return [row | {"setId": row.get("setId") or MENU_LATER} for row in rows]
+
+    def sisters(self, actor: Actor) -> list[tuple[Catalog, Opening | None]]:
+        """Each other outlet, and what it could do for this order so far."""
+        sisters, found = sisters_of(self.catalog), []
+        with suppress(Refusal):  # it is still being typed
+            if sisters and not self.is_takeaway:
+                found = openings(self.catalog, self.wishes(Order), actor=actor)
+        return [(each, next((x for x in found if x.catalog is each), None)) for each in sisters]
+
+    def at(self, sister: Catalog) -> OrderForm:
+        """All that was typed, on the same day at another outlet."""
+        data, when = self.data.copy(), self.sitting and nearest_time(sister, self.sitting)
+        data["when"] = str(when.pk) if when else ""
+        return OrderForm(sister, data)
 
     def with_tables(self, count: int) -> OrderForm:
         data = self._with_party()

@@ -10,6 +10,7 @@ from cms.guest.views import (
     invited,
     lookup,
     order,
+    paper,
     payment,
     reservation,
     review,
@@ -51,6 +52,7 @@ _festival: list[URLPattern | URLResolver] = [
     path("r/<str:token>/", include(guarded(_reservation, by_lookup=_BY_LOOKUP))),
     path("family/<str:token>/", family.card, name="family"),
     path("family/<str:token>/calendar.ics", family.calendar_file, name="family_calendar"),
+    path("paper/<str:token>/", paper.paper, name="paper"),
     path("waitlist/", waitlist.join, name="join_waitlist"),
     path("waitlist/<str:token>/", waitlist.place, name="waitlist"),
 ]

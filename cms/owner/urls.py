@@ -74,6 +74,11 @@ urlpatterns = [
     _within("share/poster/", share.Poster.as_view(), "poster"),
     _within("share/qr/", share.qr_code, "qr"),
     path("restaurant/", _owners(restaurant.Settings.as_view()), name="settings"),
+    path(
+        "restaurant/outlets/<int:pk>/delete/",
+        _owners(restaurant.DeleteOutlet.as_view()),
+        name="delete_outlet",
+    ),
     path("restaurant/outlets/add/", _owners(restaurant.EditOutlet.as_view()), name="add_outlet"),
     path("restaurant/outlets/<int:pk>/", _owners(restaurant.EditOutlet.as_view()), name="outlet"),
 ]

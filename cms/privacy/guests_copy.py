@@ -18,6 +18,7 @@ from booking.messages.records import title_of
 from booking.messages.whatsapp.phones import has_stopped
 from booking.models import BankLine, Company, Reservation, TransferReceipt, WaitlistEntry
 from booking.ordering.quotes import Needs
+from booking.payments import papers
 from booking.payments.account import account_of
 from booking.payments.receipts import receipts_of
 from booking.stock.purchases import bought
@@ -69,8 +70,10 @@ def _booking(reservation: Reservation) -> Iterator[Section]:
         *money_facts(account_of(reservation)),
     ]
     for company in Company.objects.filter(reservation=reservation):
-        lines = [company.name, company.registration, company.address]
-        facts.append((Text("Company", "公司"), _joined(map(Text, lines))))
+        facts += papers.company_facts(company)
+    for paper in reservation.papers.all():
+        said = [Text(paper.number), *(value for _label, value in papers.facts_of(paper))]
+        facts.append((papers.TITLES[paper.kind], _joined(said)))
     parts = {
         Text("Booking {it}", "预订"): facts,
         Text("Payments for {it}", "付款记录"): list(_payments(reservation)),

@@ -98,11 +98,11 @@ def lasting_address() -> str:
     return settings.PLATFORM_URL.replace("//", f"//{current_restaurant().slug}.") + "/"
 
 
-def packed(template: Template, wording: Wording, *, reference: str, when: Text) -> Parcel:
+def packed(
+    template: Template, wording: Wording, *, sender: Text, reference: str, when: Text
+) -> Parcel:
     """Whole sentences and facts, the most needed first, for as long as there is room."""
-    restaurant = current_restaurant()
-    names = Text(restaurant.name, restaurant.name_zh)
-    head = [_line(each) for each in (names, wording.heading, reference, when)]
+    head = [_line(each) for each in (sender, wording.heading, reference, when)]
     frame = re.sub(r"\{\{\d}}", _NOTHING, template.body)
     room = LONGEST_BODY - len(frame) - sum(map(len, head))
 

@@ -77,6 +77,8 @@ def _handle(
         return _show(
             request, (OrderForm if form.is_takeaway else TakeawayForm)(form.catalog, form.data)
         )
+    if "sister" in form.data and reservation is None:
+        return _show(request, form.at(catalog_named(form.data.get("sister", ""))))
     try:
         if "wait" in form.data:
             return _join_waitlist(request, form)
@@ -171,7 +173,14 @@ def _summary(
     request: HttpRequest, form: OrderForm, reservation: Reservation | None
 ) -> dict[str, Any]:
     """The price, or why there is none yet."""
-    context = {"catalog": form.catalog, "form": form, "reservation": reservation, "agreed": ""}
+    context: dict[str, Any] = {
+        "catalog": form.catalog,
+        "form": form,
+        "reservation": reservation,
+        "agreed": "",
+    }
+    if reservation is None:
+        context["sisters"] = form.sisters(actor_of(request))
     try:
         proposal = _proposed(request, form, reservation)[1]
     except Refusal as refusal:

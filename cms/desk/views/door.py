@@ -14,7 +14,7 @@ from django.utils.translation import gettext as _
 from booking.desk.door import Party, door_list, headcount
 from booking.desk.models import Assignment, NamedTable
 from booking.desk.named_tables import assign
-from booking.models import Reservation
+from booking.models import Reservation, Status
 from cms.desk.festival import chosen_catalog, next_sittings, screen, sitting_at
 from cms.desk.views.reservation import is_script
 from cms.desk.wording import needs_of, said, status_of
@@ -91,9 +91,17 @@ def row_of(catalog: Catalog, party: Party) -> dict[str, str]:
         "tables": ", ".join(party.table_names),
         "to_pay": _("Settled") if reservation.settled_at else to_pay,
         "proviso": proviso,
+        "till": _till(reservation, left != 0),
         "state": state,
         "actions": _actions(state, status, get_language()),
     }
+
+
+def _till(reservation: Reservation, owes: bool) -> str:
+    """The action that its bill's button takes, if it has one."""
+    if reservation.settled_at:
+        return "unsettle"
+    return "settle" if owes and reservation.status == Status.SEATED else ""
 
 
 @cache

@@ -5,13 +5,16 @@ from contextlib import ExitStack, contextmanager
 from typing import Any
 
 from django.db import transaction
-from django.shortcuts import get_object_or_404
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect
 from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
 from booking.editing.editing import editing
+from booking.editing.objections import Objection
 from cms.owner.forms.restaurant import OutletForm, ProfileForm
-from cms.owner.views.screens import FormScreen
+from cms.owner.outlets import delete_outlet, why_it_stays
+from cms.owner.views.screens import FormScreen, Screen
 from cms.staff.access import actor_of
 from festivals.countries import country_of
 from festivals.models import Festival, Outlet, Profile
@@ -55,3 +58,20 @@ class EditOutlet(FormScreen):
 
     def next_url(self, saved: Outlet) -> str:
         return reverse("owner:settings")
+
+
+class DeleteOutlet(Screen):
+    page_title = _("Delete an outlet")
+    template_name = "owner/delete_outlet.html"
+
+    def get(self, request: HttpRequest, pk: int) -> HttpResponse:
+        outlet = get_object_or_404(Outlet, pk=pk)
+        context = self.get_context_data(outlet=outlet, why=why_it_stays(outlet))
+        return self.render_to_response(context)
+
+    def post(self, request: HttpRequest, pk: int) -> HttpResponse:
+        try:
+            delete_outlet(pk)
+        except Objection:
+            return self.get(request, pk)
+        return redirect("owner:settings")

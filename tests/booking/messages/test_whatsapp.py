@@ -64,7 +64,9 @@ def test_what_does_not_fit_is_left_out_whole(jixing):
     long, short = Text("Long. " * 200, "长。"), Text("Pay RM 5 by noon.", "请于中午前付款。")
     links = [(Text("Pay"), "https://a.example/pay/?x=1"), (Text("See"), "https://a.example/see/")]
     words = Wording(Text("Hello"), [long, short], [(Text("Paid"), Text("RM 1"))], links, [long])
-    parcel = templates.packed(templates.UPDATE, words, reference="R", when=Text("Noon"))
+    parcel = templates.packed(
+        templates.UPDATE, words, sender=Text("Us"), reference="R", when=Text("Noon")
+    )
     assert parcel.values[4:] == (*short, "Paid: RM 1 · See: https://a.example/see/")
     assert parcel.path == "pay/?x=1"
 
