@@ -9,6 +9,7 @@ from booking.actions.edit_family import FamilyDetails, lock_family
 from booking.models import Family
 from booking.ordering.inputs import invalid, parse
 from festivals.refusals import Refusal
+from tenants.visibility import limited_to
 
 
 class Seen(NamedTuple):
@@ -40,7 +41,8 @@ def merge_families(*, keep: Seen, double: Seen) -> None:
     family.listed_on = max(filter(None, [family.listed_on, other.listed_on]), default=None)
     family.revision += 1
     family.save()
-    other.visits.update(family=family)
+    with limited_to(None):  # its meals at other outlets go with it
+        other.visits.update(family=family)
     Family.objects.filter(Q(pk=other.pk) | Q(merged_into=other)).update(
         merged_into=family, note="", news_since=None, news_by="", listed_on=None
     )

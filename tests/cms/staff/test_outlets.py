@@ -11,14 +11,14 @@ from django.conf import settings
 from django.db import connection, transaction
 from django.db.models import Count
 
-from booking.models import LedgerEntry, Reservation, StrayPayment, Task
+from booking.models import Family, LedgerEntry, Reservation, StrayPayment, Task
 from cms.owner.models import FestivalPage
 from cms.staff.outlets import OnlyOutlets
 from festivals.catalog import catalog_of
 from festivals.models import Festival, Outlet, Profile
 from tenants.visibility import limited_to
 from tests.fixtures.belongings import PARAMETER, Belongings
-from tests.fixtures.bookings import book, catalog, edit
+from tests.fixtures.bookings import book, catalog, edit, guest
 from tests.fixtures.outlets import client_at, open_sister
 from tests.fixtures.routes import routes
 from tests.fixtures.staff import client_for
@@ -183,3 +183,14 @@ def test_an_owner_limits_someone_and_lifts_the_limit(owner_client):
     assert desk.get(theirs).status_code == 404
     owner_client.post(person, {"action": "role", "role": "desk"})
     assert desk.get(theirs).status_code == 200
+
+
+def test_a_family_comes_into_sight_once_it_books_at_their_outlet(jixing):
+    home, contact = catalog(), guest()
+    book(contact=contact)
+    sister = open_sister(home)
+    with limited_to(OnlyOutlets((sister.outlet.pk,))):
+        assert not Family.objects.exists()
+        book(contact=contact)
+        assert Family.objects.get().visits.count() == 1
+    assert Family.objects.get().visits.count() == 2
