@@ -5,6 +5,7 @@ from django.db import connection
 
 from tenants.context import entered
 from tenants.versions import change_restaurant
+from tests.cms.owner.screens import submit
 from tests.fixtures.bookings import catalog, day, edit, later
 from tests.fixtures.tools import Agent
 
@@ -82,6 +83,12 @@ def test_only_what_a_page_would_sell_is_found(find, orchid, jixing):
     assert names(find()) == [JI_XING]
     change_restaurant(jixing, suspended=True)
     assert "not searched" in find()["advice"]
+
+
+def test_an_owner_chooses_whether_to_be_listed(find, owner_client):
+    for ticked, expected in (("", []), ("on", [JI_XING])):
+        assert submit(owner_client, "/admin/restaurant/", listed=ticked).status_code == 302
+        assert names(find()) == expected
 
 
 def test_the_page_leads_to_the_booking_form(jixing, platform_client):

@@ -39,6 +39,13 @@ class ProfileForm(EditForm):
         required=False,
         help_text=_("Each guest then gets a code that fills in their sum and reference."),
     )
+    listed = forms.BooleanField(
+        label=_("List us in the search across restaurants"),
+        required=False,
+        help_text=_(
+            "Guests and their assistants then find your free tables, at your page's prices."
+        ),
+    )
     layout = [
         ("", ["name name_zh", "logo", "email", "registration", "reference_prefix"]),
         (
@@ -52,7 +59,7 @@ class ProfileForm(EditForm):
             ],
         ),
         (_("Email"), ["reminder_hours", "staff_mail"]),
-        (_("Guests' assistants"), ["show_inspector"]),
+        (_("Guests' assistants"), ["listed", "show_inspector"]),
     ]
 
     class Meta(EditForm.Meta):
@@ -76,6 +83,7 @@ class ProfileForm(EditForm):
             self.restaurant.name,
             self.restaurant.name_zh,
         )
+        self.initial["listed"] = self.restaurant.listed
         self.initial["reminder_hours"] = ", ".join(map(str, self.reminded))
 
     def clean_reference_prefix(self) -> str:
@@ -94,8 +102,8 @@ class ProfileForm(EditForm):
         tell_owners_of_edit(before, profile, by=self.for_user)
         if set(profile.reminder_hours) != set(self.reminded):
             enqueue(replan_reminders)
-        names = {name: self.cleaned_data[name] for name in ("name", "name_zh")}
-        change_restaurant(self.restaurant, **names)
+        own = {name: self.cleaned_data[name] for name in ("name", "name_zh", "listed")}
+        change_restaurant(self.restaurant, **own)
         return profile
 
 
