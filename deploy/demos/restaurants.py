@@ -50,6 +50,8 @@ def furnish(restaurant: Restaurant, installation: Installation, *, bookings: boo
         demodata.load(restaurant.slug)
         if bookings:
             demodata.add_sample_bookings(restaurant.slug)
+        if bookings and restaurant.slug == "jixing":
+            demodata.add_earlier_families()
 
 
 def prepare(*, bookings: bool = False) -> None:

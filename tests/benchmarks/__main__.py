@@ -7,7 +7,7 @@ from pathlib import Path
 from tests.benchmarks.rig import rig_on
 from tests.fixtures.commands import Reunion
 
-PARTS = ["agents", "guests", "large", "staff", "books", "statements", "restaurants"]
+PARTS = ["agents", "guests", "large", "staff", "books", "statements", "families", "restaurants"]
 
 
 def main():

@@ -7,6 +7,8 @@ from functools import cache
 
 from tests.benchmarks import agent, filling, phone
 from tests.benchmarks.client import Client
+from tests.benchmarks.families import FAMILIES
+from tests.benchmarks.families import screens as family_screens
 from tests.benchmarks.guests import RUSH, RUSH_AT_ONCE, RUSH_TABLES, Guests, pages_of
 from tests.benchmarks.staff import books as book_figures
 from tests.benchmarks.staff import screens
@@ -94,6 +96,10 @@ def books(rig):
 
 def statements(rig):
     show_figures("Bank statements", list(statement_figures(rig)))
+
+
+def families(rig):
+    show_timed(f"Staff screens, with {FAMILIES:,} families", timed(rig, family_screens(rig)))
 
 
 def restaurants(rig):

@@ -20,7 +20,7 @@ from festivals.models import Slot
 from tenants.context import entered
 from tenants.directory import REREAD_SECONDS
 from tenants.models import Restaurant
-from tests.drills import bad_day, waiting
+from tests.drills import bad_day, inviting, waiting
 from tests.drills.checks import CHECKS, Evidence, findings
 from tests.drills.faults import FAULTS, Demo
 from tests.drills.rush import CODE, Rush
@@ -30,7 +30,7 @@ from tests.fixtures.live import call, eventually
 from tests.fixtures.offers import offer
 from tests.fixtures.template import copy_template
 
-BAD_DAYS = bad_day.BAD_DAYS | waiting.BAD_DAYS
+BAD_DAYS = bad_day.BAD_DAYS | inviting.BAD_DAYS | waiting.BAD_DAYS
 TABLES_A_SLOT = 5
 RUSH_SECONDS, RECOVERY_SECONDS = 3, 180
 COLUMNS = ["fault", "for", "booked", "meanwhile", "sold out", "retries", "all well in", *CHECKS]
