@@ -250,7 +250,9 @@ def test_the_inspector_guides_a_booking_with_or_without_webmcp(live, jixing, bro
     for name in sorted(TOOLS["home"] - {"openView"}):
         panel.locator("[name=tool]").select_option(name)
         panel.get_by_role("button", name="Run").click()
-        expect(panel.locator("[data-result]")).to_contain_text('"ok": true')
+        # The sample's seating has room, so there is nothing to wait for.
+        answer = "There is a table" if name == "joinWaitlist" else '"ok": true'
+        expect(panel.locator("[data-result]")).to_contain_text(answer)
     page.click("[data-guide] summary")
     for name in ("planBanquet", "openView", "reserveTable"):
         page.click(f"[data-guided={name}]")
