@@ -80,6 +80,7 @@ def _frame(restaurant: Restaurant, catalog: Catalog | None) -> dict[str, Any]:
         "logo_id": (catalog.profile if catalog else Profile.objects.get()).logo_id,
         "demo": settings.DEMO,
         "stylesheet_url": static("guest/page.css"),
+        "print_url": static("guest/print.css"),
     }
     parts = ("icon", "scripts", "masthead", "foot")
     return context | {name: part(name, **context) for name in parts}
