@@ -23,6 +23,7 @@ from booking.stock.offers import Supply, require_no_unpaid_use
 from festivals.catalog import Catalog
 from festivals.refusals import Code, Refusal
 from festivals.text import Text, sentences
+from tenants.prepared import objects
 
 State = WaitlistEntry.State
 
@@ -44,7 +45,8 @@ def offer_free_tables(catalog: Catalog, slot_ids: Collection[int]) -> None:
     """
     if not (catalog.festival.waitlist and slot_ids):
         return
-    queue = WaitlistEntry.objects.filter(slot__in=slot_ids, state="waiting").order_by("id")
+    waiting = "slot_id = ANY(%s::bigint[]) AND state = 'waiting' ORDER BY id"
+    queue = objects(WaitlistEntry, waiting, list(slot_ids))
     counted = levels(catalog, slot_ids) if queue else {}
     for entry in queue:
         if counted[entry.slot_id].left() and _offer(catalog, entry):

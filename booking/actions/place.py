@@ -14,6 +14,7 @@ from booking.stock.claims import claims_for, save_claims
 from booking.stock.limits import SHORT_HOLD, Unpaid
 from booking.stock.purchases import add_rows, copy_figures
 from festivals.catalog import Catalog
+from tenants.prepared import insert
 
 ONLINE_HOLD = dt.timedelta(minutes=20)
 
@@ -57,7 +58,7 @@ def place(reservation: Reservation, quote: Quote, *, actor: Actor, note: str = "
     catalog = reservation.catalog
     claims = claims_for(catalog, quote, actor=actor)
     [reservation.reference] = unused_references(catalog, 1)
-    reservation.save()
+    insert(reservation)
     add_rows([(reservation, quote)])
     save_claims([(reservation, claims)])
     reservation.record("booked", by=actor, note=note)

@@ -11,6 +11,7 @@ from booking.models import LedgerEntry, Reservation, Status, Task
 from booking.payments.ledger import balance
 from booking.payments.refunds import owe_from, owe_refund
 from festivals.refusals import Refusal
+from tenants.prepared import insert
 
 
 def receive(reservation: Reservation, payment: LedgerEntry, *, actor: Actor, wanted: bool) -> bool:
@@ -20,7 +21,7 @@ def receive(reservation: Reservation, payment: LedgerEntry, *, actor: Actor, wan
     """
     payment.reservation, payment.kind = reservation, LedgerEntry.Kind.PAYMENT
     payment.by = actor.name
-    payment.save()
+    insert(payment)
     join_family(reservation)
     if wanted and _secure(reservation, actor):
         return True

@@ -81,6 +81,8 @@ def still_true(notice: Notice, account: Account) -> bool:
             return bool(account.declined)
         case Notice.REFUND_FAILED:
             return bool(account.failed)
+        case Notice.REFUND_SENT:
+            return bool(account.refunded_by(Method.STRIPE))
         case Notice.REFUND_MADE:
             return account.refunded > account.refunded_by(Method.STRIPE)
         case Notice.REFUND_UNDONE:

@@ -22,6 +22,7 @@ from festivals.refusals import Code, Refusal
 from festivals.sets import A_LA_CARTE, ServedSet
 from festivals.terms import Terms
 from festivals.text import Text
+from tenants.prepared import insert
 
 TERMS = TypeAdapter(Terms)
 SERVED = TypeAdapter(ServedSet)
@@ -258,7 +259,7 @@ class Reservation(models.Model):
         self.record(status.value, by=by, note=note)
 
     def record(self, what: str, *, by: Actor, note: str = "") -> None:
-        Event.of(self, what, by=by, note=note).save()
+        insert(Event.of(self, what, by=by, note=note))
 
 
 class SoldSet(models.Model):

@@ -15,6 +15,7 @@ from festivals.catalog import Catalog
 from festivals.models import DaySitting
 from festivals.refusals import Code, Refusal
 from festivals.text import Text
+from tenants.prepared import objects, rows
 
 
 def claims_for(
@@ -69,14 +70,12 @@ def take(reservation: Reservation, quote: Quote, *, actor: Actor) -> None:
 
 def release(reservation: Reservation) -> set[int]:
     """Free all that it uses, and give the slots."""
-    claims = Claim.objects.filter(reservation=reservation)
-    freed = {claim.slot_id for claim in claims if claim.slot_id}
-    claims.delete()
-    return freed
+    sql = "DELETE FROM booking_claim WHERE reservation_id = %s RETURNING slot_id"
+    return {slot for (slot,) in rows(sql, [reservation.pk]) if slot}
 
 
 def _live_claims(reservation: Reservation) -> list[Claim]:
-    claims = Claim.objects.filter(reservation=reservation)
+    claims = objects(Claim, "reservation_id = %s", reservation.pk)
     return [claim for claim in claims if claim.until is None or claim.until > now()]
 
 

@@ -20,6 +20,7 @@ from booking.payments.stripe.errands import Errand
 from booking.stock.locking import lock_with_stock
 from festivals.refusals import Refusal
 from festivals.text import Text
+from tenants.prepared import objects
 
 TIME_TO_PAY = dt.timedelta(minutes=5)
 OUTAGE_GRACE, LONGEST_GRACE = dt.timedelta(minutes=10), dt.timedelta(hours=3)
@@ -63,7 +64,7 @@ def _open(reservation: Reservation, account: str, amount: Decimal) -> str | None
         plan_sweep(account, dt.timedelta())  # Stripe may have restricted the account
         raise
     with transaction.atomic():
-        fresh = Reservation.objects.select_for_update(no_key=True).get(pk=reservation.pk)
+        [fresh] = objects(Reservation, "id = %s FOR NO KEY UPDATE", reservation.pk)
         if account_of(fresh).due == amount and not open_checkout_of(fresh):
             checkout = fresh.checkouts.create(
                 session_id=page.id,

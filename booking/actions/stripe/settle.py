@@ -18,6 +18,7 @@ from booking.payments.stripe.facts import Charge, CheckoutState
 from booking.stock.locking import lock_with_stock
 from tenants.jobs.kinds import Lane
 from tenants.jobs.queue import enqueue
+from tenants.prepared import objects
 
 FIRST_LOOK, NEXT_LOOK = dt.timedelta(seconds=20), dt.timedelta(minutes=1)
 
@@ -75,7 +76,7 @@ def _take(checkout: Checkout, charge: Charge) -> None:
 
 
 def open_checkout_of(reservation: Reservation) -> Checkout | None:
-    return reservation.checkouts.filter(is_open=True).first()
+    return next(iter(objects(Checkout, "reservation_id = %s AND is_open", reservation.pk)), None)
 
 
 def review_checkout(reservation: Reservation) -> None:

@@ -13,6 +13,7 @@ from festivals.models import Profile
 from tenants.context import current_restaurant
 from tenants.jobs.queue import enqueue_once
 from tenants.models import Restaurant, StripeAccount
+from tenants.prepared import objects
 from tenants.versions import raise_version
 
 EVERY, SOON = dt.timedelta(hours=6), dt.timedelta(minutes=10)
@@ -23,7 +24,8 @@ def plan_sweep(account: str, wait: dt.timedelta = EVERY) -> None:
 
 
 def current_account() -> StripeAccount | None:
-    return StripeAccount.objects.filter(restaurant=current_restaurant(), current=True).first()
+    found = objects(StripeAccount, "restaurant_id = %s AND current", current_restaurant().pk)
+    return found[0] if found else None
 
 
 def can_connect() -> bool:
