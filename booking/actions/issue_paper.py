@@ -19,7 +19,7 @@ def issue_paper(*, reservation_id: int, kind: Paper.Kind, actor: Actor) -> Paper
     reservation = lock_with_stock(reservation_id)
     if not account_of(reservation).stands:
         raise reservation.refuse_as_it_stands()
-    if not Company.objects.filter(reservation=reservation).exists():
+    if not Company.objects.filter(reservation=reservation).exclude(name="").exists():
         raise invalid("company", "Give the company's name first.", "请先填写公司名称。")
     if kind == Paper.Kind.PRO_FORMA and not reservation.catalog.profile.takes_transfers:
         raise invalid(

@@ -91,9 +91,14 @@ def receipts_of(reservation: Reservation) -> list[Receipt]:
 
 
 def make_out_to(reservation: Reservation, details: CompanyDetails | None) -> None:
-    """Put a company on the reservation's receipts or, with None, the guest again."""
+    """Put a company on the reservation's receipts or, with None, the guest again.
+
+    The tax number, order number and due date are staff's, and stay either way.
+    """
     if details is None:
-        Company.objects.filter(reservation=reservation).delete()
+        known = Company.objects.filter(reservation=reservation)
+        known.update(name="", registration="", address="")
+        known.filter(tax_number="", order_number="", due_on=None).delete()
         return
     fields = {"name": details.company} | details.model_dump(exclude={"company"})
     Company.objects.update_or_create(reservation=reservation, defaults=fields)

@@ -7,6 +7,7 @@ from urllib.parse import urlsplit
 from django.utils.timezone import localdate
 from python_calamine import CalamineWorkbook
 
+from booking.guests.links import manage_url
 from booking.messages.papers import paper_url
 from booking.models import Company
 from booking.models.money import Paper
@@ -81,6 +82,17 @@ def test_a_due_date_keeps_the_hold_until_then(desk_client):
     party = fresh(party)
     until = dt.datetime.combine(today + dt.timedelta(days=2), dt.time(23, 59), zone)
     assert (party.hold_until, party.lapses) == (until, False)
+
+
+def test_a_guest_who_empties_their_form_leaves_what_staff_entered(desk_client, jixing_client):
+    party = pay_cash(hold())
+    save(desk_client, party, registration="2027-X", dueOn=day())
+    emptied = {"company": "", "registration": "", "address": ""}
+    shown = jixing_client.post(manage_url(party, "receipts/"), emptied, follow=True).text
+    assert party.name in shown and "Acme" not in shown and "2027-X" not in shown
+    kept = Company.objects.get()
+    assert (kept.tax_number, kept.order_number, str(kept.due_on)) == ("C123456789", "=PO-77", day())
+    assert "C123456789" in desk_client.get(f"/admin/desk/reservations/{party.pk}/company/").text
 
 
 def test_the_export_names_the_outlet_and_the_company(manager_client):
