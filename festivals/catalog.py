@@ -141,8 +141,10 @@ class Catalog:
         return self._terms[date]
 
     def takeaway_terms(self, date: dt.date | None = None) -> Terms:
+        return self.for_takeaway(self.terms(date))
+
+    def for_takeaway(self, usual: Terms) -> Terms:
         """Paid in full, with no service charge, and refunded by the same tiers as tables."""
-        usual = self.terms(date)
         return Terms(
             rates=replace(usual.rates, service=Decimal(0)),
             deposit_kind=DepositKind.PERCENT.value,

@@ -14,10 +14,9 @@ from django.db.models import Count, Q, QuerySet, Sum
 from booking.desk.named_tables import names_by_party
 from booking.models import Extra, Reservation, Status, Table
 from booking.models.reservation import SET_KEY
-from booking.ordering.quotes import NO_MENU, LineKind
+from booking.ordering.quotes import NO_MENU, LineKind, Needs
 from booking.stock.purchases import sold_sets
 from festivals.catalog import Catalog
-from festivals.dietary import DIETARY_TEXT
 from festivals.models import DaySitting
 from festivals.sets import ServedSet
 from festivals.text import Text
@@ -49,7 +48,7 @@ class Request:
     guests: int
     sets: list[str]  # each table's
     table_names: list[str]
-    dietary: list[Text]
+    dietary: list[Text]  # and how many are children
     notes: str
     lines: list[Text]  # swapped dishes, and whatever else staff asked of the kitchen
     changed: bool = False
@@ -137,8 +136,9 @@ def _count_add_ons(sheet: Sheet, parties: QuerySet[Reservation]) -> None:
 
 def _list_requests(sheet: Sheet, parties: QuerySet[Reservation], *, most: int | None) -> None:
     written = Extra.objects.filter(kind=LineKind.REQUEST)
-    asking = parties.filter(~Q(dietary=[]) | ~Q(notes="") | Q(pk__in=written.values("reservation")))
-    columns = ("id", "day_sitting", "reference", "name", "party_size", "dietary", "notes")
+    own_needs = ~Q(dietary=[]) | ~Q(notes="") | Q(children__gt=0)
+    asking = parties.filter(own_needs | Q(pk__in=written.values("reservation")))
+    columns = "id", "day_sitting", "reference", "name", "party_size", "dietary", "notes", "children"
     rows = sorted(asking.values_list(*columns)[: most + 1 if most else None])
     if most and len(rows) > most:
         sheet.lists_requests = False
@@ -150,8 +150,8 @@ def _list_requests(sheet: Sheet, parties: QuerySet[Reservation], *, most: int | 
         sets[pk].append(key)
     for extra in written.filter(reservation__in=ids):
         lines[extra.reservation_id].append(Text(extra.name, extra.name_zh))
-    for pk, sitting, reference, name, guests, dietary, notes in rows:
-        tags = [DIETARY_TEXT[tag] for tag in dietary]
+    for pk, sitting, reference, name, guests, dietary, notes, children in rows:
+        tags = Needs(tuple(dietary), children=children).said
         request = Request(
             reference, name, guests, sets[pk], names.get(pk, []), tags, notes, lines[pk]
         )

@@ -22,6 +22,7 @@ def reservation_facts(reservation: Reservation, quote: Quote) -> list[Fact]:
         (Text("Order", "订单") if quote.is_takeaway else Text("Menu", "菜单"), _ordered(quote)),
         (Text("Needs", "特别需求"), listed(needs.said)),
         (Text("Notes", "备注"), Text(needs.notes)),
+        *((x.title, Text(catalog.money(x.amount))) for x in quote.lines if x.takes_off),
     ]
     if quote.offer:
         facts.append((Text("Offer's condition", "优惠条件"), quote.offer.condition))
@@ -48,5 +49,6 @@ def _party(catalog: Catalog, quote: Quote) -> Fact:
 
 def _ordered(quote: Quote) -> Text:
     line = "{it}\xa0×\xa0{n}"  # so that a count never starts a line
-    lines = [Text(line, line).fill(it=x.title, n=x.quantity) for x in quote.lines]
+    ordered = (each for each in quote.lines if not each.takes_off)
+    lines = [Text(line, line).fill(it=x.title, n=x.quantity) for x in ordered]
     return listed(lines if quote.bill_known else [quote.sets_text, *lines])

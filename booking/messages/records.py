@@ -9,7 +9,7 @@ from django.db import transaction
 from django.utils.timezone import now
 
 from booking.messages.channels import Guest, list_unless_carried, unlist
-from booking.messages.wording import HEADINGS, Notice
+from booking.messages.wording import HEADINGS, Notice, heading_of
 from booking.models import Message, Reservation, Task
 from festivals.text import Text
 from tenants.jobs.running import current_job
@@ -33,7 +33,10 @@ _TITLES: dict[str, Text] = {
 }
 
 
-def title_of(what: str) -> Text:
+def title_of(what: str, guest: Guest | None = None) -> Text:
+    """As that guest read it: an order's notices do not speak of a table."""
+    if isinstance(guest, Reservation) and what in Notice:
+        return heading_of(Notice(what), guest)
     return _TITLES[what]
 
 

@@ -143,6 +143,7 @@ class BillLine:
     title: Text
     quantity: int
     amount: Decimal
+    takes_off: bool = False  # a discount, and so nothing that was ordered
 
 
 @dataclass(frozen=True)
@@ -258,7 +259,9 @@ class Quote:
             else:
                 add(extra.title, extra.price, extra.quantity)
         lines = [BillLine(title, n, price * n) for (title, price), n in counts.items()]
-        return lines + [BillLine(title, 1, amount) for title, amount in taken_off.items()]
+        return lines + [
+            BillLine(title, 1, amount, takes_off=True) for title, amount in taken_off.items()
+        ]
 
 
 @dataclass(frozen=True)

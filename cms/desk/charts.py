@@ -10,6 +10,8 @@ from django.utils.dateformat import format as format_date
 from django.utils.translation import gettext as _
 
 from booking.stock.availability import levels
+from booking.stock.daily import DailyUse
+from cms.desk.wording import short_time
 from festivals.catalog import Catalog
 from festivals.models import Day, DaySitting
 
@@ -71,6 +73,17 @@ def fullness(catalog: Catalog, sittings: Iterable[DaySitting]) -> dict[int, Full
         on_offer = "used" if sitting.closed else "tables"  # a closed one's are only remembered
         sums = (sum(getattr(level, name) for level in own) for name in ("used", "held", on_offer))
         found[sitting.pk] = Fullness(sitting, *sums)
+    return found
+
+
+def window_bars(catalog: Catalog) -> list[Bar]:
+    """Each open window's orders, out of the most that it takes."""
+    windows = [each for each in catalog.windows.values() if not each.closed]
+    use, found = DailyUse(catalog, {each.day.date for each in windows}), []
+    for each in windows:
+        orders, most = use.orders(each), each.sitting.most_orders or 0
+        percent = min(100, 100 * orders // max(1, most))
+        found.append(Bar(short_time(each), f"{orders} / {most}", percent))
     return found
 
 

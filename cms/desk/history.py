@@ -17,7 +17,7 @@ def history(reservation: Reservation) -> list[dict[str, Any]]:
         for each in reservation.events.all()
     ]
     steps += [
-        {"at": each.at, "label": title_of(each.what).for_staff(), "message": each}
+        {"at": each.at, "label": title_of(each.what, reservation).for_staff(), "message": each}
         for each in reservation.messages.all()
     ]
     steps += [{"at": each.at, "reply": each} for each in reservation.replies.all()]

@@ -8,13 +8,37 @@ from django.utils.translation import gettext as _
 
 from festivals.catalog import Catalog
 from festivals.models import Day, SetMenu
-from festivals.prices import ZERO, bill, percent_of
+from festivals.prices import ZERO, Charge, bill, percent_of
 from festivals.terms import Terms
 from festivals.text import moment_text
 
 
 def worked_example(catalog: Catalog, terms: Terms, day: Day | None = None) -> dict[str, Any]:
-    """One table of the largest set, at the day's last sitting or at one on the usual terms."""
+    """At the day's last sitting or window, or at one on the usual terms."""
+    if catalog.takeaway_only:
+        terms, times = catalog.for_takeaway(terms), catalog.windows
+        example, deposit = _an_order(catalog, terms)
+    else:
+        times = catalog.day_sittings
+        example, deposit = _a_table(catalog, terms, day)
+    example["as_guests_read"] = [terms.deposit_text(catalog.currency)]
+    if deposit:
+        example["as_guests_read"].append(terms.refund_text())
+    if fitting := [each for each in times.values() if not each.closed and day in (None, each.day)]:
+        example |= _dates(catalog, terms, fitting[-1].starts_at, deposit)
+    return example
+
+
+def _an_order(catalog: Catalog, terms: Terms) -> tuple[dict[str, Any], Decimal]:
+    """One of the first item, and what is paid for it."""
+    item = next(iter(catalog.takeaway.values()))
+    priced = bill([Charge(item.price, item.basis, item.tax_rate)], terms.rates)
+    lines = [(f"{item.title.for_staff()} {item.basis}", priced.subtotal), (_("Tax"), priced.tax)]
+    return _sums(catalog, lines, priced.total), priced.total
+
+
+def _a_table(catalog: Catalog, terms: Terms, day: Day | None) -> tuple[dict[str, Any], Decimal]:
+    """One table of the largest set, and its deposit."""
     sample = SetMenu(name="A set for ten", name_zh="十人套餐", price=Decimal(1000))
     menu = [sample, *catalog.menus.values()][-1]
     served = (day and catalog.served(menu.key, day.date)) or menu.served()
@@ -25,21 +49,19 @@ def worked_example(catalog: Catalog, terms: Terms, day: Day | None = None) -> di
         (_("Service charge"), priced.service),
         (_("Tax"), priced.tax),
     ]
-    example: dict[str, Any] = {
+    example = _sums(catalog, lines, priced.total) | {
         "guests": served.size,
-        "lines": [(label, catalog.money(amount)) for label, amount in lines],
-        "total": catalog.money(priced.total),
         "deposit": catalog.money(deposit),
         "rest": catalog.money(priced.total - deposit),
-        "as_guests_read": [terms.deposit_text(catalog.currency)],
     }
-    if deposit:
-        example["as_guests_read"].append(terms.refund_text())
-    sittings = [each for each in catalog.day_sittings.values() if not each.closed]
-    fitting = [each for each in sittings if each.day == day] if day else sittings
-    if fitting:
-        example |= _dates(catalog, terms, fitting[-1].starts_at, deposit)
-    return example
+    return example, deposit
+
+
+def _sums(catalog: Catalog, lines: list[tuple[str, Decimal]], total: Decimal) -> dict[str, Any]:
+    return {
+        "lines": [(label, catalog.money(amount)) for label, amount in lines],
+        "total": catalog.money(total),
+    }
 
 
 def _dates(catalog: Catalog, terms: Terms, starts_at: dt.datetime, deposit: Decimal) -> Any:

@@ -136,7 +136,7 @@ def _waiting(entry: WaitlistEntry) -> Section:
 
 def _messages(guest: Reservation | WaitlistEntry, catalog: Catalog) -> Iterator[Fact]:
     for each in guest.messages.all():
-        said = [title_of(each.what), Text(each.to), _both(each.State(each.state).label)]
+        said = [title_of(each.what, guest), Text(each.to), _both(each.State(each.state).label)]
         yield _when(each.at, catalog), _joined(said)
 
 

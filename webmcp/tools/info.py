@@ -102,6 +102,7 @@ def _facts(catalog: Catalog, offers: tuple[OfferRule, ...]) -> Facts:
     takeaway = ["Takeaway is sold: see searchTakeaway."] if catalog.sells_takeaway else []
     if catalog.takeaway_only:
         takeaway.append(_deposit_and_refunds(catalog, catalog.takeaway_terms()))
+    seatings = {} if catalog.takeaway_only else catalog.seatings
     return Facts(
         name=str(catalog.restaurant_title),
         phone=catalog.phone,
@@ -117,7 +118,7 @@ def _facts(catalog: Catalog, offers: tuple[OfferRule, ...]) -> Facts:
             FestivalDay(date=date, label=str(day), terms=None if own[date] == usual else own[date])
             for date, day in catalog.days.items()
         ],
-        seatings=[Place(id=key, name=str(each)) for key, each in catalog.seatings.items()],
+        seatings=[Place(id=key, name=str(each)) for key, each in seatings.items()],
     )
 
 

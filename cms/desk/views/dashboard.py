@@ -8,7 +8,7 @@ from booking.actors import Channel
 from booking.desk.offer_results import offer_results
 from booking.desk.overview import overview
 from booking.models import Method
-from cms.desk.charts import bars, fullness_grid, over_time
+from cms.desk.charts import bars, fullness_grid, over_time, window_bars
 from cms.desk.festival import chosen_catalog, screen
 from cms.staff.access import requires
 from cms.staff.roles import VIEW_REPORTS
@@ -34,7 +34,9 @@ def dashboard(request: HttpRequest) -> HttpResponse:
         figures=figures,
         percent=100 * sum(c.used for c in cells) // max(1, sum(c.tables for c in cells)),
         received=sum(figures.received.values(), ZERO),
+        with_tables=figures.tables or not catalog.takeaway_only,
         grid=grid,
+        windows=window_bars(catalog),
         columns=columns,
         step=step,
         deposits=bars(deposits, catalog.money),

@@ -7,7 +7,7 @@ from django import forms
 from django.forms.models import fields_for_model
 from django.utils.translation import gettext_lazy as _
 
-from cms.owner.forms.base import EditForm
+from cms.owner.forms.base import EditForm, Layout
 from cms.owner.forms.fields import Amount, RefundTiers, formfield_for
 from cms.staff.payment_details import tell_owners_of_edit
 from cms.staff.roles import MANAGE_RESTAURANT
@@ -19,6 +19,11 @@ from tenants.context import current_restaurant
 
 _RATES = ["service_rate", "tax_rate", "tax_on_service"]
 _TRANSFERS = ["transfer_details", "transfer_details_zh"]
+_OF_TABLES = [
+    *("deposit_kind", "deposit_value", "service_rate", "tax_on_service"),
+    *("cutoff_hours", "max_online_tables", "waitlist"),
+    *("menu_later", "menu_later_deposit", "menu_deadline_days"),
+]
 
 TAKEAWAY_TERMS = ["notice_hours", "delivery_fee", "delivery_postcodes"]
 
@@ -29,16 +34,23 @@ class _DepositForm(EditForm):
         required=False,
         help_text=_("Later than these, nothing goes back. Empty them all for no refunds."),
     )
+    takeaway_layout: Layout
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self.profile = Profile.objects.get()
         self.fields["deposit_value"].required = False
 
+    def leave_out_tables(self) -> None:
+        """For a festival of takeaway alone. They keep their values, in case it gains tables."""
+        for name in _OF_TABLES:
+            self.fields.pop(name, None)
+        self.layout = self.takeaway_layout
+
     def clean(self) -> dict[str, Any]:
         values = super().clean()
         kind, amount = values.get("deposit_kind"), values.get("deposit_value")
-        if "deposit_value" in self.errors:
+        if "deposit_value" in self.errors or "deposit_value" not in self.fields:
             return values
         typed = plain(self["deposit_value"].data)
         if kind not in DepositKind.values or kind == DepositKind.NONE:
@@ -68,6 +80,12 @@ class TermsForm(_DepositForm):
         (_("Service charge and tax"), ["service_rate tax_rate", "tax_on_service"]),
         (_("Booking online"), ["opens_at", "cutoff_hours", "max_online_tables", "waitlist"]),
         (_("Menu later"), ["menu_later", "menu_later_deposit menu_deadline_days"]),
+    ]
+    takeaway_layout = [
+        (_("Refunds"), ["refund_tiers"]),
+        (_("How guests pay"), _TRANSFERS),
+        (_("Tax"), ["tax_rate"]),
+        (_("Booking online"), ["opens_at"]),
     ]
 
     class Meta(EditForm.Meta):
@@ -101,9 +119,10 @@ class TermsForm(_DepositForm):
 
     def terms(self) -> Terms:
         """What a valid form would make them."""
-        for name in self.shared:
+        for name in self.fields.keys() & self.shared:
             setattr(self.profile, name, self.cleaned_data[name])
-        self.instance.cutoff_minutes = round(self.cleaned_data["cutoff_hours"] * 60)
+        if "cutoff_hours" in self.fields:
+            self.instance.cutoff_minutes = round(self.cleaned_data["cutoff_hours"] * 60)
         return terms_for(self.profile, self.instance)
 
     def save(self, commit: bool = True) -> Any:
@@ -120,6 +139,7 @@ class DayForm(_DepositForm):
         ("", ["name name_zh"]),
         (_("Deposit and refunds"), ["deposit_kind deposit_value", "own_refunds", "refund_tiers"]),
     ]
+    takeaway_layout = [("", ["name name_zh"]), (_("Refunds"), ["own_refunds", "refund_tiers"])]
 
     class Meta(EditForm.Meta):
         model = Day

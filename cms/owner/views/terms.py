@@ -18,6 +18,11 @@ from festivals.models import Day, Festival
 class _WithExample(FestivalForm):
     template_name = "owner/terms.html"
 
+    def fitted(self, form: Any) -> Any:
+        if self.catalog.takeaway_only:
+            form.leave_out_tables()
+        return form
+
     def example(self, form: Any) -> dict[str, Any] | None:
         day = form.instance if isinstance(form.instance, Day) else None
         if not form.is_bound:
@@ -38,15 +43,16 @@ class _WithExample(FestivalForm):
 class Terms(_WithExample):
     tab = "terms"
 
-    def get_form(self, data: Any = None) -> TermsForm:
+    def get_form(self, data: Any = None) -> Any:
         # Asked here only while there is no way to pay; afterwards they are in the settings.
         asking = "transfer_details" in data if data else not can_be_paid(self.catalog)
-        return TermsForm(
+        form = TermsForm(
             data,
             instance=Festival.objects.get(pk=self.catalog.festival.pk),
             with_transfers=asking,
             for_user=self.request.user,
         )
+        return self.fitted(form)
 
     def next_url(self, saved: Festival) -> str:
         return self.url("page" if being_set_up(saved) else "terms")
@@ -64,6 +70,9 @@ class Terms(_WithExample):
 class EditDay(_WithExample, EditPart):
     tab = "tables"
     form_class = DayForm
+
+    def get_form(self, data: Any = None) -> Any:
+        return self.fitted(super().get_form(data))
 
     def get_page_title(self) -> str:
         day = next((d for d in self.catalog.days.values() if d.pk == self.kwargs["pk"]), None)

@@ -2,9 +2,10 @@
 
 from decimal import Decimal as D
 
+from tenants.jobs.running import run_due
 from tests.cms.desk.screens import refused, resubmit, save, sitting, url
 from tests.cms.owner.screens import soup, words
-from tests.fixtures.bookings import book, catalog, day, fresh, hold, takeaway
+from tests.fixtures.bookings import book, catalog, day, fresh, hold, pay_cash, takeaway
 from tests.fixtures.offers import a_la_carte, offer
 
 
@@ -34,6 +35,21 @@ def test_an_a_la_carte_party_pays_its_bill_less_its_deposit(desk_client):
     assert (fresh(party).status, fresh(party).party_size) == ("confirmed", 5)
     listed = words(desk_client.get(f"/admin/desk/sittings/{party.day_sitting_id}/"))
     assert "1 × à-la-carte" in listed and "Their bill less RM 150.00 paid" in listed
+
+
+def test_an_orders_mail_gives_its_offer_as_a_sum_and_not_as_a_dish(desk_client, mailoutbox):
+    offer(value=15, goods=["takeaway"])
+    order = pay_cash(takeaway())
+    run_due()
+    [line] = (each for each in mailoutbox[-1].body.splitlines() if "Early bird" in each)
+    assert line.endswith(": −RM 117.60") and "×" not in line
+    page = words(desk_client.get(url(order)))
+    assert "“Your order is confirmed”" in page and "Cancel the order" in page
+
+
+def test_the_chef_is_told_how_many_are_children(kitchen_client):
+    book(children=3)
+    assert "Children × 3" in words(kitchen_client.get("/admin/desk/kitchen/", {"day": day()}))
 
 
 def test_the_dashboard_says_what_each_offer_cost_and_brought(manager_client):

@@ -64,6 +64,17 @@ def test_pun_choy_with_three_days_notice_collected_or_delivered_and_no_tables(
         )
     for tab in ("", "tables/", "terms/", "share/poster/"):
         assert owner.get(url(tab)).status_code == 200
+    assert agent("getRestaurantInfo")["seatings"] == []
+    figures = words(owner.get(f"/admin/desk/dashboard/?festival={catalog().festival.pk}"))
+    assert "2 / 15" in figures and "Tables sold" not in figures and "each sitting" not in figures
+
+    before = catalog().terms()
+    for screen in (url("terms/"), url(f"days/{catalog().days[first].pk}/")):
+        said = words(owner.get(screen))
+        assert "Takeaway is paid in full" in said and "S$488.00" in said
+        assert "Deposit" not in said and "Service charge" not in said
+        saved(submit(owner, screen))
+    assert catalog().terms() == before
 
     time_machine.move_to(next(iter(catalog().windows.values())).starts_at - dt.timedelta(hours=71))
     assert agent.error("orderTakeaway", **wanted)["code"] == "TOO_LATE"

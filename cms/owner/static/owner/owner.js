@@ -60,7 +60,7 @@ function keepExampleCurrent(form) {
   };
   const hideWhatDoesNotApply = () => {
     const { deposit_kind, own_refunds, menu_later } = form.elements;
-    show("deposit_value", ["percent", "perTable", "perGuest"].includes(deposit_kind.value));
+    show("deposit_value", ["percent", "perTable", "perGuest"].includes(deposit_kind?.value));
     show("refund_tiers", own_refunds?.checked ?? true);
     show("menu_later_deposit", menu_later?.checked);
     show("menu_deadline_days", menu_later?.checked);
