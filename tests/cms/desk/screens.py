@@ -53,7 +53,7 @@ class _Fields(HTMLParser):
             return
         tick = attrs.get("type") in ("radio", "checkbox")
         if tag == "input" and "name" in attrs and (not tick or "checked" in attrs):
-            self.values.setdefault(attrs["name"], []).append(attrs.get("value", "on"))
+            self.values.setdefault(attrs["name"], []).append(attrs.get("value", "on" * tick))
         elif tag in ("select", "textarea"):
             self.open = attrs.get("name")
         elif tag == "option" and "selected" in attrs and self.open:
