@@ -39,7 +39,7 @@ class Migration(migrations.Migration):
                 ("paid_with", models.JSONField(blank=True, default=dict)),
             ],
         ),
-        migrations.RunSQL(MOVE),
+        migrations.RunSQL(MOVE, migrations.RunSQL.noop),
         migrations.RemoveField(
             model_name="ledgerentry",
             name="note",
