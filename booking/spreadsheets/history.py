@@ -22,6 +22,7 @@ from booking.ordering.orders import MOST_TABLES, Contact
 from booking.ordering.tables import fewest_tables, spread
 from booking.spreadsheets.columns import BOOK
 from booking.spreadsheets.entries import RowCells, fault_in, party_of
+from booking.spreadsheets.facts import in_words
 from booking.spreadsheets.importing import Progress, Report
 from booking.spreadsheets.names import Names, labels
 from booking.spreadsheets.reader.headings import Cells, Vocabulary
@@ -107,7 +108,7 @@ def import_families(
     for line in lines:
         report.outcomes[line.place] = "same" if line.contact.phone in known else "new"
         known.add(line.contact.phone)
-        report.rows[line.place] = _shown(line)
+        report.rows[line.place] = _shown(catalog, line)
     report.digest = blake2b(repr(report.rows).encode(), digest_size=16).hexdigest()
     if not (dry_run or report.problems):
         _save(catalog, lines)
@@ -209,18 +210,23 @@ class _Reader:
         return " ".join(cell.replace("\0", "").split())[:60] if meant == _NONE else meant
 
 
-def _shown(line: _Line) -> dict[str, str]:
+def _shown(catalog: Catalog, line: _Line) -> dict[str, str]:
     shown = {
         "name": line.contact.name,
         "phone": phone_text(line.contact.phone),
         "notes": line.notes,
     }
     if (visit := line.visit) and visit.date:
-        tables = Counter(f"{each.seating} {each.set_id or ''}".strip() for each in visit.tables)
-        shown["when"] = f"{visit.date} {visit.sitting}"
+        tables = Counter(_table_in_words(catalog, each) for each in visit.tables)
+        shown["when"] = in_words(catalog, "date", f"{visit.date} {visit.sitting}")
         shown["tables"] = "; ".join(f"{n} × {words}" for words, n in tables.items())
         shown["guests"] = str(sum(each.guests for each in visit.tables) or "")
     return shown
+
+
+def _table_in_words(catalog: Catalog, table: Seat) -> str:
+    said = in_words(catalog, "seating", table.seating), in_words(catalog, "set", table.set_id or "")
+    return ", ".join(filter(None, said))
 
 
 def _save(catalog: Catalog, lines: list[_Line]) -> None:
