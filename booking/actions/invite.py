@@ -22,7 +22,7 @@ from booking.models import Family, Invitation, Reservation, Status, Visit
 from booking.ordering.inputs import invalid
 from booking.ordering.orders import Contact
 from booking.ordering.pricing import require_selling
-from booking.planning.repeats import BOOKED_THAT_DAY, INVITER, days_booked, priced_again, repeats
+from booking.planning.repeats import BOOKED_THAT_DAY, INVITER, days_booked, priced_again, uninvited
 from booking.stock.locking import lock_stock
 from festivals.catalog import Catalog, catalog_of
 from festivals.refusals import Code, Refusal
@@ -46,7 +46,7 @@ def invite(
     """Count those that are new, as nobody is invited twice. One that no longer fits says why."""
     require_selling(catalog, actor)
     until = _end_of(catalog, deadline)
-    chosen = [each.meal for each in repeats(catalog) if each.meal.visit_id in visit_ids]
+    chosen = [meal for meal in uninvited(catalog) if meal.visit_id in visit_ids]
     if not whatsapp_agreed and (unreached := sum(not meal.email for meal in chosen)):
         raise invalid(
             "whatsapp",

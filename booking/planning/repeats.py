@@ -4,9 +4,10 @@ import datetime as dt
 from collections import defaultdict
 from collections.abc import Collection, Sequence
 from functools import cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from django.db.models import Q, QuerySet
+from django.db.models import Count, Q, QuerySet
+from django.db.models.functions import Coalesce
 from django.utils.timezone import now
 
 from booking.actors import Actor, Channel
@@ -73,11 +74,36 @@ def _festivals_like(catalog: Catalog, first: dt.date, last: dt.date) -> set[int]
     return set(dated.values_list("pk", flat=True))
 
 
-def repeats(catalog: Catalog) -> list[Repeat]:
+def _kept_or_missed(catalog: Catalog) -> QuerySet[Any]:
+    visits = last_years_visits(catalog).annotate(
+        day=Coalesce("date", "reservation__day_sitting__day__date"),
+        ended=Coalesce("reservation__status", "status"),
+    )
+    return visits.filter(ended__in=[Status.CONFIRMED, Status.SEATED, Status.NO_SHOW])
+
+
+def _invited(catalog: Catalog) -> QuerySet[Invitation, Any]:
+    sent = Invitation.objects.filter(festival=catalog.festival, problem__isnull=True)
+    return sent.exclude(repeats=None).values_list("repeats", flat=True)
+
+
+def uninvited_by_day(catalog: Catalog) -> dict[dt.date, int]:
+    """By last year's dates, in order."""
+    waiting = _kept_or_missed(catalog).exclude(family=None).exclude(pk__in=_invited(catalog))
+    return dict(waiting.values_list("day").annotate(Count("id")).order_by("day"))
+
+
+def uninvited(catalog: Catalog, came_on: dt.date | None = None) -> list[Meal]:
+    visits = _kept_or_missed(catalog)
+    visits = visits.filter(day=came_on) if came_on else visits
+    meals = meals_of(Visit.objects.filter(pk__in=list(visits.values_list("pk", flat=True))))
+    done = set(_invited(catalog))
+    return [meal for meal in _once_each(meals) if meal.visit_id not in done]
+
+
+def repeats(catalog: Catalog, came_on: dt.date | None = None) -> list[Repeat]:
     """Those not yet invited. Where tables run short, they go first to those who asked."""
-    meals = _once_each(meals_of(last_years_visits(catalog)))
-    invited = Invitation.objects.filter(festival=catalog.festival, problem__isnull=True)
-    done = set(invited.values_list("repeats", flat=True))
+    meals = uninvited(catalog, came_on)
     booked, stock = days_booked(catalog), _Stock(catalog)
     found = {}
 
@@ -89,25 +115,18 @@ def repeats(catalog: Catalog) -> list[Repeat]:
             return refusal
 
     for meal in sorted(meals, key=lambda each: not each.keep_table):
-        if meal.visit_id in done:
-            continue
         again = priced(meal.date, meal.sitting, meal.tables, tuple(meal.dietary), meal.wheelchair)
         if isinstance(again, Refusal):
             found[meal.visit_id] = Repeat(meal, None, again.message)
         else:
             found[meal.visit_id] = _judged(meal, again, booked.get(meal.family_id, ()), stock)
-    return [found[meal.visit_id] for meal in meals if meal.visit_id in found]
+    return [found[meal.visit_id] for meal in meals]
 
 
 def _once_each(meals: Sequence[Meal]) -> list[Meal]:
-    """Those that were kept or missed. A book may have been brought in both ways."""
+    """A book may have been brought in both ways."""
     booked = {(each.family_id, each.date) for each in meals if each.reservation_id and each.tables}
-    return [
-        each
-        for each in meals
-        if (each.stood or each.status == Status.NO_SHOW)
-        and (each.reservation_id or (each.family_id, each.date) not in booked)
-    ]
+    return [x for x in meals if x.reservation_id or (x.family_id, x.date) not in booked]
 
 
 def _judged(meal: Meal, again: Quote, booked: Collection[dt.date], stock: _Stock) -> Repeat:

@@ -1,8 +1,6 @@
 """Choosing whom to invite, and seeing who has answered."""
 
 import datetime as dt
-from collections import Counter
-from functools import cache
 from typing import Any
 
 from django.core.paginator import Paginator
@@ -17,13 +15,13 @@ from booking.actions.invite import invite
 from booking.desk.answers import Answer, invitations_to, tally
 from booking.guests.meals import Seat
 from booking.ordering.inputs import Date, Input, parse_form
-from booking.planning.repeats import Repeat, repeats
+from booking.planning.repeats import Repeat, repeats, uninvited_by_day
 from cms.desk.festival import catalog_named, chosen_catalog, screen
-from cms.desk.wording import said, short_date, sitting_name
+from cms.desk.wording import said, sitting_name
 from cms.families.wording import described, tables_text
 from cms.staff.access import actor_of, requires
 from cms.staff.roles import EDIT_FESTIVALS, MANAGE_RESTAURANT
-from festivals.calendar import years_on
+from festivals.calendar import day_names
 from festivals.catalog import Catalog
 from festivals.phones import phone_text
 from festivals.refusals import Code, Refusal
@@ -83,35 +81,35 @@ def choose(request: HttpRequest) -> HttpResponse:
     catalog = catalog_named(sent.get("of", "")) if sent is not None else chosen_catalog(request)
     if catalog is None:
         return screen(request, "invite", None)
-    everyone, error = repeats(catalog), None
-    kind, day = catalog.festival.kind, request.GET.get("day", "")
-    this_year = cache(lambda date: years_on(kind, date, 1))
-    found = [x for x in everyone if day in ("", this_year(x.meal.date).isoformat())]
-    fitting = [each for each in found if each.quote]
-    rest = [each.meal.visit_id for each in fitting[MOST_SHOWN:] if each.is_usual]
+    per_day, error = uninvited_by_day(catalog), None
+    total = sum(per_day.values())
+    asked = next((each for each in per_day if str(each) == request.GET.get("day")), None)
+    # Each family's table is priced to see that it fits, so thousands are shown a day at a time.
+    day = asked or (min(per_day) if total > MOST_SHOWN else None)
+    found = repeats(catalog, day)
+    fitting, apart = [x for x in found if x.quote], [x for x in found if not x.quote]
+    rest = len(fitting[MOST_SHOWN:]) + (total - per_day[day] if day else 0)
     if sent is not None:
         try:
-            return _send(request, catalog, rest)
+            return _send(request, catalog, fitting[:MOST_SHOWN], rest)
         except Refusal as refusal:
             error = said(refusal)
-    apart = [each for each in found if not each.quote]
-    per_day = Counter(this_year(each.meal.date) for each in everyone)
     return screen(
         request,
         "invite",
         catalog,
         rows=_rows(catalog, fitting[:MOST_SHOWN], sent),
-        rest=len(rest),
+        rest=rest,
         apart=[described(x.meal) | {"why": x.why_not.for_staff()} for x in apart[:MOST_SET_APART]],
         apart_count=len(apart),
         days=[
-            (date.isoformat(), f"{each.title.for_staff()} · {short_date(each)} ({per_day[date]})")
-            for date, each in catalog.days.items()
-            if per_day[date]
+            (date, Text(*day_names(catalog.festival.kind, date)).for_staff(), n)
+            for date, n in per_day.items()
         ],
         day=day,
+        fits_one_page=total <= MOST_SHOWN,
         has_invited=catalog.festival.invitations.exists(),
-        typed=sent or {"deadline": _usual_deadline(catalog).isoformat(), "rest": "on"},
+        typed=sent or {"deadline": _usual_deadline(catalog).isoformat(), "rest": not asked},
         error=error,
     )
 
@@ -124,14 +122,15 @@ def _usual_deadline(catalog: Catalog) -> dt.date:
     return min([today + _USUAL_TIME, *(each - day for each in starts if each - day > today)])
 
 
-def _send(request: HttpRequest, catalog: Catalog, rest: list[int]) -> HttpResponse:
+def _send(request: HttpRequest, catalog: Catalog, shown: list[Repeat], rest: int) -> HttpResponse:
     sent = request.POST
     ids = {int(each) for each in sent.getlist("visit") if each.isdecimal() and len(each) < 19}
     if "rest" in sent:
-        if sent["rest"] != str(len(rest)):
+        if sent["rest"] != str(rest):
             stale = Text("The list has changed. Check it again.", "名单有变，请重新核对。")
             raise Refusal(Code.STALE_REVIEW, stale)
-        ids.update(rest)
+        usual = {each.meal.visit_id for each in repeats(catalog) if each.is_usual}
+        ids |= usual - {each.meal.visit_id for each in shown}
     if not ids:
         raise Refusal(Code.INVALID_INPUT, Text("Tick at least one family.", "请至少勾选一个家庭。"))
     count = invite(
