@@ -33,7 +33,9 @@ def money_facts(account: Account) -> list[Fact]:
     reservation = account.reservation
     rows = [(each.label, each.amount) for each in sums(account)]
     if reservation.bill_known and reservation.upcoming:
-        rows.insert(0, (Text("Total, with service and tax", "总额（含税费）"), reservation.total))
+        served = Text("Total, with service and tax", "总额（含税费）")
+        total = Text("Total", "总额") if reservation.is_takeaway else served
+        rows.insert(0, (total, reservation.total))
     return [(label, Text(reservation.catalog.money(amount))) for label, amount in rows]
 
 

@@ -59,6 +59,9 @@ def test_no_field_or_address_can_crash_a_screen(area, things):
             if (about := (form.method, route, kind_of(name), "field")) not in tried:
                 tried.add(about)
                 fields[name] = form.values.get(name, "")
+        if "sure" in fields:  # it asks first, and its other fields are read only after a yes
+            form.values["sure"] = "yes"
+            visit.submit(form, {})
         for changes in values.for_form(fields, route):
             visit.submit(form, changes)
         for name in form.files:

@@ -28,7 +28,7 @@ ACTING = {
     "owner": ["seatings/add/", "add-ons/add/", "copy/", "payment/", "admin/staff/"],
     "operator": ["onboard/", "suspend/"],
 }
-TYPED = {"price": "10", "owner_email": "a@example.com", "company": "Plain Sdn Bhd"}
+TYPED = {"price": "10", "owner_email": "a@example.com"}
 
 
 def rows_of(tables):
@@ -51,6 +51,8 @@ def send(visit, form, restaurant):
     values = form.values | {name: picture() for name in form.files}
     values |= {name: typed for name, typed in TYPED.items() if values.get(name) in ("", "Plain")}
     prepared = partial(watch, connection.run_prepared)  # which no execute wrapper sees
+    if "company" in values:  # or it would be saved as it stands, which changes nothing
+        values["company"] = "Plain Sdn Bhd"
     with connection.execute_wrapper(watch), mock.patch.object(connection, "run_prepared", prepared):
         visit.client.post(
             form.path, values | ({"csrfmiddlewaretoken": "t" * 64} if form.signed else {})

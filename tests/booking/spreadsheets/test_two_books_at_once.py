@@ -13,7 +13,7 @@ from tests.fixtures.large import large_festival
 
 
 def test_festivals_with_one_code_are_imported_at_once(committed, jixing, monkeypatch):
-    monkeypatch.setattr("booking.guests.references._LENGTH", 2)  # so that 40 clash as 20,000 do
+    monkeypatch.setattr("booking.guests.references.END_LENGTH", 2)  # so that 40 clash as 20,000 do
     levels = saving.levels  # the last step of saving, which a large book is slow to reach
     monkeypatch.setattr(saving, "levels", lambda *given: time.sleep(1) or levels(*given))
     slugs = [large_festival(slug=slug, days=2, menus=2).festival.slug for slug in ("one", "two")]

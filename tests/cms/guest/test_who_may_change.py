@@ -155,7 +155,7 @@ def test_no_address_of_a_lookup_gives_the_private_link(make, standin):
             run_due()
             assert family.token not in answer.text + str(answer.headers), route.name
             shut |= {route.name} if answer.status_code == 404 else set()
-    assert shut == {"receipts", "accept", "invitation"}
+    assert shut == {"receipts", "accept", "decline", "invitation", "next_year"}
     asked = {"destination": '{"view": "manage"}', "reservation": lookup_token(family)}
     assert client.post(path("view/"), asked).json()["url"] == home
     assert "bookings" not in client.cookies
