@@ -17,6 +17,7 @@ _MARKS = {"cr": 1, "+": 1, "dr": -1, "db": -1, "-": -1, "−": -1, "–": -1, "(
 _MARKED = re.compile(r"^(cr|dr|db|\+|[-−–])|(?<=\d) ?(cr|dr|db|\+|[-−–])\.?$|(\()(?=.*\)$)")
 _SPELLINGS = [re.compile(r"^(?P<d>\d\d?)(?P<m>[01]\d)(?P<y>20\d\d)$"), *SPELLINGS]
 _TIME = re.compile(r"t?\d\d?:\d\d(?::\d\d(?:\.\d+)?)?")
+_POSTED_AHEAD = dt.timedelta(days=7)  # a holiday's transfers may bear the next working day
 
 
 def read_money(cell: str, currency: str) -> tuple[Decimal, int]:
@@ -57,7 +58,8 @@ def _looks_swapped(usual: dict[str, dt.date], swapped: dict[str, dt.date], today
     one, other = sorted(usual.values()), sorted(swapped.values())
     retyped = any(re.match(r"\d\D|\d\d\D\d\D", cell) for cell in usual)  # banks write 05/01
     nearer = abs(other[-1] - today) < abs(one[-1] - today)
-    return other[-1] - other[0] < one[-1] - one[0] or (retyped and nearer)
+    yet_to_come = other[-1] <= today + _POSTED_AHEAD < one[-1]
+    return other[-1] - other[0] < one[-1] - one[0] or (retyped and nearer) or yet_to_come
 
 
 def _read(cell: str, today: dt.date, swapped: bool) -> dt.date | None:

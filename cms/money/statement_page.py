@@ -57,11 +57,15 @@ def sections(
     page, counts = Paginator(items, ON_A_PAGE).get_page(number), Counter(map(_section, items))
     whose = {each.match.reservation_id for item in page for each in item.suggestions}
     parties = bookings.defer("kept_terms").in_bulk(whose)
+    shown = {
+        name: [_line(statement, item, parties) for item in group]
+        for name, group in groupby(page, key=_section)
+    }
     return {
         "page": page,
         "sections": [
-            (name, _SECTIONS[name], counts[name], [_line(statement, x, parties) for x in group])
-            for name, group in groupby(page, key=_section)
+            (name, _SECTIONS[name], counts[name], lines, _needs_a_look(name, lines))
+            for name, lines in shown.items()
         ],
         "sure": counts[Verdict.SURE],
         "sure_sum": sum((x.credit.amount for x in plan.having(Verdict.SURE)), ZERO),
@@ -73,6 +77,12 @@ def sections(
 
 def _section(item: Item) -> str:
     return _LEFT if item.left_before else item.verdict
+
+
+def _needs_a_look(section: str, lines: list[dict[str, Any]]) -> bool:
+    """A fold must not hide a choice to make, the answer to what was typed, or a refusal."""
+    asks = section in (Verdict.LIKELY, Verdict.POSSIBLE)
+    return asks or any(line["typed"] or line["refused"] for line in lines)
 
 
 def _line(statement: Statement, item: Item, parties: dict[int, Reservation]) -> dict[str, Any]:

@@ -3,6 +3,7 @@
 import re
 
 from cms.staff.roles import EDIT_FESTIVALS, VIEW_KITCHEN
+from tenants.visibility import current_limit
 
 PUBLIC, CLOSED = "public", "closed"
 
@@ -53,6 +54,11 @@ _EVERY_OUTLET = re.compile(
 
 def reaches_every_outlet(path: str) -> bool:
     return bool(_EVERY_OUTLET.match(path))
+
+
+def closed_by_limit(url: str) -> bool:
+    """Whether a link would only refuse whoever is signed in, so is better left out."""
+    return bool(current_limit()) and reaches_every_outlet(url.removeprefix("/admin/"))
 
 
 def rule_for(path: str) -> str | None:

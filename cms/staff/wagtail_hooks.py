@@ -7,9 +7,8 @@ from wagtail import hooks
 
 from cms.staff.access import GuardedMenuItem
 from cms.staff.roles import MANAGE_RESTAURANT
-from cms.staff.routes import reaches_every_outlet
+from cms.staff.routes import closed_by_limit
 from cms.staff.views import account, people, signin
-from tenants.visibility import current_limit
 
 
 @hooks.register("register_admin_urls")
@@ -50,10 +49,7 @@ def leave_out_wagtails_help(request: HttpRequest, items: list[Any]) -> None:
 
 @hooks.register("construct_main_menu", order=100)
 def leave_out_what_a_limit_closes(request: HttpRequest, items: list[Any]) -> None:
-    if current_limit():
-        items[:] = [
-            item for item in items if not reaches_every_outlet(item.url.removeprefix("/admin/"))
-        ]
+    items[:] = [item for item in items if not closed_by_limit(item.url)]
 
 
 @hooks.register("construct_reports_menu")

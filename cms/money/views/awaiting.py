@@ -6,6 +6,7 @@ from django import forms
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
 from django.utils.translation import gettext as _
 from wagtail.admin import messages
 
@@ -17,7 +18,8 @@ from cms.desk.filters import FilterForm
 from cms.money.forms import SlipForm
 from cms.money.views.outcomes import with_form
 from cms.staff.access import actor_of, requires
-from cms.staff.roles import WORK_DESK
+from cms.staff.roles import VIEW_REPORTS, WORK_DESK
+from cms.staff.routes import closed_by_limit
 
 ON_A_PAGE = 100
 
@@ -41,6 +43,8 @@ def awaiting(request: HttpRequest) -> HttpResponse:
         "page": page,
         "rows": [(each, chased.get(each.reservation.pk)) for each in page],
         "totals": Totals.of(accounts),
+        "may_match": request.user.has_perm(VIEW_REPORTS)
+        and not closed_by_limit(reverse("money:statements")),
     }
     return render(request, "money/awaiting.html", context)
 

@@ -141,6 +141,16 @@ def test_staff_name_the_booking_of_a_line_that_says_nothing(tan, owner_client):
     assert paid(tan) == 200
 
 
+def test_a_fold_opens_on_the_answer_to_a_typed_reference(tan, owner_client):
+    Screen(owner_client, one(Decimal(200), "DINNER")).press("finish")
+    screen = Screen(owner_client, one(Decimal(200), "DINNER"))
+    assert not screen.page.select("[data-section=left][open]")
+    box = screen.lines("left")[0].select_one("[type=text]")["name"]
+    for typed, answer in (("22222", "No recent booking"), ("7kq4m", "A part payment")):
+        screen.press("check", **{box: typed})
+        assert answer in screen.page.select_one("[data-section][open]").text
+
+
 def test_undoing_a_match_strikes_it_out_and_frees_its_line(tan, owner_client, mailoutbox):
     TransferReceipt.objects.create(reservation=tan, amount=DUE)
     screen = Screen(owner_client, one())

@@ -58,6 +58,7 @@ def test_only_money_in_is_taken(text):
         (f"{TWO}15/01/2027,A,5,9", "both money in and money out"),
         (f"{TWO}15/01/2027,TAN, AH KOW,,9", "comma unquoted"),
         (f"{TWO}1/5/2027,A,,9\n1/6/2027,A,,9", "Which date is “1/5/2027”?"),
+        (f"{TWO}01/02/2027,A,,9", "Which date is “01/02/2027”?"),
         (f"{TWO}15/01/2027,A,,9\n01/16/2027,A,,9", "different orders"),
         ("Date,Details,Withdrawals (SGD),Deposits (SGD)\n15/01/2027,A,,9", "is in SGD"),
         (f"{ONE}15/01/2027,A,5\n15/01/2027,B,9 CR", "Which way"),

@@ -113,6 +113,13 @@ def test_limited_staff_have_no_sister_to_move_to(jixing):
     assert client.post(NEW, typed).status_code == 404
 
 
+def test_a_limited_manager_is_not_offered_the_statements(manager_client):
+    link, awaiting = 'href="/admin/money/statements/"', "/admin/money/awaiting/"
+    assert link in manager_client.get(awaiting).text
+    limited = client_at(catalog().outlet, "manager").get(awaiting)
+    assert limited.status_code == 200 and "/admin/money/statements/" not in limited.text
+
+
 def test_a_guest_is_offered_a_sister_when_theirs_is_full(jixing, jixing_client):
     home = catalog()
     edit(slot(), tables=1, kept_back=0)
