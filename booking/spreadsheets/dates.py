@@ -28,7 +28,9 @@ SPELLINGS = [
 ]
 EXCELS_DAY_ZERO = dt.date(1899, 12, 30)
 _EVE = ["三十", "卅", "大年夜", "年夜", "除夕夜", "Eve", "Reunion Dinner", "New Year's Eve"]
-_BEFORE_A_NAME = re.compile("^(?:cny|农历|農曆|大年(?!夜)|年(?!夜)|正月|腊月|臘月)+")
+_EVE += ["腊月三十", "腊月卅"]  # as people say it, even in a year whose last month has 29 days
+_BEFORE_A_NAME = re.compile("^(?:cny|农历|農曆|大年(?!夜)|年(?!夜))+")
+_LUNAR_MONTH = re.compile("^[正腊]月")
 
 
 class UnknownDay(Unreadable):
@@ -36,7 +38,7 @@ class UnknownDay(Unreadable):
 
 
 def _key(name: str) -> str:
-    return _BEFORE_A_NAME.sub("", bare(name)).replace("二十", "廿")
+    return _BEFORE_A_NAME.sub("", bare(name)).replace("二十", "廿").replace("臘", "腊")
 
 
 class Days:
@@ -50,6 +52,11 @@ class Days:
             for name in names:
                 for key in (bare(name), _key(name)):
                     self.named.setdefault(key, set()).add(date)
+        # 廿八 may go without its month. But 初二 is Day 2's own name, so it beats 腊月初二.
+        short: dict[str, set[dt.date]] = {}
+        for key, dates in self.named.items():
+            short.setdefault(_LUNAR_MONTH.sub("", key), set()).update(dates)
+        self.named = short | self.named
 
     def read(self, cell: str) -> dt.date:
         """A date and a day's name may stand together, if they agree."""

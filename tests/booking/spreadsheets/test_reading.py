@@ -66,6 +66,10 @@ def test_a_day_by_its_name(name):
     assert one(Date=name)["date"] == day(1)
 
 
+def test_a_lunar_day_is_never_taken_for_that_of_another_month():
+    assert "not a date, or a day of this festival" in problem(Date="腊月初二")
+
+
 @pytest.mark.parametrize(
     ("heading", "key", "value", "spellings"),
     [
