@@ -1,12 +1,13 @@
 from typing import Any
 
 from django import forms
+from django.db.models import Min
 from django.utils.timezone import localdate
 from django.utils.translation import gettext_lazy as _
 
 from cms.books.forms import UploadForm
 from festivals.calendar import year_of
-from festivals.models import Day
+from festivals.models import Festival
 
 _MOST_YEARS = 10
 
@@ -20,7 +21,9 @@ class FamiliesForm(UploadForm):
     def __init__(self, *args: Any) -> None:
         super().__init__(*args)
         self.fields["festival"].help_text = _("The one that you will invite them to.")
-        newest = Day.objects.select_related("festival").order_by("-festival", "date").first()
-        year = year_of(newest.festival.kind, newest.date) if newest else localdate().year
-        self.fields["year"].choices = [(year - n, year - n) for n in range(_MOST_YEARS + 1)]  # type: ignore[attr-defined]
-        self.fields["year"].initial = year - 1
+        # In the order of the festivals' list, whose first is chosen as the form opens.
+        dated = Festival.objects.annotate(first=Min("days__date")).order_by("-id")
+        years = [year_of(x.kind, x.first) for x in dated if x.first] or [localdate().year]
+        offered = range(max(years), min(years) - _MOST_YEARS - 1, -1)
+        self.fields["year"].choices = [(year, year) for year in offered]  # type: ignore[attr-defined]
+        self.fields["year"].initial = years[0] - 1

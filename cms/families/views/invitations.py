@@ -153,12 +153,13 @@ def _rows(catalog: Catalog, shown: list[Repeat], sent: QueryDict | None) -> list
         assert again
         if id(again) not in words:
             tables = [Seat(each.set_id, each.guests, each.seating) for each in again.tables]
+            sets = {each.set_id for each in tables}
             words[id(again)] = {
                 "when": sitting_name(catalog.day_sittings[again.day_sitting_id]),
                 "tables": tables_text(catalog, tables),
                 "guests": str(again.party_size),
                 "total": catalog.money(again.total),
-                "new_set": tuple(tables) != meal.tables,
+                "new_set": bool({x.set_id for x in meal.tables if x.set_id} - sets),
             }
         own = {
             "id": str(meal.visit_id),

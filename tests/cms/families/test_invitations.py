@@ -1,5 +1,6 @@
 import datetime as dt
 import re
+from dataclasses import replace
 
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
@@ -10,8 +11,9 @@ from booking.actions.join_waitlist import join_waitlist
 from booking.actors import GUEST, Actor, Channel
 from booking.guests.links import manage_url
 from booking.messages import invitations as messaging
-from booking.models import Invitation, Reservation, Status
+from booking.models import Invitation, Reservation, Status, Visit
 from booking.ordering.orders import Contact
+from booking.spreadsheets.history import import_families
 from booking.stock.crowding import crowds
 from cms.owner.copying import copy_festival
 from festivals.calendar import years_on
@@ -106,6 +108,29 @@ def test_a_copied_festival_repeats_its_bookings_before_it_is_published(
     assert jixing_client.get(manage_url(again, "change/")).status_code == 200
 
 
+def test_the_year_offered_for_a_book_is_the_one_before_the_festival_offered(owner_client):
+    old, this_year = catalog(), last_year() + 1
+    copy_festival(old.festival.pk, year=this_year + 1, outlet=old.outlet)
+    page = soup(owner_client.get("/admin/books/families/"))
+    assert words(page.select_one("[name=festival] option")).endswith(str(this_year + 1)[2:])
+    assert words(page.select_one("[name=year] [selected]")) == str(this_year)
+
+
+def test_a_book_that_names_no_set_is_not_said_to_have_had_another(owner_client):
+    came_last_year(row(1, menu=""), row(2, menu="Old set"), row(3))
+    rows = invite_page(owner_client).select(".families-invite tbody tr")
+    assert [words(x.strong) for x in rows if "Another set" in words(x)] == ["Family 2"]
+
+
+@pytest.mark.parametrize("name", ["初二", "年初二", "正月初二"])
+def test_day_2_is_known_in_a_festival_that_starts_a_month_before(name):
+    early = min(catalog().days) - dt.timedelta(days=25)
+    long = replace(catalog(), days={early: catalog().days[min(catalog().days)], **catalog().days})
+    book = book_of(f"{name},17:30,Goh,016-2000001,,10,10a,Main Hall,")
+    import_families(long, book, year=last_year())
+    assert years_on("cny", Visit.objects.get().date, 1).isoformat() == day(1)
+
+
 def test_those_who_no_longer_fit_are_set_apart_with_the_reason(owner_client):
     came_last_year(
         row(1, menu="Old set", pax=8),
@@ -175,7 +200,8 @@ def test_the_silent_are_reminded_once_and_what_lapses_goes_on_sale(
     silent, paid, declined, changed = invited(*map(row, range(4)))
     pay_cash(paid)
     for _ in range(2):
-        jixing_client.post(manage_url(declined, "decline/"))
+        page = soup(jixing_client.post(manage_url(declined, "decline/"), follow=True))
+        assert "no longer kept for you" in words(page.h1)
     jixing_client.post(manage_url(paid, "decline/"))
     amend(changed, date=day(2))
     assert (fresh(changed).hold_until, left()) == (silent.hold_until, 2)
