@@ -44,8 +44,9 @@ def test_an_onboarding_that_was_killed_is_finished_by_running_it_again(reunion):
         first.kill()
     assert client.get("/admin/login/").status_code == 404
 
-    output = reunion(*ADD, "--country", "sg")
-    assert Restaurant.objects.get(slug="golden-carp").currency == "SGD"
+    assert "is being set up" in reunion(*ADD, "--country", "sg", fails=True)
+    output = reunion(*ADD, "--country", "my")
+    assert Restaurant.objects.get(slug="golden-carp").currency == "MYR"
     assert "invitation is not sent yet" in output
     link = urlsplit(re.search(r"this link: (\S+)", output)[1])
     assert "new_password1" in client.get(link.path, follow=True).text

@@ -20,8 +20,9 @@ def show(page, response, width=390, height=640):
     html = re.sub("<script.*?</script>", "", response.text, flags=re.S)
     page.set_viewport_size({"width": width, "height": height})
     page.set_content(html)
-    for sheet in re.findall(r'href="/static/([^"]+\.css)"', html):
-        page.add_style_tag(path=finders.find(sheet))
+    for media, sheet in re.findall(r'(?:media="(\w+)" )?href="/static/([^"]+\.css)"', html):
+        style = page.add_style_tag(path=finders.find(sheet))
+        style.evaluate("(it, media) => (it.media = media)", media)
 
 
 def in_sight(locator):
