@@ -77,8 +77,8 @@ class Guests:
             return {"partySize": 4 + n % 27, "maxTotal": 6000, **self.some(n, "date")}
 
         return [
-            Work("the festival page", 4, "P", lambda n: self.guest().send("")),
-            tool("checkAvailability", lambda n: self.some(n, "date"), goal=4),
+            Work("the festival page", 2.5, "P", lambda n: self.guest().send("")),
+            tool("checkAvailability", lambda n: self.some(n, "date"), goal=3),
             tool(
                 "searchSetMenus", lambda n: {"query": ["fish", "蒸"][n % 2], "partySize": 6 + n % 5}
             ),
@@ -98,11 +98,11 @@ class Guests:
         def call(n):
             self.guest().mcp("checkAvailability", self.some(n, "date"))
 
-        return Work("a remote MCP call", 20, "Q", call)
+        return Work("a remote MCP call", 15, "Q", call)
 
     def holding(self):
         options = {"times": 40, "then": self.rig.wait_for_jobs}
-        return Work("a hold: review, its page, confirm", 15, "T", self.hold, options)
+        return Work("a hold: review, its page, confirm", 13, "T", self.hold, options)
 
     def takeaway(self):
         """The demo's order, and the shop. The caps are raised so that they count and never bind."""
@@ -143,7 +143,7 @@ class Guests:
             assert self.rig.mails() >= owed + len(paid)
 
         name = "a whole booking, with payment, webhook and mail"
-        return Work(name, 60, "T", book, {"times": 16, "then": mailed})
+        return Work(name, 40, "T", book, {"times": 16, "then": mailed})
 
     def rush(self):
         """Its time against the floor's, and its cost. Exactly twenty must get a table."""

@@ -35,12 +35,12 @@ def guests(rig):
     name = f"rush: {RUSH} guests, {RUSH_AT_ONCE} at a time, {RUSH_TABLES} tables"
     figures = [
         (name, rush.seconds, "s", None),
-        (f"that, against {RUSH} T", ratio, "×", 6),
+        (f"that, against {RUSH} T", ratio, "×", 2.5),
         ("the 99th percentile of its guests' waits", rush.wait(99), "ms", None),
         ("memory (PSS) of the whole stack after all that", rig.megabytes(), "MB", 750),
         *phone.first_visit(at.pages[0]),
-        ("the demo's start on new data", rig.starts[0], "s", 40),
-        ("the demo's start on existing data", rig.starts[1], "s", 10),
+        ("the demo's start on new data", rig.starts[0], "s", 20),
+        ("the demo's start on existing data", rig.starts[1], "s", 8),
     ]
     show_figures("Rush, size and start", figures)
 

@@ -36,7 +36,7 @@ def first_visit(url):
         visits = [_visit(browser, url) for _ in range(3)]
     sizes = visits[-1][1]
     return [
-        ("the page's weight, compressed", sum(sizes) / 1000, "kB", 80),
+        ("the page's weight, compressed", sum(sizes) / 1000, "kB", 60),
         ("its requests", len(sizes), "", 6),
         ("its largest paint on a slow phone", statistics.median(v[0] for v in visits), "ms", 1500),
     ]

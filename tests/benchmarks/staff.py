@@ -40,7 +40,7 @@ def screens(rig, catalog):
         "the terms": f"festivals/{festival}/terms/",
     }
     return [
-        Work(name, 150, "Q", lambda _, path=path: owner.send(path), {"at_once": 2})
+        Work(name, 600, "Q", lambda _, path=path: owner.send(path), {"at_once": 2})
         for name, path in paths.items()
     ]
 

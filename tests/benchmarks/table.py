@@ -14,7 +14,7 @@ ROUNDS, FLOOR_SECONDS = 11, 0.2
 @dataclass(eq=False)
 class Work:
     name: str
-    goal: int
+    goal: float
     floor: str
     run: Callable[[int], object]
     options: dict = field(default_factory=dict)  # for `Meter.cost`
